@@ -18,6 +18,7 @@
 
   <modules>
     <module>mcp-protocol</module>
+    <module>mcp-schema</module>
   </modules>
 
   <properties>

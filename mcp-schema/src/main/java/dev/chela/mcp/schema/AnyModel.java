@@ -1,0 +1,85 @@
+package dev.chela.mcp.schema;
+
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.JsonView;
+import java.util.Collection;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** {@code Object}: any JSON value comes in as it is, and a value goes out as its class says. */
+final class AnyModel extends Model {
+  private final JsonTypes types;
+
+  static Model of(JsonTypes types) {
+    return new AnyModel(types);
+  }
+
+  private AnyModel(JsonTypes types) {
+    this.types = types;
+  }
+
+  @Override
+  JsonObject schema(SchemaWriter writer) {
+    return JsonObject.EMPTY;
+  }
+
+  @Override
+  JsonObject keySchema() {
+    return JsonObject.EMPTY;
+  }
+
+  @Override
+  @Nullable Object bind(@Nullable Object json, Mode mode, int depth) {
+    return json;
+  }
+
+  @Override
+  @Nullable Object encode(@Nullable Object value, int depth) {
+    return encode(types, value, depth);
+  }
+
+  static @Nullable Object encode(JsonTypes types, @Nullable Object value, int depth) {
+    if (value == null
+        || value instanceof String
+        || value instanceof Integer
+        || value instanceof Boolean
+        || value instanceof JsonObject) {
+      return value;
+    } else if (value instanceof JsonView view) {
+      return view.json();
+    }
+    Model model;
+    try {
+      model = types.runTimeModel(declaredClass(value));
+    } catch (DeclarationException e) {
+      return Problems.of(String.valueOf(e.getMessage()).replace('\n', ' '));
+    }
+    return model.encode(value, depth);
+  }
+
+  /** Returns the class that a declaration would name for this value. */
+  private static Class<?> declaredClass(Object value) {
+    if (value instanceof Map) {
+      return Map.class;
+    } else if (value instanceof Collection) {
+      return Collection.class;
+    } else if (value instanceof Long) {
+      return Long.class;
+    } else if (value instanceof Number) {
+      return Number.class;
+    } else if (value instanceof Enum<?> constant) {
+      return constant.getDeclaringClass();
+    }
+    return value instanceof CharSequence ? CharSequence.class : value.getClass();
+  }
+
+  @Override
+  String expected() {
+    return "any JSON value";
+  }
+
+  @Override
+  boolean hasEmptyText() {
+    return true;
+  }
+}

@@ -1,0 +1,79 @@
+package dev.chela.mcp.schema;
+
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.internal.Spelling;
+import dev.chela.mcp.schema.internal.SourceNotes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An enum, as the name of a constant. */
+final class EnumModel extends Model {
+  private final Class<?> raw;
+  private final Map<String, Object> constants = new LinkedHashMap<>();
+  private final JsonObject schema;
+
+  static Model of(ModelBuilder builder, JavaType type, String place) {
+    String whole = ModelBuilder.within(place, "enum " + type);
+    builder.refuseIgnored(whole, Arrays.asList(type.raw.getAnnotations()));
+    builder.refuseIgnored(whole, type.raw.getDeclaredFields());
+    builder.refuseIgnored(whole, type.raw.getDeclaredMethods());
+    Model model = new EnumModel(type.raw);
+    builder.register(type, model);
+    return model;
+  }
+
+  private EnumModel(Class<?> raw) {
+    this.raw = raw;
+    SourceNotes notes = SourceNotes.of(raw);
+    List<String> meanings = new ArrayList<>();
+    for (Object constant : raw.getEnumConstants()) {
+      String name = ((Enum<?>) constant).name();
+      constants.put(name, constant);
+      String meaning = notes.get(name, SourceNotes.DOC);
+      if (!meaning.isEmpty()) {
+        meanings.add(name + ": " + meaning);
+      }
+    }
+    schema =
+        JsonObject.of("type", "string", "enum", constants.keySet())
+            .withOptional("description", meanings.isEmpty() ? null : String.join("\n", meanings));
+  }
+
+  @Override
+  JsonObject schema(SchemaWriter writer) {
+    return schema;
+  }
+
+  @Override
+  JsonObject keySchema() {
+    return schema;
+  }
+
+  @Override
+  Object bind(@Nullable Object json, Mode mode, int depth) {
+    Object constant = json instanceof String name ? constants.get(name) : null;
+    return constant != null ? constant : Problems.mismatch(this, json);
+  }
+
+  @Override
+  Object encode(@Nullable Object value, int depth) {
+    return value instanceof Enum<?> constant && raw.isInstance(value)
+        ? constant.name()
+        : unfit(value);
+  }
+
+  @Override
+  String expected() {
+    return "one of " + Problems.choices(constants.keySet());
+  }
+
+  @Override
+  String complaint(@Nullable Object json) {
+    return super.complaint(json)
+        + (json instanceof String name ? Spelling.suggestion(name, constants.keySet()) : "");
+  }
+}

@@ -1,0 +1,136 @@
+package dev.chela.mcp.schema;
+
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.schema.internal.SourceNotes;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A method's parameter or a record's component, as a member of a JSON object. */
+final class Member {
+  /** A declaration, with the notes on its method or record and the key that they have there. */
+  record Source(
+      String place,
+      String name,
+      int position,
+      List<Annotation> annotations,
+      SourceNotes notes,
+      String key) {}
+
+  final String place;
+  final String name;
+  final int position;
+  final Model model;
+  final boolean primitive;
+  final boolean optional;
+
+  private final String description;
+  private final @Nullable String defaultText;
+  private @Nullable Object defaultJson;
+  private @Nullable Object immutableDefault;
+
+  private Member(Source source, Model model, boolean primitive) {
+    Param param = param(source.annotations);
+    this.place = source.place;
+    this.name = source.name;
+    this.position = source.position;
+    this.model = model;
+    this.primitive = primitive;
+    this.description =
+        param == null || param.description().isEmpty()
+            ? source.notes.get(source.key, position, SourceNotes.DOC)
+            : param.description();
+    this.defaultText =
+        param == null || param.defaultValue().equals(Param.NO_DEFAULT)
+            ? null
+            : param.defaultValue();
+    this.optional = defaultText != null || model.present() != model;
+  }
+
+  /** Builds a member. Its annotated type may be left out if it is a primitive. */
+  static Member of(
+      ModelBuilder builder,
+      Source source,
+      @Nullable AnnotatedType annotated,
+      Class<?> erased,
+      JavaType scope) {
+    boolean nullable =
+        JavaType.hasNullable(source.annotations)
+            || !source.notes.get(source.key, source.position, SourceNotes.NULLABLE).isEmpty();
+    List<Annotation> seen = new ArrayList<>(source.annotations);
+    JavaType type =
+        annotated == null ? JavaType.of(erased) : JavaType.resolve(annotated, scope, seen);
+    builder.refuseIgnored(source.place, seen);
+    Member member =
+        new Member(
+            source, builder.model(type.orNull(nullable), source.place), erased.isPrimitive());
+    if (member.defaultText != null) {
+      builder.checkDefaultLater(member);
+    }
+    return member;
+  }
+
+  static @Nullable Param param(List<Annotation> annotations) {
+    for (Annotation annotation : annotations) {
+      if (annotation instanceof Param param) {
+        return param;
+      }
+    }
+    return null;
+  }
+
+  void checkDefault(ModelBuilder builder) {
+    try {
+      Object value = Problems.check(bindDefault(0), "At");
+      defaultJson = Problems.check(model.encode(value, 0), "At");
+      if (value instanceof String
+          || value instanceof Number
+          || value instanceof Boolean
+          || value instanceof Enum) {
+        immutableDefault = value;
+      }
+    } catch (RuntimeException e) {
+      // Besides a BindingException, this is whatever a record's constructor threw.
+      String why = e instanceof BindingException ? String.valueOf(e.getMessage()) : e.toString();
+      builder.report(
+          place,
+          "correct the defaultValue "
+              + Json.describe(defaultText)
+              + ": "
+              + why.replaceFirst("^\\w+ \\$: ", "").replaceFirst("^At", "at").replace('\n', ' '));
+    }
+  }
+
+  private @Nullable Object bindDefault(int depth) {
+    return model.present() != model && model.isAbsent(defaultText)
+        ? Problems.mismatch(model, defaultText)
+        : model.bind(defaultText, Model.Mode.ARGUMENTS, depth);
+  }
+
+  /** Returns the Java value or {@link Problems}; {@code sent} tells a JSON null from nothing. */
+  @Nullable Object bind(@Nullable Object json, boolean sent, Model.Mode mode, int depth) {
+    // Encoding leaves a null out, so in a result that is what an absent reference means.
+    boolean nullWhenAbsent = mode == Model.Mode.RESULT && !primitive;
+    if (nullWhenAbsent && json == null) {
+      return model.present() == model ? null : model.bind(null, mode, depth);
+    } else if (defaultText != null && model.isAbsent(json)) {
+      return immutableDefault != null ? immutableDefault : bindDefault(depth);
+    } else if (sent || optional) {
+      return model.bind(json, mode, depth);
+    }
+    return Problems.of("is required (" + model.expected() + ") but was missing.");
+  }
+
+  JsonObject schema(SchemaWriter writer) {
+    JsonObject schema = model.present().schema(writer);
+    if (!description.isEmpty()) {
+      String ofType = schema.string("description");
+      schema =
+          schema.with("description", ofType == null ? description : description + "\n" + ofType);
+    }
+    return writer.isInput() && defaultJson != null ? schema.with("default", defaultJson) : schema;
+  }
+}

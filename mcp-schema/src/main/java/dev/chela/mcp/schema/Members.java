@@ -1,0 +1,103 @@
+package dev.chela.mcp.schema;
+
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.internal.Spelling;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A JSON object with fixed members, whose Java values are the slots of an array. */
+final class Members {
+  private final Member[] members;
+  private final Set<String> names = new LinkedHashSet<>();
+  private final int slots;
+
+  Members(ModelBuilder builder, List<Member> members, int slots) {
+    this.members = members.toArray(new Member[0]);
+    this.slots = slots;
+    for (Member member : members) {
+      if (!names.add(member.name) && !member.name.isEmpty()) {
+        builder.report(
+            member.place,
+            "the name \""
+                + member.name
+                + "\" is used twice. Change one with @Param(name = \"...\").");
+      }
+    }
+  }
+
+  JsonObject schema(SchemaWriter writer) {
+    JsonObject.Builder properties = JsonObject.builder();
+    List<String> required = new ArrayList<>();
+    for (Member member : members) {
+      properties.put(member.name, member.schema(writer));
+      if (writer.isInput() ? !member.optional : member.primitive) {
+        required.add(member.name);
+      }
+    }
+    return JsonObject.builder()
+        .put("type", "object")
+        .put("properties", properties.build())
+        .putOptional("required", required.isEmpty() ? null : required)
+        .putOptional("additionalProperties", writer.mode == Model.Mode.ARGUMENTS ? false : null)
+        .build();
+  }
+
+  /** Returns an array of the Java values, or {@link Problems}. */
+  Object bind(JsonObject object, Model.Mode mode, int depth) {
+    @Nullable Object[] values = new Object[slots];
+    Problems problems = null;
+    int known = 0;
+    for (Member member : members) {
+      Object json = object.get(member.name);
+      boolean sent = json != null || object.containsKey(member.name);
+      known += sent ? 1 : 0;
+      Object value = member.bind(json, sent, mode, depth + 1);
+      if (value instanceof Problems found) {
+        problems = found.at(member.name).after(problems);
+      }
+      values[member.position] = value;
+    }
+    if (known < object.size() && mode == Model.Mode.ARGUMENTS) {
+      for (String name : object.keySet()) {
+        if (!names.contains(name)) {
+          String text = problems != null && problems.isFull() ? "" : unknown(name);
+          problems = Problems.of(text).at(name).after(problems);
+        }
+      }
+    }
+    return problems == null ? values : problems;
+  }
+
+  private String unknown(String name) {
+    return names.isEmpty()
+        ? "is not a known name. None are allowed here."
+        : "is not a known name."
+            + Spelling.suggestion(name, names)
+            + " Allowed names: "
+            + Problems.choices(names)
+            + ".";
+  }
+
+  /**
+   * Returns an object of the values that are present, or {@link Problems}.
+   *
+   * @param complete whether a required member must have a value
+   */
+  Object encode(@Nullable Object[] values, boolean complete, int depth) {
+    JsonObject.Builder object = JsonObject.builder();
+    for (Member member : members) {
+      Object value = values[member.position];
+      boolean needed = complete && !member.optional;
+      Object json = value == null && !needed ? null : member.model.encode(value, depth + 1);
+      if (json instanceof Problems problems) {
+        return problems.at(member.name);
+      } else if (json != null || needed) {
+        object.put(member.name, json);
+      }
+    }
+    return object.build();
+  }
+}

@@ -1,0 +1,111 @@
+package dev.chela.mcp.schema;
+
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonException;
+import dev.chela.mcp.protocol.JsonObject;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The schema, binding and encoding of one type. Each kind of type is a subclass, which {@link
+ * ModelBuilder} picks.
+ *
+ * <p>A failure is returned, as {@link Problems}, and each container adds its step to the path on
+ * the way out. So good input pays nothing for paths, and a million bad elements throw nothing.
+ *
+ * <p>Subclasses are made by factories that return {@code Model}. Otherwise the JVM would load every
+ * kind at start-up, only to verify their caller.
+ */
+abstract class Model {
+  /** As deep as the JSON reader can be set to go. */
+  static final int MAX_DEPTH = 1000;
+
+  /** Which way a value travels, and so how strictly it is bound and described. */
+  enum Mode {
+    ARGUMENTS("Argument"),
+    LENIENT_ARGUMENTS("Argument"),
+    RESULT("Result");
+
+    final String subject;
+
+    Mode(String subject) {
+      this.subject = subject;
+    }
+  }
+
+  abstract JsonObject schema(SchemaWriter writer);
+
+  /** Returns the Java value, or {@link Problems}. */
+  abstract @Nullable Object bind(@Nullable Object json, Mode mode, int depth);
+
+  /** Returns the JSON value, or {@link Problems} with the first problem. */
+  abstract @Nullable Object encode(@Nullable Object value, int depth);
+
+  /** Says what binds, in a phrase such as "an integer". */
+  abstract String expected();
+
+  /** Says why a value does not bind. */
+  String complaint(@Nullable Object json) {
+    return complaint(expected(), json);
+  }
+
+  static String complaint(String expected, @Nullable Object json) {
+    return "expected " + expected + " but got " + Json.describe(json) + ".";
+  }
+
+  /** Returns the model of a value that is present, which differs only for an optional type. */
+  Model present() {
+    return this;
+  }
+
+  boolean isStructured() {
+    return false;
+  }
+
+  /** Returns whether {@code ""} is a value of this type, and not a way to leave one out. */
+  boolean hasEmptyText() {
+    return false;
+  }
+
+  /** Returns the schema of this type's values as the names in an object; null if they can't be. */
+  @Nullable JsonObject keySchema() {
+    return null;
+  }
+
+  final boolean isAbsent(@Nullable Object json) {
+    return json == null
+        || (json instanceof String text && text.isEmpty() && !present().hasEmptyText());
+  }
+
+  /** Returns the problem with encoding a value that is not of this type. */
+  final Object unfit(@Nullable Object value) {
+    return Problems.of(
+        value == null
+            ? "is null, which its type does not allow. Give it a value, or mark the type @Nullable."
+            : "expected "
+                + expected()
+                + " but got a "
+                + value.getClass().getTypeName()
+                + ". Correct the value or its declared type.");
+  }
+
+  /** Returns the array or object that a caller sent as JSON text, or else the value as it is. */
+  static @Nullable Object unquote(@Nullable Object json, Mode mode, int depth) {
+    // Text within text, or a default that needs itself, can go deeper than any one message.
+    if (depth > MAX_DEPTH) {
+      throw new BindingException(
+          mode.subject + " $: nests more than " + MAX_DEPTH + " levels deep.");
+    }
+    try {
+      return json instanceof String text ? Json.parse(text) : json;
+    } catch (JsonException e) {
+      return json;
+    }
+  }
+
+  static Object tooDeep() {
+    return Problems.of(
+        "contains itself, or nests more than "
+            + MAX_DEPTH
+            + " levels deep. Break the cycle, for example with an id.");
+  }
+}

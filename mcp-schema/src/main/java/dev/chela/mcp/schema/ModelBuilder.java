@@ -1,0 +1,184 @@
+package dev.chela.mcp.schema;
+
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.JsonView;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedElement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Builds the models that one type or method needs, and gathers all that is wrong with them. Other
+ * threads see the models only once they are complete and sound.
+ *
+ * <p>A "place" is the chain of declarations that led to a type, ready for a message.
+ */
+final class ModelBuilder {
+  private static final String[] MAPPING_PACKAGES = {
+    "com.fasterxml.jackson.",
+    "tools.jackson.",
+    "jakarta.json.bind.",
+    "javax.json.bind.",
+    "jakarta.validation.",
+    "javax.validation."
+  };
+
+  /** The classes of the records that are being built, outermost first. */
+  final List<Class<?>> open = new ArrayList<>();
+
+  private final JsonTypes types;
+  private final boolean mustBind;
+  private final Map<Object, Model> built = new HashMap<>();
+  private final List<Member> defaulted = new ArrayList<>();
+  private final Set<String> problems = new LinkedHashSet<>();
+  private boolean shareable = true;
+
+  ModelBuilder(JsonTypes types, boolean mustBind) {
+    this.types = types;
+    this.mustBind = mustBind;
+  }
+
+  Model root(JavaType type) {
+    Model model = model(type, "");
+    finish();
+    return model;
+  }
+
+  Model model(JavaType type, String place) {
+    Model model = kind(type, place);
+    return type.nullable && model.present() == model
+        ? OptionalModel.of(Object.class, model)
+        : model;
+  }
+
+  private Model kind(JavaType type, String place) {
+    Class<?> raw = type.raw;
+    return switch (raw.getName()) {
+      case "int", "java.lang.Integer" -> IntegerModel.of(Integer.class);
+      case "long", "java.lang.Long" -> IntegerModel.of(Long.class);
+      case "short", "java.lang.Short" -> IntegerModel.of(Short.class);
+      case "byte", "java.lang.Byte" -> IntegerModel.of(Byte.class);
+      case "java.math.BigInteger" -> IntegerModel.of(raw);
+      case "double", "java.lang.Double" -> DecimalModel.of(Double.class);
+      case "float", "java.lang.Float" -> DecimalModel.of(Float.class);
+      case "java.math.BigDecimal", "java.lang.Number" -> DecimalModel.of(raw);
+      case "boolean", "java.lang.Boolean" -> BooleanModel.of();
+      case "java.lang.String", "java.lang.CharSequence" -> StringModel.of();
+      case "java.lang.Object" -> AnyModel.of(types);
+      case "java.util.Optional" -> OptionalModel.of(raw, model(type.argument(0), place));
+      case "java.util.OptionalInt" -> OptionalModel.of(raw, IntegerModel.of(Integer.class));
+      case "java.util.OptionalLong" -> OptionalModel.of(raw, IntegerModel.of(Long.class));
+      case "java.util.OptionalDouble" -> OptionalModel.of(raw, DecimalModel.of(Double.class));
+      default -> composite(type, place);
+    };
+  }
+
+  private Model composite(JavaType type, String place) {
+    Class<?> raw = type.raw;
+    Model model = built.getOrDefault(type.key(), types.models.get(type.key()));
+    if (model != null) {
+      return model;
+    } else if (raw == JsonObject.class || JsonView.class.isAssignableFrom(raw)) {
+      return ViewModel.of(this, type, place);
+    } else if (raw.isRecord()) {
+      return RecordModel.of(this, type, place);
+    } else if (raw.isEnum()) {
+      return EnumModel.of(this, type, place);
+    } else if ((raw.isArray() && raw != byte[].class) || Collection.class.isAssignableFrom(raw)) {
+      return ListModel.of(this, type, place);
+    } else if (Map.class.isAssignableFrom(raw)) {
+      return MapModel.of(this, type, place);
+    }
+    model = TextModel.of(raw);
+    return model != null ? model : unsupported(type, place, alternative(raw));
+  }
+
+  private static String alternative(Class<?> raw) {
+    return switch (raw.getName()) {
+      case "java.util.Date", "java.util.Calendar", "java.sql.Timestamp" ->
+          "Instant or OffsetDateTime";
+      case "java.sql.Date" -> "LocalDate";
+      case "java.net.URL" -> "URI";
+      case "java.io.File", "java.nio.file.Path" -> "String, and check where the path leads";
+      case "java.lang.Iterable", "java.util.stream.Stream" -> "List";
+      default -> "a record, an enum, a List, a Map or a scalar";
+    };
+  }
+
+  /** Makes a model known, before its parts are built, so that they can refer to it. */
+  void register(JavaType type, Model model) {
+    built.put(type.key(), model);
+  }
+
+  void checkDefaultLater(Member member) {
+    defaulted.add(member);
+  }
+
+  /** Reports a problem, and returns a stand-in so that the search for others can go on. */
+  Model report(String place, String problem) {
+    problems.add(place.isEmpty() ? problem : place + ": " + problem);
+    return AnyModel.of(types);
+  }
+
+  boolean hasProblems() {
+    return !problems.isEmpty();
+  }
+
+  Model unsupported(JavaType type, String place, String alternative) {
+    return report(place, type + " has no JSON form. Use " + alternative + ".");
+  }
+
+  /** Notes a type that can be encoded but not bound, which is a problem only in a parameter. */
+  void encodeOnly(String place, String problem) {
+    shareable = false;
+    if (mustBind) {
+      report(place, problem);
+    }
+  }
+
+  void refuseIgnored(String place, AnnotatedElement[] elements) {
+    for (AnnotatedElement element : elements) {
+      refuseIgnored(place, Arrays.asList(element.getAnnotations()));
+    }
+  }
+
+  /** Refuses annotations that promise a mapping or a check which would not happen. */
+  void refuseIgnored(String place, List<Annotation> annotations) {
+    for (Annotation annotation : annotations) {
+      for (String prefix : MAPPING_PACKAGES) {
+        if (annotation.annotationType().getName().startsWith(prefix)) {
+          report(
+              place,
+              "@"
+                  + annotation.annotationType().getSimpleName()
+                  + " would be ignored. Remove it: "
+                  + (prefix.endsWith("validation.")
+                      ? "check the value in the method or the record's constructor."
+                      : "@Param sets a name, a description or a default."));
+        }
+      }
+    }
+  }
+
+  static String within(String place, String step) {
+    return place.isEmpty() ? step : place + ", " + step;
+  }
+
+  void finish() {
+    // Only now is every type complete that a default may contain.
+    for (Member member : defaulted) {
+      member.checkDefault(this);
+    }
+    if (hasProblems()) {
+      throw new DeclarationException(String.join("\n", problems));
+    } else if (shareable) {
+      types.models.putAll(built);
+    }
+  }
+}

@@ -1,0 +1,133 @@
+package dev.chela.mcp.schema;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.schema.internal.SourceNotes;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedType;
+import java.lang.reflect.Method;
+import java.lang.reflect.Parameter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A method's parameters as the members of one JSON object. It is immutable and safe to share
+ * between threads.
+ */
+public final class Signature {
+  private final Members members;
+  private final List<String> names;
+  private final @Nullable String description;
+  private final Model.Mode mode;
+
+  private Signature(
+      Members members, List<String> names, @Nullable String description, Model.Mode mode) {
+    this.members = members;
+    this.names = names;
+    this.description = description;
+    this.mode = mode;
+  }
+
+  static Signature of(ModelBuilder builder, Method method, Class<?> owner, boolean[] supplied) {
+    String where = JavaType.of(method.getDeclaringClass()) + "." + method.getName();
+    SourceNotes notes = SourceNotes.of(method.getDeclaringClass());
+    String key = SourceNotes.key(method);
+    Class<?>[] classes = method.getParameterTypes();
+    Annotation[][] declared = method.getParameterAnnotations();
+    AnnotatedType[] types = null;
+    String[] names = new String[classes.length];
+    List<Member> members = new ArrayList<>();
+    for (int i = 0; i < classes.length; i++) {
+      names[i] = "";
+      if (supplied[i]) {
+        continue;
+      }
+      List<Annotation> annotations = new ArrayList<>(Arrays.asList(declared[i]));
+      String name = name(method, i, Member.param(annotations), notes.get(key, i, SourceNotes.NAME));
+      String place = where + ", parameter " + (name.isEmpty() ? "" + (i + 1) : "'" + name + "'");
+      if (name.isEmpty()) {
+        builder.report(
+            place,
+            "its name is not in the class file. Run the annotation processor in mcp-schema,"
+                + " compile with -parameters, or add @Param(name = \"...\").");
+      }
+      // Reading annotated types slows start-up, and a primitive has no use for them.
+      if (types == null && !classes[i].isPrimitive()) {
+        types = method.getAnnotatedParameterTypes();
+      }
+      members.add(
+          Member.of(
+              builder,
+              new Member.Source(place, name, i, annotations, notes, key),
+              types == null ? null : types[i],
+              classes[i],
+              JavaType.of(owner)));
+      names[i] = name;
+    }
+    Members all = new Members(builder, members, classes.length);
+    builder.finish();
+    return new Signature(all, List.of(names), notes.description(key), Model.Mode.ARGUMENTS);
+  }
+
+  private static String name(Method method, int position, @Nullable Param param, String recorded) {
+    if (param != null && !param.name().isEmpty()) {
+      return param.name();
+    } else if (!recorded.isEmpty()) {
+      return recorded;
+    }
+    Parameter parameter = method.getParameters()[position];
+    return parameter.isNamePresent() ? parameter.getName() : "";
+  }
+
+  /** Returns a self-contained schema of the arguments, whose root is always an object. */
+  public JsonObject inputSchema() {
+    SchemaWriter writer = new SchemaWriter(mode);
+    return writer.root(members.schema(writer));
+  }
+
+  /** Returns a variant that drops unknown members at every depth, and whose schema allows them. */
+  public Signature ignoringUnknown() {
+    return new Signature(members, names, description, Model.Mode.LENIENT_ARGUMENTS);
+  }
+
+  /**
+   * Returns a new array with a value for each of the method's parameters. Supplied ones are null.
+   *
+   * @throws BindingException with every problem found
+   */
+  public @Nullable Object[] bind(JsonObject arguments) {
+    return (Object[])
+        requireNonNull(Problems.check(members.bind(arguments, mode, 0), mode.subject));
+  }
+
+  /**
+   * Returns the arguments of a call as JSON, without those that are supplied, null or empty.
+   *
+   * @param arguments a value for each of the method's parameters
+   * @throws BindingException if a required argument is null, or one cannot be written as JSON
+   */
+  public JsonObject encode(@Nullable Object[] arguments) {
+    if (arguments.length != names.size()) {
+      throw new IllegalArgumentException(
+          "Expected " + names.size() + " arguments but got " + arguments.length);
+    }
+    return (JsonObject)
+        requireNonNull(Problems.check(members.encode(arguments, true, 0), mode.subject));
+  }
+
+  /** Returns the JSON name of each parameter, in order; it is empty for a supplied one. */
+  public List<String> names() {
+    return names;
+  }
+
+  /**
+   * Returns the method's Javadoc as prose. That is empty if it has none, and null if the annotation
+   * processor did not run on the class that declares it.
+   */
+  public @Nullable String description() {
+    return description;
+  }
+}
