@@ -19,14 +19,19 @@
   <modules>
     <module>mcp-protocol</module>
     <module>mcp-schema</module>
+    <module>mcp-transport-stdio</module>
+    <module>mcp-server-annotations</module>
+    <module>mcp-client</module>
+    <module>examples</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
-    <!-- Modules with @Tool classes name the Javadoc processor here. -->
-    <processors>-proc:none</processors>
+    <!-- A module with @Tool classes clears this, and puts mcp-schema on its processor path. -->
+    <annotation.processing>-proc:none</annotation.processing>
   </properties>
 
   <dependencyManagement>
@@ -70,7 +75,7 @@
           <version>3.16.0</version>
           <configuration>
             <compilerArgs>
-              <arg>${processors}</arg>
+              <arg>${annotation.processing}</arg>
               <!-- Linking each string concatenation at run time would slow a server's start. -->
               <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
@@ -99,6 +104,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -107,6 +119,20 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
+          <executions>
+            <!-- For a module that is run as a program: its dependencies, beside its jar. -->
+            <execution>
+              <id>lib</id>
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>copy-dependencies</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>org.codehaus.mojo</groupId>

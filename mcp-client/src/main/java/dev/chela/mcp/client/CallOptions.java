@@ -1,0 +1,88 @@
+package dev.chela.mcp.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.chela.mcp.protocol.Cancellation;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.ProgressUpdate;
+import dev.chela.mcp.protocol.internal.Threads;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** How to wait for a request. Immutable: each method returns a changed copy. */
+public final class CallOptions {
+  final @Nullable Duration timeout;
+  final @Nullable Duration maxTimeout;
+  final @Nullable Consumer<ProgressUpdate> progress;
+  final @Nullable Cancellation cancellation;
+  final JsonObject meta;
+
+  /** Makes options that leave everything to the client's defaults. */
+  public CallOptions() {
+    this(null, null, null, null, JsonObject.EMPTY);
+  }
+
+  private CallOptions(
+      @Nullable Duration timeout,
+      @Nullable Duration maxTimeout,
+      @Nullable Consumer<ProgressUpdate> progress,
+      @Nullable Cancellation cancellation,
+      JsonObject meta) {
+    this.timeout = timeout;
+    this.maxTimeout = maxTimeout;
+    this.progress = progress;
+    this.cancellation = cancellation;
+    this.meta = meta;
+  }
+
+  /**
+   * Sets how long to wait for the answer. When the time is up the request is cancelled, but the
+   * server may already have acted on it.
+   */
+  public CallOptions timeout(Duration timeout) {
+    return new CallOptions(
+        Threads.requirePositive("timeout", timeout), maxTimeout, progress, cancellation, meta);
+  }
+
+  /** Lets each progress update restart the timeout, up to this much time in all. */
+  public CallOptions maxTimeout(Duration maxTimeout) {
+    return new CallOptions(
+        timeout, Threads.requirePositive("maxTimeout", maxTimeout), progress, cancellation, meta);
+  }
+
+  /** Asks for progress. The listener runs on the calling thread, in order and before the result. */
+  public CallOptions onProgress(Consumer<ProgressUpdate> listener) {
+    return new CallOptions(timeout, maxTimeout, requireNonNull(listener), cancellation, meta);
+  }
+
+  /** Cancels the request when the signal is given. Interrupting the calling thread does so too. */
+  public CallOptions cancelOn(Cancellation cancellation) {
+    return new CallOptions(timeout, maxTimeout, progress, requireNonNull(cancellation), meta);
+  }
+
+  /** Adds a {@linkplain Json JSON value} to the request's {@code _meta}. */
+  public CallOptions meta(String key, Object value) {
+    return new CallOptions(timeout, maxTimeout, progress, cancellation, meta.with(key, value));
+  }
+
+  /** Returns these options, with the others' wherever these say nothing. */
+  CallOptions over(CallOptions others) {
+    return new CallOptions(
+        timeout != null ? timeout : others.timeout,
+        maxTimeout != null ? maxTimeout : others.maxTimeout,
+        progress != null ? progress : others.progress,
+        cancellation != null ? cancellation : others.cancellation,
+        others.meta.withAll(meta));
+  }
+
+  Duration timeoutOrDefault() {
+    return timeout != null ? timeout : Duration.ofSeconds(60);
+  }
+
+  /** Returns the time allowed in all. */
+  Duration ceiling() {
+    Duration each = timeoutOrDefault();
+    return maxTimeout != null && maxTimeout.compareTo(each) > 0 ? maxTimeout : each;
+  }
+}

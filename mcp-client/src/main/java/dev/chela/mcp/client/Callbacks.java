@@ -1,0 +1,38 @@
+package dev.chela.mcp.client;
+
+import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.Threads;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Runs listeners one at a time and in order, never on the thread that reads from the server. */
+final class Callbacks {
+  private final Set<Runnable> due = new LinkedHashSet<>();
+  private boolean running;
+
+  /** Runs a listener soon. One that is already waiting runs once for both reasons. */
+  synchronized void runOnce(Runnable listener) {
+    due.add(listener);
+    if (!running) {
+      running = true;
+      Threads.execute(this::runAll);
+    }
+  }
+
+  private void runAll() {
+    for (Runnable listener; (listener = take()) != null; ) {
+      Log.guard("A listener failed", listener);
+    }
+  }
+
+  private synchronized @Nullable Runnable take() {
+    running = !due.isEmpty();
+    if (!running) {
+      return null;
+    }
+    Runnable first = due.iterator().next();
+    due.remove(first);
+    return first;
+  }
+}

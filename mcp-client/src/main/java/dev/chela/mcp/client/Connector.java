@@ -1,0 +1,113 @@
+package dev.chela.mcp.client;
+
+import dev.chela.mcp.protocol.Cancellation;
+import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.McpTimeoutException;
+import dev.chela.mcp.protocol.Registration;
+import dev.chela.mcp.protocol.TransportException;
+import dev.chela.mcp.protocol.internal.Threads;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one live link to the server. Callers that find none share one attempt to connect. */
+final class Connector {
+  final Settings settings;
+  final Subscriptions subscriptions = new Subscriptions();
+
+  /** Every link that has been opened and not yet closed, including one in its handshake. */
+  private final Set<Link> open = new HashSet<>();
+
+  private volatile @Nullable Link current;
+  private @Nullable CompletableFuture<Link> attempt;
+  private boolean closed;
+
+  Connector(Settings settings) {
+    this.settings = settings;
+  }
+
+  /** Returns the live link, waiting for a new one no longer than the caller allows. */
+  Link link(CallOptions options) {
+    Link link = current;
+    if (link != null && link.isAlive()) {
+      return link;
+    }
+    CompletableFuture<Link> mine = attempt().copy();
+    Cancellation cancellation = options.cancellation;
+    try (Registration ignored =
+        cancellation == null ? null : cancellation.onCancel(() -> mine.cancel(false))) {
+      return options.timeout == null
+          ? mine.get()
+          : mine.get(Threads.nanos(options.timeout), TimeUnit.NANOSECONDS);
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof RuntimeException cause
+          ? cause
+          : new McpException("Cannot connect to " + settings.transport, e.getCause());
+    } catch (TimeoutException e) {
+      throw new McpTimeoutException(
+          settings.transport
+              + " was not ready within "
+              + Threads.describe(options.timeoutOrDefault()));
+    } catch (InterruptedException e) {
+      throw Threads.interrupted("Connecting");
+    }
+  }
+
+  void close() {
+    List<Link> links;
+    synchronized (this) {
+      closed = true;
+      links = List.copyOf(open);
+    }
+    links.forEach(this::discard);
+  }
+
+  /** Opens a link that has not had its handshake. */
+  synchronized Link open() {
+    requireOpen();
+    Link link = new Link(settings, subscriptions);
+    open.add(link);
+    return link;
+  }
+
+  void discard(Link link) {
+    link.close();
+    synchronized (this) {
+      open.remove(link);
+    }
+  }
+
+  private synchronized CompletableFuture<Link> attempt() {
+    requireOpen();
+    Link link = current;
+    if (link != null && link.isAlive()) {
+      return CompletableFuture.completedFuture(link);
+    } else if (attempt == null || attempt.isDone()) {
+      // On a thread of its own, so that one caller giving up does not fail the others.
+      attempt = CompletableFuture.supplyAsync(this::connect, Threads::execute);
+    }
+    return attempt;
+  }
+
+  private Link connect() {
+    Link dead = current;
+    if (dead != null) {
+      Threads.execute(() -> discard(dead));
+    }
+    Link link = new Handshake(this).perform();
+    subscriptions.resume(link);
+    current = link;
+    return link;
+  }
+
+  private void requireOpen() {
+    if (closed) {
+      throw new TransportException(Link.CLOSED);
+    }
+  }
+}

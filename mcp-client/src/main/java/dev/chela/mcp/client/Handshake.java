@@ -1,0 +1,195 @@
+package dev.chela.mcp.client;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.chela.mcp.protocol.Implementation;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.McpTimeoutException;
+import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.TransportException;
+import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.PendingRequests;
+import dev.chela.mcp.protocol.internal.Threads;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt to connect: finds out which era the server speaks, and agrees on a revision. */
+final class Handshake {
+  private static final Revision STATELESS = Revision.V2026_07_28;
+  private static final Revision NEWEST_WITH_SESSIONS = Revision.V2025_11_25;
+
+  /** A server that is only slow to start loses nothing by this: the probe stays in flight. */
+  private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(2);
+
+  private final Connector connector;
+  private final Settings settings;
+  private final long start = System.nanoTime();
+  private Link link;
+
+  Handshake(Connector connector) {
+    this.connector = connector;
+    settings = connector.settings;
+    link = connector.open();
+  }
+
+  Link perform() {
+    try {
+      Revision pinned = settings.pinned;
+      String reason = "it was asked for";
+      link.established(
+          pinned == null
+              ? detect()
+              : pinned.isStateless()
+                  ? stateless(await(discover()), reason)
+                  : initialize(pinned, reason));
+      return link;
+    } catch (RuntimeException | Error e) {
+      // The caller hears of the failure now, however long a stubborn child takes to end.
+      Link failed = link;
+      Threads.execute(() -> connector.discard(failed));
+      throw e;
+    }
+  }
+
+  private ServerDescription detect() {
+    PendingRequests.Pending probe = discover();
+    Revision offer = NEWEST_WITH_SESSIONS;
+    String reason;
+    try {
+      JsonObject discovered =
+          probe.poll(Collections.min(List.of(PROBE_TIMEOUT, timeLeft().dividedBy(2))));
+      if (discovered == null) {
+        reason = "server/discover got no answer in time";
+      } else if (discovered.strings("supportedVersions").contains(STATELESS.id())) {
+        return stateless(discovered, "the server answered server/discover");
+      } else {
+        reason = "server/discover did not offer " + STATELESS;
+        offer =
+            requireNonNullElse(newestWithSessions(discovered.strings("supportedVersions")), offer);
+      }
+    } catch (RpcException e) {
+      reason = "server/discover got error " + e.code();
+      if (e.code() == RpcException.UNSUPPORTED_REVISION && e.data() instanceof JsonObject data) {
+        offer = newestWithSessions(data.strings("supported"));
+        if (offer == null) {
+          throw noCommonRevision(data.strings("supported"));
+        }
+      }
+    } catch (TransportException e) {
+      return restart();
+    }
+    try {
+      return initialize(offer, reason);
+    } catch (RpcException refusal) {
+      return afterRefusal(probe, refusal);
+    } catch (TransportException e) {
+      return restart();
+    }
+  }
+
+  /** Some older servers exit on any request that comes before {@code initialize}. */
+  private ServerDescription restart() {
+    Link dead = link;
+    Threads.execute(() -> connector.discard(dead));
+    link = connector.open();
+    return initialize(NEWEST_WITH_SESSIONS, "the server closed the connection on server/discover");
+  }
+
+  /** A stateless server that was slow to start has by now answered the probe, or will a new one. */
+  private ServerDescription afterRefusal(PendingRequests.Pending probe, RpcException refusal) {
+    JsonObject discovered;
+    try {
+      discovered =
+          refusal.code() == RpcException.UNSUPPORTED_REVISION
+              ? await(discover())
+              : probe.poll(Duration.ofMillis(200));
+    } catch (RpcException e) {
+      discovered = null;
+    }
+    if (discovered == null || !discovered.containsKey("supportedVersions")) {
+      throw refusal;
+    }
+    return stateless(discovered, "the server refused initialize");
+  }
+
+  private PendingRequests.Pending discover() {
+    return link.send("server/discover", Meta.add(JsonObject.EMPTY, link.identity(STATELESS)));
+  }
+
+  private ServerDescription stateless(JsonObject discovered, String reason) {
+    if (!discovered.strings("supportedVersions").contains(STATELESS.id())) {
+      throw noCommonRevision(discovered.strings("supportedVersions"));
+    }
+    return describe(
+        discovered, discovered.object("_meta").object(Meta.SERVER_INFO), STATELESS, reason);
+  }
+
+  private ServerDescription initialize(Revision offer, String reason) {
+    JsonObject params =
+        JsonObject.of(
+            "protocolVersion", offer.id(),
+            "capabilities", settings.capabilities(offer),
+            "clientInfo", settings.info);
+    JsonObject result = await(link.send("initialize", params));
+    String answered = result.string("protocolVersion", "no version");
+    Revision agreed = Revision.find(answered);
+    if (agreed == null || agreed.isStateless() || (settings.pinned != null && agreed != offer)) {
+      throw noCommonRevision(List.of(answered));
+    }
+    link.send(new Message.Notification("notifications/initialized", JsonObject.EMPTY));
+    return describe(result, result.object("serverInfo"), agreed, reason);
+  }
+
+  /** Waits without cancelling, which the protocol forbids for {@code initialize}. */
+  private JsonObject await(PendingRequests.Pending request) {
+    JsonObject result = request.poll(timeLeft());
+    if (result == null) {
+      throw new McpTimeoutException(
+          settings.transport
+              + " did not answer within "
+              + Threads.describe(settings.connectTimeout)
+              + " (connectTimeout)"
+              + link.diagnosis());
+    }
+    return result;
+  }
+
+  private Duration timeLeft() {
+    return settings.connectTimeout.minusNanos(System.nanoTime() - start);
+  }
+
+  private McpException noCommonRevision(List<String> offered) {
+    return new McpException(
+        settings.transport
+            + " speaks MCP "
+            + String.join(", ", offered)
+            + ", but this client speaks "
+            + (settings.pinned != null
+                ? settings.pinned
+                : Revision.V2024_11_05 + " to " + STATELESS));
+  }
+
+  private static ServerDescription describe(
+      JsonObject result, JsonObject info, Revision revision, String reason) {
+    return new ServerDescription(
+        new Implementation(info),
+        result.object("capabilities"),
+        result.string("instructions", ""),
+        revision,
+        reason);
+  }
+
+  private static @Nullable Revision newestWithSessions(List<String> ids) {
+    return Stream.of(Revision.values())
+        .filter(revision -> !revision.isStateless() && ids.contains(revision.id()))
+        .max(Comparator.naturalOrder())
+        .orElse(null);
+  }
+}

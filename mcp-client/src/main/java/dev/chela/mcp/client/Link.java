@@ -1,0 +1,185 @@
+package dev.chela.mcp.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.chela.mcp.protocol.Interceptor;
+import dev.chela.mcp.protocol.Invocation;
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.TransportException;
+import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.PendingRequests;
+import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.transport.ClientTransport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** One connection to the server: sends requests in its revision, and sorts what comes back. */
+final class Link implements ClientTransport.Receiver {
+  static final String CLOSED = "The client is closed";
+
+  final Settings settings;
+  private final Subscriptions subscriptions;
+  private final PendingRequests pending = new PendingRequests();
+  private final AtomicLong lastId = new AtomicLong();
+  private final CompletableFuture<ClientTransport.Channel> channel = new CompletableFuture<>();
+  private volatile boolean alive = true;
+  private volatile @Nullable ServerDescription server;
+
+  /** What each request carries in {@code _meta}. */
+  private JsonObject identity = JsonObject.EMPTY;
+
+  Link(Settings settings, Subscriptions subscriptions) {
+    this.settings = settings;
+    this.subscriptions = subscriptions;
+    // The transport may deliver a message, and so ask for a reply, before it has returned.
+    channel.complete(settings.transport.open(this, settings.limits));
+  }
+
+  void established(ServerDescription server) {
+    identity =
+        server.revision().isStateless()
+            ? identity(server.revision()).encodedOnce()
+            : JsonObject.EMPTY;
+    this.server = server;
+  }
+
+  ServerDescription server() {
+    return requireNonNull(server);
+  }
+
+  boolean isAlive() {
+    return alive;
+  }
+
+  /** Returns what a stateless request says in place of a handshake. */
+  JsonObject identity(Revision revision) {
+    return JsonObject.of(
+        Meta.REVISION, revision.id(),
+        Meta.CLIENT_INFO, settings.info,
+        Meta.CLIENT_CAPABILITIES, settings.capabilities(revision));
+  }
+
+  /** Returns what the transport can add to a report that the server is silent. */
+  String diagnosis() {
+    return channel.join().diagnosis();
+  }
+
+  /** Sends a request through the interceptors, and waits for its result. */
+  JsonObject request(String method, JsonObject params, CallOptions options) {
+    JsonObject withMeta = options.meta.isEmpty() ? params : Meta.add(params, options.meta);
+    Interceptor.Chain wire = call -> exchange(call.method(), call.params(), options);
+    return wire.behind(settings.interceptors)
+        .proceed(new Invocation(method, withMeta, server().revision()));
+  }
+
+  private JsonObject exchange(String method, JsonObject params, CallOptions options) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw Threads.interrupted(method);
+    } else if (options.cancellation != null && options.cancellation.isCancelled()) {
+      throw new CancellationException(method + " was cancelled");
+    }
+    boolean wantsProgress = options.progress != null || options.maxTimeout != null;
+    JsonObject result =
+        send(nextId(), method, params, wantsProgress)
+            .await(
+                options.timeoutOrDefault(),
+                options.ceiling(),
+                options.progress,
+                options.cancellation);
+    String type = result.string("resultType", "complete");
+    if (!type.equals("complete")) {
+      throw new McpException(method + " gave a result of the unknown type " + Json.describe(type));
+    }
+    return result;
+  }
+
+  Object nextId() {
+    return requireNonNull(Json.valueOf(lastId.incrementAndGet()));
+  }
+
+  PendingRequests.Pending send(String method, JsonObject params) {
+    return send(nextId(), method, params, false);
+  }
+
+  PendingRequests.Pending send(Object id, String method, JsonObject params, boolean wantsProgress) {
+    JsonObject meta = wantsProgress ? identity.with(Meta.PROGRESS_TOKEN, id) : identity;
+    return pending.send(id, method, meta.isEmpty() ? params : Meta.add(params, meta), this::send);
+  }
+
+  void send(Message message) {
+    channel.join().send(message);
+  }
+
+  @Override
+  public void received(Message message) {
+    if (message instanceof Message.Notification notification) {
+      if (notification.method().equals("notifications/progress")) {
+        pending.progress(notification.params());
+      } else {
+        subscriptions.notified(notification);
+      }
+    } else if (message instanceof Message.Request request) {
+      Threads.execute(() -> reply(answer(request)));
+    } else if (message instanceof Message.Batch batch) {
+      receivedBatch(batch.messages());
+    } else if (message instanceof Message.Malformed bad && !bad.isResponse()) {
+      Log.warn(
+          settings.transport
+              + " sent something that is not a message. "
+              + bad.error().getMessage());
+    } else {
+      pending.answer(message);
+    }
+  }
+
+  private void receivedBatch(List<Message> messages) {
+    List<Message.Request> requests = new ArrayList<>();
+    for (Message message : messages) {
+      if (message instanceof Message.Request request) {
+        requests.add(request);
+      } else {
+        received(message);
+      }
+    }
+    if (!requests.isEmpty()) {
+      Threads.execute(() -> reply(new Message.Batch(requests.stream().map(this::answer).toList())));
+    }
+  }
+
+  private Message answer(Message.Request request) {
+    return request.method().equals("ping")
+        ? new Message.Result(request.id(), JsonObject.EMPTY)
+        : new Message.Failure(request.id(), RpcException.methodNotFound(request.method()));
+  }
+
+  private void reply(Message reply) {
+    try {
+      send(reply);
+    } catch (TransportException e) {
+      // The server has gone, and no longer waits for this.
+    }
+  }
+
+  @Override
+  public void closed(TransportException cause) {
+    alive = false;
+    pending.end(cause);
+  }
+
+  void close() {
+    if (alive) {
+      closed(new TransportException(CLOSED));
+    }
+    channel.join().close();
+  }
+}

@@ -1,0 +1,211 @@
+package dev.chela.mcp.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.chela.mcp.protocol.Implementation;
+import dev.chela.mcp.protocol.Interceptor;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.Limits;
+import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.McpTimeoutException;
+import dev.chela.mcp.protocol.PromptDefinition;
+import dev.chela.mcp.protocol.Registration;
+import dev.chela.mcp.protocol.ResourceDefinition;
+import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.ToolDefinition;
+import dev.chela.mcp.protocol.ToolResult;
+import dev.chela.mcp.protocol.TransportException;
+import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.Topic;
+import dev.chela.mcp.protocol.transport.ClientTransport;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.function.Function;
+
+/**
+ * A client of one MCP server, in whichever revision the server speaks.
+ *
+ * <p>Calls block, and any number of threads may make them at once. If the connection ends, the
+ * calls in flight fail and are never repeated; the next call connects again. A call throws:
+ *
+ * <ul>
+ *   <li>{@link RpcException} if the server answers with an error
+ *   <li>{@link McpTimeoutException} if it does not answer in time
+ *   <li>{@link TransportException} if it cannot be reached
+ *   <li>{@link CancellationException} if the call is cancelled or its thread is interrupted
+ * </ul>
+ */
+public final class McpClient implements AutoCloseable {
+  private final Connector connector;
+  private final CallOptions options;
+
+  private McpClient(Connector connector, CallOptions options) {
+    this.connector = connector;
+    this.options = options;
+  }
+
+  /** Connects with the default settings. */
+  public static McpClient connect(ClientTransport transport) {
+    return builder(transport).connect();
+  }
+
+  /** Starts describing a client. */
+  public static Builder builder(ClientTransport transport) {
+    return new Builder(transport);
+  }
+
+  /**
+   * Returns this client with other options for its requests. The two share the connection, so
+   * closing either closes both.
+   */
+  public McpClient with(CallOptions options) {
+    return new McpClient(connector, options.over(this.options));
+  }
+
+  /** Returns what the server says of itself, and the revision in use. */
+  public ServerDescription server() {
+    return connector.link(options).server();
+  }
+
+  /** Returns the tools on every page. One that is malformed is left out, with a warning. */
+  public List<ToolDefinition> listTools() {
+    return list(Listing.TOOLS, ToolDefinition::new);
+  }
+
+  /**
+   * Calls a tool. A tool that fails gives a result with {@link ToolResult#isError} set.
+   *
+   * @param arguments JSON values, or anything else that a tool method can take, such as records
+   */
+  public ToolResult callTool(String name, Map<String, ?> arguments) {
+    Object json =
+        arguments instanceof JsonObject ? arguments : connector.settings.types.encode(arguments);
+    return new ToolResult(
+        request("tools/call", JsonObject.of("name", requireNonNull(name), "arguments", json)));
+  }
+
+  /** Calls a tool with options for this call alone. */
+  public ToolResult callTool(String name, Map<String, ?> arguments, CallOptions options) {
+    return with(options).callTool(name, arguments);
+  }
+
+  /** Returns the resources on every page; none if the server does not offer resources. */
+  public List<ResourceDefinition> listResources() {
+    return list(Listing.RESOURCES, ResourceDefinition::new);
+  }
+
+  /** Returns the resource templates on every page; none if the server does not offer resources. */
+  public List<ResourceDefinition> listResourceTemplates() {
+    return list(Listing.TEMPLATES, ResourceDefinition::new);
+  }
+
+  /** Returns the prompts on every page; none if the server does not offer prompts. */
+  public List<PromptDefinition> listPrompts() {
+    return list(Listing.PROMPTS, PromptDefinition::new);
+  }
+
+  /**
+   * Runs {@code listener} when the server's tools change, and after a reconnection, when they may
+   * have. Listeners run one at a time on a thread of the client's, and may call the client.
+   */
+  public Registration onToolsChanged(Runnable listener) {
+    return connector.subscriptions.add(Topic.TOOLS, listener, connector.link(options));
+  }
+
+  /** Sends any request, such as one that an extension defines, and returns its result. */
+  public JsonObject request(String method, JsonObject params) {
+    return connector.link(options).request(method, params, options);
+  }
+
+  /** Fails the calls in flight and ends the connection. A child process has gone on return. */
+  @Override
+  public void close() {
+    connector.close();
+  }
+
+  private <T> List<T> list(Listing listing, Function<JsonObject, T> view) {
+    return listing.fetch(connector.link(options), options).stream().map(view).toList();
+  }
+
+  /** Describes a client. Each setter checks its value at once. */
+  public static final class Builder {
+    private final Settings settings;
+    private CallOptions options = new CallOptions();
+
+    private Builder(ClientTransport transport) {
+      settings = new Settings(requireNonNull(transport));
+    }
+
+    /** Sets the name and version that the server is told. */
+    public Builder clientInfo(String name, String version) {
+      settings.info = Implementation.of(name, version);
+      return this;
+    }
+
+    /** Speaks this revision or fails. By default the client finds the newest that both speak. */
+    public Builder revision(Revision revision) {
+      settings.pinned = requireNonNull(revision);
+      return this;
+    }
+
+    /** Sets how long the server may take to start and say what it is; the default is 30 seconds. */
+    public Builder connectTimeout(Duration timeout) {
+      settings.connectTimeout = Threads.requirePositive("connectTimeout", timeout);
+      return this;
+    }
+
+    /** Sets the default for {@link CallOptions#timeout}, which is otherwise 60 seconds. */
+    public Builder requestTimeout(Duration timeout) {
+      options = options.timeout(Threads.requirePositive("requestTimeout", timeout));
+      return this;
+    }
+
+    /** Bounds incoming messages; the default is {@link Limits#DEFAULT}. */
+    public Builder limits(Limits limits) {
+      settings.limits = requireNonNull(limits);
+      return this;
+    }
+
+    /** Sets how many pages a list may have before it is taken as endless; the default is 10,000. */
+    public Builder maxPages(int pages) {
+      if (pages < 1) {
+        throw new IllegalArgumentException("maxPages must be positive, but was " + pages);
+      }
+      settings.maxPages = pages;
+      return this;
+    }
+
+    /**
+     * Adds an interceptor around every request but those that set up the connection and its
+     * subscriptions. The first one added is the outermost.
+     */
+    public Builder intercept(Interceptor interceptor) {
+      settings.interceptors.add(requireNonNull(interceptor));
+      return this;
+    }
+
+    /** Returns a client that connects when it is first used. */
+    public McpClient build() {
+      return new McpClient(new Connector(settings.copy()), options);
+    }
+
+    /**
+     * Returns a connected client.
+     *
+     * @throws McpException if the server cannot be started, reached or understood
+     */
+    public McpClient connect() {
+      McpClient client = build();
+      try {
+        client.connector.link(new CallOptions());
+        return client;
+      } catch (RuntimeException | Error e) {
+        client.close();
+        throw e;
+      }
+    }
+  }
+}

@@ -1,0 +1,201 @@
+package dev.chela.mcp.protocol.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.chela.mcp.protocol.Content;
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.ResourceDefinition;
+import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.ToolResult;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rewrites what is about to be sent, from the newest revision into the one in use. Nothing else
+ * knows how the revisions' messages differ. An object that needs no change is returned as it is.
+ */
+public final class Dialect {
+  private Dialect() {}
+
+  /** Adapts the result of {@code method}. */
+  public static JsonObject result(String method, JsonObject result, Revision revision) {
+    if (revision.isStateless()) {
+      return stateless(method, result);
+    }
+    JsonObject old = result.without("resultType");
+    return switch (method) {
+      case "tools/call" -> toolResult(old, revision);
+      case "tools/list" -> each(uncached(old), "tools", Part.TOOL, revision);
+      case "initialize" ->
+          old.with("serverInfo", implementation(old.object("serverInfo"), revision));
+      default -> old;
+    };
+  }
+
+  /** Adapts a notification's parameters. */
+  public static JsonObject notification(String method, JsonObject params, Revision revision) {
+    return method.equals("notifications/progress") && revision.isBefore(Revision.V2025_03_26)
+        ? params.without("message")
+        : params;
+  }
+
+  /** Adapts what a client or server says about itself. */
+  public static JsonObject implementation(JsonObject info, Revision revision) {
+    JsonObject old = labels(info, revision);
+    return revision.isBefore(Revision.V2025_11_25)
+        ? old.without("description").without("websiteUrl")
+        : old;
+  }
+
+  /**
+   * Returns whether a revision, needing an object, gets values of this schema under {@code result}.
+   */
+  public static boolean wraps(JsonObject outputSchema, Revision revision) {
+    return !revision.isStateless()
+        && !revision.isBefore(Revision.V2025_06_18)
+        && !"object".equals(outputSchema.get("type"));
+  }
+
+  /** Moves a tool result's structured content, if it has any, under {@code result}. */
+  public static JsonObject wrapResult(JsonObject result) {
+    return result.containsKey("structuredContent")
+        ? result.with("structuredContent", JsonObject.of("result", result.get("structuredContent")))
+        : result;
+  }
+
+  private static JsonObject stateless(String method, JsonObject result) {
+    if (result.get("resultType") instanceof String type && !type.equals("complete")) {
+      return result;
+    }
+    JsonObject complete = result.with("resultType", "complete");
+    boolean cacheable =
+        method.endsWith("/list")
+            || method.equals("resources/read")
+            || method.equals("server/discover");
+    return cacheable
+        ? JsonObject.of("ttlMs", 0, "cacheScope", "private").withAll(complete)
+        : complete;
+  }
+
+  private static JsonObject uncached(JsonObject result) {
+    return result.without("ttlMs").without("cacheScope");
+  }
+
+  private static JsonObject toolResult(JsonObject result, Revision revision) {
+    if (!revision.isBefore(Revision.V2025_06_18)) {
+      return result.get("structuredContent") instanceof JsonObject ? result : wrapResult(result);
+    }
+    JsonObject old = each(result, "content", Part.CONTENT, revision);
+    if (old.containsKey("structuredContent")) {
+      String json = Json.write(old.get("structuredContent"));
+      List<Content> content = new ArrayList<>(new ToolResult(old).content());
+      if (!content.contains(Content.text(json))) {
+        content.add(Content.text(json));
+      }
+      return old.without("structuredContent").with("content", content);
+    }
+    return old;
+  }
+
+  private static JsonObject tool(JsonObject tool, Revision revision) {
+    JsonObject old = labels(tool, revision);
+    if (revision.isBefore(Revision.V2025_03_26)) {
+      old = old.without("annotations");
+    } else if (revision.isBefore(Revision.V2025_06_18) && tool.containsKey("title")) {
+      old = old.with("annotations", old.object("annotations").with("title", tool.get("title")));
+    }
+    if (revision.isBefore(Revision.V2025_06_18)) {
+      return old.without("outputSchema");
+    }
+    return old.get("outputSchema") instanceof JsonObject schema && wraps(schema, revision)
+        ? old.with("outputSchema", wrapSchema(schema))
+        : old;
+  }
+
+  private static JsonObject wrapSchema(JsonObject schema) {
+    // References in a schema with an $id are relative to it, wherever it sits.
+    boolean anchored = schema.containsKey("$id");
+    JsonObject inner = anchored ? schema : (JsonObject) requireNonNull(repoint(schema));
+    JsonObject.Builder outer = JsonObject.builder().putOptional("$schema", inner.get("$schema"));
+    if (!anchored) {
+      outer.putOptional("$defs", inner.get("$defs"));
+      inner = inner.without("$defs").without("$schema");
+    }
+    return outer
+        .put("type", "object")
+        .put("properties", JsonObject.of("result", inner))
+        .put("required", List.of("result"))
+        .build();
+  }
+
+  /** Makes local references follow the schema to its place under {@code result}. */
+  private static @Nullable Object repoint(@Nullable Object json) {
+    if (json instanceof List<?> list) {
+      return list.stream().map(Dialect::repoint).toList();
+    } else if (json instanceof JsonObject object) {
+      JsonObject.Builder copy = JsonObject.builder();
+      object.forEach((name, value) -> copy.put(name, repoint(value)));
+      String ref = object.string("$ref", "");
+      if (ref.equals("#") || (ref.startsWith("#/") && !ref.startsWith("#/$defs/"))) {
+        copy.put("$ref", "#/properties/result" + ref.substring(1));
+      }
+      return copy.build();
+    }
+    return json;
+  }
+
+  private static JsonObject content(JsonObject block, Revision revision) {
+    Content content = Content.from(block);
+    if (content instanceof Content.Audio audio && revision.isBefore(Revision.V2025_03_26)) {
+      return Content.text(
+              "[Audio (" + audio.mimeType() + ") left out: MCP " + revision + " cannot carry it]")
+          .json();
+    } else if (content instanceof Content.ResourceLink link
+        && revision.isBefore(Revision.V2025_06_18)) {
+      ResourceDefinition resource = link.resource();
+      return Content.text(
+              ("Resource "
+                      + resource.name()
+                      + ": "
+                      + resource.uri()
+                      + "\n"
+                      + resource.description())
+                  .strip())
+          .json();
+    }
+    return block;
+  }
+
+  private static JsonObject labels(JsonObject item, Revision revision) {
+    JsonObject old = revision.isBefore(Revision.V2025_11_25) ? item.without("icons") : item;
+    return revision.isBefore(Revision.V2025_06_18) ? old.without("title") : old;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // An unchanged element keeps its cached encoding.
+  private static JsonObject each(JsonObject holder, String name, Part part, Revision revision) {
+    List<@Nullable Object> elements = holder.list(name);
+    List<@Nullable Object> changed = null;
+    for (int i = 0; i < elements.size(); i++) {
+      if (elements.get(i) instanceof JsonObject element) {
+        JsonObject old = part.adapt(element, revision);
+        if (old != element) {
+          changed = changed == null ? new ArrayList<>(elements) : changed;
+          changed.set(i, old);
+        }
+      }
+    }
+    return changed == null ? holder : holder.with(name, changed);
+  }
+
+  /** What a list holds. Lambdas would do, but linking them would slow a server's start. */
+  private enum Part {
+    TOOL,
+    CONTENT;
+
+    JsonObject adapt(JsonObject element, Revision revision) {
+      return this == TOOL ? tool(element, revision) : content(element, revision);
+    }
+  }
+}

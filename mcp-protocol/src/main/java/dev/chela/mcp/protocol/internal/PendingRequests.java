@@ -1,0 +1,234 @@
+package dev.chela.mcp.protocol.internal;
+
+import dev.chela.mcp.protocol.Cancellation;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.McpTimeoutException;
+import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.ProgressUpdate;
+import dev.chela.mcp.protocol.Registration;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.TransportException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Matches answers and progress to the requests that one end has sent. */
+public final class PendingRequests {
+  /** Progress that the caller has not yet taken. Past this, the oldest updates are dropped. */
+  private static final int MAX_QUEUED_UPDATES = 10_000;
+
+  private final Map<Object, Pending> byId = new ConcurrentHashMap<>();
+  private volatile @Nullable TransportException ended;
+
+  /**
+   * Sends a request.
+   *
+   * @param id unique among the requests in flight; it is also the progress token
+   * @param out takes the request, and its cancellation if it comes to that
+   */
+  public Pending send(Object id, String method, JsonObject params, Consumer<Message> out) {
+    Pending pending = new Pending(id, method, out);
+    byId.put(id, pending);
+    try {
+      if (ended != null) {
+        throw ended;
+      }
+      out.accept(new Message.Request(id, method, params));
+    } catch (McpException e) {
+      fail(id, e);
+    }
+    return pending;
+  }
+
+  /** Settles the request that {@code answer} names. An answer that comes too late is dropped. */
+  public void answer(Message answer) {
+    if (answer instanceof Message.Result result) {
+      settle(result.id(), result.result());
+    } else if (answer instanceof Message.Failure failure) {
+      if (failure.id() == null) {
+        Log.warn("The peer refused a message: " + failure.error().getMessage());
+      } else {
+        settle(failure.id(), failure.error());
+      }
+    } else if (answer instanceof Message.Malformed bad && bad.id() != null) {
+      fail(bad.id(), new McpException("The answer was refused. " + bad.error().getMessage()));
+    }
+  }
+
+  /** Passes a progress notification to the request that it names. */
+  public void progress(JsonObject params) {
+    Object token = params.get(Meta.PROGRESS_TOKEN);
+    Pending pending = token == null ? null : byId.get(token);
+    if (pending != null) {
+      pending.offer(new ProgressUpdate(params));
+    }
+  }
+
+  /** Fails one request. */
+  public void fail(Object id, McpException cause) {
+    settle(id, cause);
+  }
+
+  /** Fails every request, and all later ones. */
+  public void end(TransportException cause) {
+    ended = cause;
+    for (Object id : byId.keySet()) {
+      settle(id, cause);
+    }
+  }
+
+  private void settle(Object id, Object outcome) {
+    Pending pending = byId.remove(id);
+    if (pending != null) {
+      pending.settle(outcome);
+    }
+  }
+
+  /** One request in flight. */
+  public final class Pending {
+    private final Object id;
+    private final String method;
+    private final Consumer<Message> out;
+    private final ArrayDeque<ProgressUpdate> updates = new ArrayDeque<>(0);
+
+    /** The result, or what to throw. */
+    private @Nullable Object outcome;
+
+    private @Nullable Runnable whenSettled;
+
+    private Pending(Object id, String method, Consumer<Message> out) {
+      this.id = id;
+      this.method = method;
+      this.out = out;
+    }
+
+    /**
+     * Waits for the result, and cancels the request if the wait ends in any other way. The listener
+     * runs on this thread, so it sees every update in order and before the result.
+     *
+     * @param timeout how long to wait for the result or the next progress update
+     * @param ceiling how long to wait in all
+     */
+    public JsonObject await(
+        Duration timeout,
+        Duration ceiling,
+        @Nullable Consumer<ProgressUpdate> listener,
+        @Nullable Cancellation cancellation) {
+      long start = System.nanoTime();
+      try (Registration ignored =
+          cancellation == null ? null : cancellation.onCancel(() -> cancel("was cancelled"))) {
+        while (true) {
+          long left = Threads.nanos(ceiling) - (System.nanoTime() - start);
+          Object event = next(Math.min(left, Threads.nanos(timeout)));
+          if (event == null) {
+            String cause =
+                "got no answer within "
+                    + Threads.describe(left < Threads.nanos(timeout) ? ceiling : timeout);
+            abandon(new McpTimeoutException(method + " " + cause), cause);
+          } else if (!(event instanceof ProgressUpdate update)) {
+            return resultOrThrow(event);
+          } else if (listener != null) {
+            listener.accept(update);
+          }
+        }
+      } catch (InterruptedException e) {
+        cancel("was interrupted");
+        throw Threads.interrupted(method);
+      } catch (RuntimeException | Error e) {
+        cancel("was given up");
+        throw e;
+      }
+    }
+
+    /** Waits for the result, but leaves the request in flight and returns null if none comes. */
+    public @Nullable JsonObject poll(Duration timeout) {
+      try {
+        Object event = next(Threads.nanos(timeout));
+        return event == null || event instanceof ProgressUpdate ? null : resultOrThrow(event);
+      } catch (InterruptedException e) {
+        throw Threads.interrupted(method);
+      }
+    }
+
+    /** Runs a prompt action once the request has ended in any way. */
+    public void whenSettled(Runnable action) {
+      synchronized (this) {
+        if (outcome == null) {
+          whenSettled = action;
+          return;
+        }
+      }
+      action.run();
+    }
+
+    /** Tells the peer that the result is no longer wanted, unless it has come. */
+    public void cancel(String cause) {
+      abandon(new CancellationException(method + " " + cause), cause);
+    }
+
+    private void abandon(RuntimeException failure, String cause) {
+      if (!byId.remove(id, this)) {
+        return;
+      }
+      try {
+        out.accept(
+            new Message.Notification(
+                "notifications/cancelled",
+                JsonObject.of("requestId", id, "reason", "The request " + cause)));
+      } catch (McpException e) {
+        // The connection has gone, and the request with it.
+      } finally {
+        settle(failure);
+      }
+    }
+
+    private synchronized @Nullable Object next(long nanos) throws InterruptedException {
+      long deadline = System.nanoTime() + nanos;
+      for (long left = nanos; outcome == null; left = deadline - System.nanoTime()) {
+        if (left <= 0) {
+          return null;
+        } else if (!updates.isEmpty()) {
+          break;
+        }
+        TimeUnit.NANOSECONDS.timedWait(this, left);
+      }
+      return updates.isEmpty() ? outcome : updates.poll();
+    }
+
+    private synchronized void offer(ProgressUpdate update) {
+      if (updates.size() == MAX_QUEUED_UPDATES) {
+        updates.poll();
+      }
+      updates.add(update);
+      notifyAll();
+    }
+
+    private void settle(Object result) {
+      Runnable action;
+      synchronized (this) {
+        outcome = result;
+        action = whenSettled;
+        notifyAll();
+      }
+      if (action != null) {
+        action.run();
+      }
+    }
+
+    private static JsonObject resultOrThrow(Object outcome) {
+      if (outcome instanceof JsonObject result) {
+        return result;
+      } else if (outcome instanceof RpcException error) {
+        // Made again here, so that the stack trace shows the caller.
+        throw new RpcException(error.json());
+      }
+      throw (RuntimeException) outcome;
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package dev.chela.mcp.protocol.internal;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Keeps credentials out of messages and logs. */
+public final class Secrets {
+  /** What stands in for a secret. */
+  public static final String MASK = "***";
+
+  private static final Pattern SECRET_NAME =
+      Pattern.compile(
+          "token(?!s|iz)|secret|passw(or)?d|passphrase|credential|authorization|cookie|bearer"
+              + "|(api|access|private)key|(^|[^a-z])(key|auth|pass|pwd|pat|sig|signature)$",
+          Pattern.CASE_INSENSITIVE);
+  private static final Pattern URL_PASSWORD = Pattern.compile("(://[^/:@\\s]*:)[^/\\s]+@");
+  private static final Pattern ASSIGNMENT =
+      Pattern.compile("(?<![\\w.-])([\\w.-]++)=(?![\\w.-]+[=:])([^&;\\s]+)");
+  private static final Pattern HEADER = Pattern.compile("(?:^|=)([\\w-]++): *(.+)");
+
+  private Secrets() {}
+
+  /** Returns whether a variable, header, flag or parameter of this name probably holds a secret. */
+  public static boolean isSecretName(String name) {
+    return SECRET_NAME.matcher(name).find();
+  }
+
+  /** Masks passwords in URLs, and values under a secret-looking name, in a URL or an argument. */
+  public static String mask(String text) {
+    String masked = URL_PASSWORD.matcher(text).replaceAll("$1" + MASK + "@");
+    return maskValues(ASSIGNMENT, maskValues(HEADER, masked));
+  }
+
+  /** Masks each argument, and any that follows a secret-looking flag. */
+  public static List<String> mask(List<String> command) {
+    List<String> masked = new ArrayList<>();
+    String previous = "";
+    for (String argument : command) {
+      boolean isSecretValue =
+          previous.startsWith("-")
+              && !previous.contains("=")
+              && isSecretName(previous)
+              && !argument.startsWith("--");
+      masked.add(isSecretValue ? MASK : mask(argument));
+      previous = argument;
+    }
+    return masked;
+  }
+
+  private static String maskValues(Pattern nameAndValue, String text) {
+    StringBuilder masked = new StringBuilder();
+    int copied = 0;
+    Matcher pair = nameAndValue.matcher(text);
+    for (int from = 0; pair.find(from); ) {
+      boolean secret = isSecretName(pair.group(1));
+      if (secret) {
+        masked.append(text, copied, pair.start(2)).append(MASK);
+        copied = pair.end();
+      }
+      from = secret ? pair.end() : pair.start(2);
+    }
+    return masked.append(text, copied, text.length()).toString();
+  }
+}

@@ -1,0 +1,97 @@
+package dev.chela.mcp.protocol.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.chela.mcp.protocol.Registration;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** The threads that all servers and clients share. They are daemons, and end when idle. */
+public final class Threads {
+  private Threads() {}
+
+  /** Runs work that may block, at once, on a thread of its own. */
+  public static void execute(Runnable work) {
+    Workers.POOL.execute(work);
+  }
+
+  /** Starts a platform thread, for a loop that spends its life in native reads. */
+  public static Thread start(String name, Runnable loop) {
+    Thread thread = daemon(name, loop);
+    thread.start();
+    return thread;
+  }
+
+  /** Runs work that may block after a delay, unless the returned registration is closed first. */
+  public static Registration schedule(Duration delay, Runnable work) {
+    Future<?> timer = Timer.QUEUE.schedule(() -> execute(work), nanos(delay), TimeUnit.NANOSECONDS);
+    return () -> timer.cancel(false);
+  }
+
+  /**
+   * Converts a duration, cutting one that means "forever" to what deadlines can be computed with.
+   */
+  public static long nanos(Duration duration) {
+    return Math.min(TimeUnit.NANOSECONDS.convert(duration), Long.MAX_VALUE / 4);
+  }
+
+  /** Checks a setting. */
+  public static Duration requirePositive(String setting, Duration duration) {
+    if (duration.isZero() || duration.isNegative()) {
+      throw new IllegalArgumentException(setting + " must be positive, but was " + duration);
+    }
+    return duration;
+  }
+
+  /** Returns a duration as people write it, such as "250 ms" or "60 s". */
+  public static String describe(Duration duration) {
+    return duration.toMillisPart() == 0 ? duration.toSeconds() + " s" : duration.toMillis() + " ms";
+  }
+
+  /** Keeps the interrupt, and returns what a blocking call throws when its thread gets one. */
+  public static CancellationException interrupted(String what) {
+    Thread.currentThread().interrupt();
+    return new CancellationException(what + " was interrupted");
+  }
+
+  private static Thread daemon(String name, Runnable work) {
+    // A shared thread must not inherit one caller's thread-local values.
+    Thread thread = new Thread(null, work, name, 0, false);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  private static final class Workers {
+    static final Executor POOL = pool();
+
+    private static Executor pool() {
+      // Before Java 24, a handler that blocks inside "synchronized" would hold up other calls.
+      if (Runtime.version().feature() < 24) {
+        return Executors.newCachedThreadPool(work -> daemon("chela-worker", work));
+      }
+      try {
+        return (Executor)
+            requireNonNull(
+                Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null));
+      } catch (ReflectiveOperationException e) {
+        throw new LinkageError("This JVM lacks virtual threads", e);
+      }
+    }
+  }
+
+  private static final class Timer {
+    static final ScheduledThreadPoolExecutor QUEUE =
+        new ScheduledThreadPoolExecutor(1, work -> daemon("chela-timer", work));
+
+    static {
+      QUEUE.setRemoveOnCancelPolicy(true);
+      QUEUE.setKeepAliveTime(10, TimeUnit.SECONDS);
+      QUEUE.allowCoreThreadTimeOut(true);
+    }
+  }
+}

@@ -1,0 +1,29 @@
+package dev.chela.mcp.protocol.internal;
+
+/** A list whose changes a server announces. */
+public enum Topic {
+  TOOLS("tools"),
+  PROMPTS("prompts"),
+  RESOURCES("resources");
+
+  private final String capability;
+
+  Topic(String capability) {
+    this.capability = capability;
+  }
+
+  /** Returns the server capability that the list belongs to. */
+  public String capability() {
+    return capability;
+  }
+
+  /** Returns the method of the notification. */
+  public String notification() {
+    return "notifications/" + capability + "/list_changed";
+  }
+
+  /** Returns the flag that asks for the notification in {@code subscriptions/listen}. */
+  public String filter() {
+    return capability + "ListChanged";
+  }
+}

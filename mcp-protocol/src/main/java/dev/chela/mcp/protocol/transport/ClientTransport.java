@@ -1,0 +1,43 @@
+package dev.chela.mcp.protocol.transport;
+
+import dev.chela.mcp.protocol.Limits;
+import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.TransportException;
+
+/** A way to reach one server. A client opens it again after a connection has ended. */
+public interface ClientTransport {
+  /**
+   * Opens a connection.
+   *
+   * @throws TransportException if the server cannot be started or reached
+   */
+  Channel open(Receiver receiver, Limits limits);
+
+  /** An open connection. Safe for any thread. */
+  interface Channel extends AutoCloseable {
+    /**
+     * Sends a message, without waiting for the server to read it.
+     *
+     * @throws TransportException if the message cannot be taken
+     */
+    void send(Message message);
+
+    /** Returns a sentence that may explain the server's silence, starting with ". "; or nothing. */
+    default String diagnosis() {
+      return "";
+    }
+
+    /** Ends the connection, and frees its processes, sockets and threads. */
+    @Override
+    void close();
+  }
+
+  /** Takes what a connection brings. Its methods return promptly, and are safe for any thread. */
+  interface Receiver {
+    /** Takes a message from the server. */
+    void received(Message message);
+
+    /** Learns that the connection has ended, so that no answer will come to any request. */
+    void closed(TransportException cause);
+  }
+}

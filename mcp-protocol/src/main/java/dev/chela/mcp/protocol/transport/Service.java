@@ -1,0 +1,37 @@
+package dev.chela.mcp.protocol.transport;
+
+import dev.chela.mcp.protocol.Limits;
+import dev.chela.mcp.protocol.Message;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A server, as a transport sees it. */
+public interface Service {
+  /** Returns the bounds that the transport applies to what it reads. */
+  Limits limits();
+
+  /** Starts serving one client. Request ids and cancellations are scoped to the connection. */
+  Connection connect(Session session);
+
+  /** One client's requests in flight. Safe for any thread. */
+  interface Connection extends AutoCloseable {
+    /**
+     * Admits a message, without blocking and without running a handler. A request that is refused
+     * is answered before this returns.
+     *
+     * @return the work that remains, which may block and may be run on any thread; or null
+     */
+    @Nullable Runnable accept(Message message, Exchange exchange);
+
+    /**
+     * Says that no more messages will come. Subscriptions end, and running calls carry on.
+     *
+     * @return what completes once every request has been answered
+     */
+    CompletableFuture<Void> drain();
+
+    /** Cancels whatever is still running. */
+    @Override
+    void close();
+  }
+}

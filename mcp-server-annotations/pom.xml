@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.chela</groupId>
+    <artifactId>chela-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>mcp-server-annotations</artifactId>
+  <description>McpServer, and the annotations that turn methods into tools.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.chela</groupId>
+      <artifactId>mcp-schema</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.chela</groupId>
+      <artifactId>mcp-transport-stdio</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,77 @@
+package dev.chela.mcp.server;
+
+import dev.chela.mcp.protocol.Definition;
+import dev.chela.mcp.protocol.ToolDefinition;
+import dev.chela.mcp.schema.DeclarationException;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Turns what was added to a server into entries, and reports all the mistakes in it together. */
+final class Declarations {
+  private final Settings settings;
+  private final Map<String, String> origins = new HashMap<>();
+  private final List<Entry> entries = new ArrayList<>();
+  private final List<String> mistakes = new ArrayList<>();
+
+  /** A definition with a lambda for a handler. */
+  record Plain(Definition definition, Object handler) {}
+
+  Declarations(Settings settings) {
+    this.settings = settings;
+  }
+
+  Declarations add(Object handlers) {
+    if (handlers instanceof Plain plain) {
+      try {
+        keep(
+            new ToolEntry(
+                (ToolDefinition) plain.definition(), (ToolHandler) plain.handler(), settings),
+            "the builder");
+      } catch (DeclarationException e) {
+        mistakes.add(e.getMessage());
+      }
+      return this;
+    }
+    List<Method> methods = AnnotatedMethods.of(handlers.getClass());
+    if (methods.isEmpty()) {
+      mistakes.add(
+          handlers instanceof Class<?> type
+              ? "add() takes an object, not a class: write add(new " + type.getSimpleName() + "())."
+              : handlers.getClass().getName()
+                  + " has no @Tool method. If it is a proxy for an"
+                  + " interface, annotate the interface's methods.");
+    }
+    for (Method method : methods) {
+      try {
+        keep(ToolMethod.entry(handlers, method, settings), BoundMethod.describe(method));
+      } catch (DeclarationException e) {
+        mistakes.add(e.getMessage());
+      }
+    }
+    return this;
+  }
+
+  List<Entry> entries() {
+    if (!mistakes.isEmpty()) {
+      throw new DeclarationException(String.join("\n", mistakes));
+    }
+    return entries;
+  }
+
+  private void keep(Entry entry, String origin) {
+    String earlier = origins.putIfAbsent(entry.label(), origin);
+    if (earlier != null) {
+      mistakes.add(
+          entry.label()
+              + " is declared by both "
+              + earlier
+              + " and "
+              + origin
+              + ". Give one another name.");
+    }
+    entries.add(entry);
+  }
+}

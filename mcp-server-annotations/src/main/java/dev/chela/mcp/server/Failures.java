@@ -1,0 +1,49 @@
+package dev.chela.mcp.server;
+
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.internal.Log;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.UndeclaredThrowableException;
+import java.util.HexFormat;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Decides what a caller learns of a failure. */
+final class Failures {
+  private Failures() {}
+
+  /** Returns the exception that a future or a reflective call has wrapped. */
+  static Throwable unwrap(Throwable failure) {
+    Throwable cause = failure;
+    while ((cause instanceof CompletionException
+            || cause instanceof ExecutionException
+            || cause instanceof InvocationTargetException
+            || cause instanceof UndeclaredThrowableException)
+        && cause.getCause() != null) {
+      cause = cause.getCause();
+    }
+    return cause;
+  }
+
+  static RpcException toError(Throwable failure, String what) {
+    return failure instanceof RpcException error
+        ? error
+        : new RpcException(RpcException.INTERNAL_ERROR, explain(failure, what));
+  }
+
+  /** Logs a failure in full. Its message may hold a secret, so the caller gets a reference. */
+  static String explain(Throwable failure, String what) {
+    if (failure instanceof ToolException) {
+      return String.valueOf(failure.getMessage());
+    }
+    String reference = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
+    Log.error(what + " failed (reference " + reference + ")", failure);
+    return what
+        + " failed with "
+        + failure.getClass().getName()
+        + ". The server's log has the details under reference "
+        + reference
+        + ".";
+  }
+}

@@ -1,0 +1,198 @@
+package dev.chela.mcp.server;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.chela.mcp.protocol.Implementation;
+import dev.chela.mcp.protocol.Interceptor;
+import dev.chela.mcp.protocol.Limits;
+import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.ToolDefinition;
+import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.transport.Service;
+import dev.chela.mcp.protocol.transport.Session;
+import dev.chela.mcp.schema.DeclarationException;
+import dev.chela.mcp.stdio.StdioServer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+
+/**
+ * An MCP server. It speaks every revision at once, to any number of clients, and is safe for any
+ * thread.
+ *
+ * <pre>{@code
+ * McpServer.builder("calculator", "1.0").add(new Calculator()).build().run(args);
+ * }</pre>
+ */
+public final class McpServer implements Service {
+  private final Engine engine;
+
+  private McpServer(Engine engine) {
+    this.engine = engine;
+  }
+
+  /** Starts describing a server that gives clients this name and version. */
+  public static Builder builder(String name, String version) {
+    WarmUp.start();
+    return new Builder(Implementation.of(name, version));
+  }
+
+  /**
+   * Sends {@link System#out} to standard error from now on, as serving on stdio does. Call it on
+   * the first line of {@code main} if the application prints, or sets up logging, before {@link
+   * #run}.
+   */
+  public static void claimStdout() {
+    StdioServer.claimStdout();
+  }
+
+  /**
+   * Serves as the command line says, and never returns. With no arguments that is on stdio: when
+   * the client closes standard input, running calls finish and the JVM exits with code 0. A wrong
+   * argument prints the usage and exits with code 2.
+   */
+  public void run(String... args) {
+    Launch.run(this, engine.settings, args);
+  }
+
+  /**
+   * Adds the annotated methods of {@code handlers} while the server runs, and tells the clients.
+   * One that has a name in use replaces the earlier one.
+   *
+   * @throws DeclarationException if a method cannot be served; nothing is added then
+   */
+  public void add(Object handlers) {
+    engine.addAll(new Declarations(engine.settings).add(handlers).entries());
+  }
+
+  /**
+   * Adds a tool while the server runs, or replaces the one of that name, and tells the clients.
+   *
+   * @throws DeclarationException if the name or a schema is not one that hosts accept
+   */
+  public void addTool(ToolDefinition tool, ToolHandler handler) {
+    engine.addAll(List.of(new ToolEntry(tool, handler, engine.settings)));
+  }
+
+  /** Removes a tool and tells the clients. Returns whether there was one. Running calls finish. */
+  public boolean removeTool(String name) {
+    return engine.tools.remove(name);
+  }
+
+  @Override
+  public Limits limits() {
+    return engine.settings.limits;
+  }
+
+  @Override
+  public Connection connect(Session session) {
+    return new ServerConnection(engine, session);
+  }
+
+  /** Describes a server. Each setter checks its value at once. */
+  public static final class Builder {
+    private final Settings settings;
+    private final List<Object> handlers = new ArrayList<>();
+
+    private Builder(Implementation info) {
+      settings = new Settings(info);
+    }
+
+    /** Serves the annotated methods of an object, inherited ones too. */
+    public Builder add(Object handlers) {
+      this.handlers.add(requireNonNull(handlers));
+      return this;
+    }
+
+    /** Serves a tool that is not an annotated method. */
+    public Builder tool(ToolDefinition tool, ToolHandler handler) {
+      return add(new Declarations.Plain(requireNonNull(tool), requireNonNull(handler)));
+    }
+
+    /** Sets a name to show people. */
+    public Builder title(String title) {
+      settings.info = settings.info.with("title", requireNonNull(title));
+      return this;
+    }
+
+    /** Sets advice for the model on using the server as a whole. */
+    public Builder instructions(String instructions) {
+      settings.instructions = requireNonNull(instructions);
+      return this;
+    }
+
+    /** Adds an interceptor around every request. The first one added is the outermost. */
+    public Builder intercept(Interceptor interceptor) {
+      settings.interceptors.add(requireNonNull(interceptor));
+      return this;
+    }
+
+    /**
+     * Drops arguments that a method does not declare, for hosts that add their own. By default they
+     * are an error, because a dropped {@code dryRun} does harm.
+     */
+    public Builder ignoreUnknownArguments() {
+      settings.ignoreUnknownArguments = true;
+      return this;
+    }
+
+    /** Speaks only these revisions; the default is all. */
+    public Builder revisions(Revision first, Revision... others) {
+      settings.revisions = EnumSet.of(first, others);
+      return this;
+    }
+
+    /** Bounds incoming messages; the default is {@link Limits#DEFAULT}. */
+    public Builder limits(Limits limits) {
+      settings.limits = requireNonNull(limits);
+      return this;
+    }
+
+    /** Sets how many requests may run at once before more are refused; the default is 10,000. */
+    public Builder maxCallsInFlight(int calls) {
+      settings.maxCallsInFlight = requirePositive("maxCallsInFlight", calls);
+      return this;
+    }
+
+    /** Sets how many subscriptions may be open before more are refused; the default is 100,000. */
+    public Builder maxSubscriptions(int subscriptions) {
+      settings.maxSubscriptions = requirePositive("maxSubscriptions", subscriptions);
+      return this;
+    }
+
+    /** Sets the entries on a page of a list. The default is 2,000, as some hosts read one page. */
+    public Builder pageSize(int entries) {
+      settings.pageSize = requirePositive("pageSize", entries);
+      return this;
+    }
+
+    /** Sets how long running calls get to finish when serving ends; the default is 30 seconds. */
+    public Builder shutdownGrace(Duration grace) {
+      settings.shutdownGrace = Threads.requirePositive("shutdownGrace", grace);
+      return this;
+    }
+
+    /**
+     * Checks every handler and returns the server.
+     *
+     * @throws DeclarationException naming each method that cannot be served, and the fix
+     */
+    public McpServer build() {
+      Engine engine = new Engine(settings.copy());
+      Declarations declarations = new Declarations(engine.settings);
+      for (Object handler : handlers) {
+        declarations.add(handler);
+      }
+      engine.addAll(declarations.entries());
+      return new McpServer(engine);
+    }
+
+    private static int requirePositive(String setting, int value) {
+      if (value < 1) {
+        throw new IllegalArgumentException(setting + " must be positive, but was " + value);
+      }
+      return value;
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package dev.chela.mcp.server;
+
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.RpcException;
+
+/** Reads a request's parameters, refusing those that are missing or of the wrong type. */
+final class Params {
+  private Params() {}
+
+  static String string(JsonObject params, String name) {
+    if (params.get(name) instanceof String value) {
+      return value;
+    }
+    throw wrong(params, name, "a string");
+  }
+
+  static JsonObject object(JsonObject params, String name) {
+    if (params.get(name) instanceof JsonObject value) {
+      return value;
+    }
+    throw wrong(params, name, "an object");
+  }
+
+  static JsonObject optionalObject(JsonObject params, String name) {
+    return params.get(name) == null ? JsonObject.EMPTY : object(params, name);
+  }
+
+  private static RpcException wrong(JsonObject params, String name, String expected) {
+    String found = params.containsKey(name) ? Json.describe(params.get(name)) : "missing";
+    return RpcException.invalidParams(
+        "\"" + name + "\" must be " + expected + ", but was " + found);
+  }
+}

@@ -1,0 +1,47 @@
+package dev.chela.mcp.server;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.internal.Pace;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** What answers one kind of request. */
+abstract class Route {
+  final Pace pace = new Pace();
+
+  /** Runs the handler, and returns its value or a {@link CompletionStage} of that. */
+  abstract @Nullable Object start(Call call) throws Exception;
+
+  /** Makes the handler's value into a result, in the newest revision. */
+  JsonObject result(@Nullable Object value, Call call) {
+    return (JsonObject) requireNonNull(value);
+  }
+
+  /**
+   * Makes the handler's failure into a result.
+   *
+   * @throws RpcException if the failure is to be a JSON-RPC error
+   */
+  JsonObject failure(Throwable failure, Call call) {
+    throw Failures.toError(failure, call.method());
+  }
+
+  /** Makes the changes for an older revision that only this route knows to be needed. */
+  JsonObject adapt(JsonObject result, Revision revision) {
+    return result;
+  }
+
+  /** A route that answers with an error. */
+  static Route refusing(RpcException refusal) {
+    return new Route() {
+      @Override
+      Object start(Call call) {
+        throw refusal;
+      }
+    };
+  }
+}

@@ -1,0 +1,127 @@
+package dev.chela.mcp.server;
+
+import dev.chela.mcp.protocol.Cancellation;
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.transport.Exchange;
+import dev.chela.mcp.protocol.transport.Service;
+import dev.chela.mcp.protocol.transport.Session;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Admits one client's messages, and keeps its requests in flight so that they can be cancelled. */
+final class ServerConnection implements Service.Connection {
+  final Engine engine;
+  final Session session;
+
+  /** Given when no more messages will come. */
+  final Cancellation inputEnded = new Cancellation();
+
+  private final Map<Object, Call> running = new ConcurrentHashMap<>();
+  private final AtomicInteger unanswered = new AtomicInteger();
+  private volatile @Nullable CompletableFuture<Void> drained;
+
+  ServerConnection(Engine engine, Session session) {
+    this.engine = engine;
+    this.session = session;
+    if (Negotiation.agreed(session) != null) {
+      engine.changes.follow(this);
+    }
+  }
+
+  @Override
+  public @Nullable Runnable accept(Message message, Exchange exchange) {
+    if (message instanceof Message.Request request) {
+      try {
+        return admit(request, exchange);
+      } catch (RpcException refusal) {
+        exchange.finish(new Message.Failure(request.id(), refusal));
+      }
+    } else if (message instanceof Message.Notification notification) {
+      exchange.finish(null);
+      return notified(notification);
+    } else if (message instanceof Message.Batch batch) {
+      return BatchExchange.accept(batch, this, exchange);
+    } else if (message instanceof Message.Malformed bad && !bad.isResponse()) {
+      // JSON-RPC trusts nothing in a text that does not parse, not even its id.
+      boolean unreadable = bad.error().code() == RpcException.PARSE_ERROR;
+      exchange.finish(new Message.Failure(unreadable ? null : bad.id(), bad.error()));
+    } else {
+      exchange.finish(null);
+    }
+    return null;
+  }
+
+  private Call admit(Message.Request request, Exchange exchange) {
+    Revision revision = engine.negotiation.classify(request, session);
+    Call call = new Call(this, exchange, request, revision);
+    if (engine.callsInFlight.incrementAndGet() > engine.settings.maxCallsInFlight) {
+      engine.callsInFlight.decrementAndGet();
+      throw new RpcException(
+          RpcException.OVERLOADED,
+          "The server is at its limit of "
+              + engine.settings.maxCallsInFlight
+              + " calls in flight (maxCallsInFlight), and did not run this one");
+    } else if (running.putIfAbsent(request.id(), call) != null) {
+      engine.callsInFlight.decrementAndGet();
+      throw new RpcException(
+          RpcException.INVALID_REQUEST,
+          "A request with id " + Json.describe(request.id()) + " is still running");
+    }
+    unanswered.incrementAndGet();
+    if (request.method().equals("initialize")) {
+      engine.changes.follow(this);
+    }
+    return call;
+  }
+
+  private @Nullable Runnable notified(Message.Notification notification) {
+    Object id = notification.params().get("requestId");
+    if (id == null || !notification.method().equals("notifications/cancelled")) {
+      return null;
+    }
+    Call call = running.get(id);
+    return call == null ? null : call.cancel();
+  }
+
+  /** Frees a call's id. That comes before its reply, on which the client may use the id again. */
+  void release(Object id) {
+    running.remove(id);
+  }
+
+  /** Notes that a call's reply has been handed to the transport. */
+  void answered() {
+    if (unanswered.decrementAndGet() == 0 && drained != null) {
+      drained.complete(null);
+    }
+  }
+
+  @Override
+  public CompletableFuture<Void> drain() {
+    CompletableFuture<Void> waiting;
+    synchronized (this) {
+      waiting = drained == null ? new CompletableFuture<>() : drained;
+      drained = waiting;
+    }
+    inputEnded.cancel();
+    if (unanswered.get() == 0) {
+      waiting.complete(null);
+    }
+    return waiting;
+  }
+
+  @Override
+  public void close() {
+    engine.changes.unfollow(this);
+    for (Call call : running.values()) {
+      Threads.execute(call.cancel());
+    }
+    inputEnded.cancel();
+  }
+}

@@ -1,0 +1,44 @@
+package dev.chela.mcp.server;
+
+import dev.chela.mcp.protocol.Implementation;
+import dev.chela.mcp.protocol.Interceptor;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.Limits;
+import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.schema.JsonTypes;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What the builder has been told. A server works from a copy, which nothing changes. */
+final class Settings implements Cloneable {
+  JsonObject info;
+  @Nullable String instructions;
+  List<Interceptor> interceptors = new ArrayList<>();
+  Set<Revision> revisions = new LinkedHashSet<>(Arrays.asList(Revision.values()));
+  JsonTypes types = JsonTypes.standard();
+  boolean ignoreUnknownArguments;
+  Limits limits = Limits.DEFAULT;
+  int maxCallsInFlight = 10_000;
+  int maxSubscriptions = 100_000;
+  int pageSize = 2_000;
+  Duration shutdownGrace = Duration.ofSeconds(30);
+
+  Settings(Implementation info) {
+    this.info = info.json();
+  }
+
+  Settings copy() {
+    try {
+      Settings copy = (Settings) clone();
+      copy.interceptors = List.copyOf(interceptors);
+      return copy;
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
+  }
+}

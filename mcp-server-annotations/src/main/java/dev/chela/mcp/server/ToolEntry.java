@@ -1,0 +1,153 @@
+package dev.chela.mcp.server;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.chela.mcp.protocol.Content;
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.ToolDefinition;
+import dev.chela.mcp.protocol.ToolResult;
+import dev.chela.mcp.protocol.internal.Dialect;
+import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.schema.BindingException;
+import dev.chela.mcp.schema.DeclarationException;
+import dev.chela.mcp.schema.JsonType;
+import dev.chela.mcp.schema.JsonTypes;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A tool: runs its handler, and makes a result of whatever comes out. */
+final class ToolEntry extends Entry {
+  private static final int MAX_NAME_LENGTH = 128;
+
+  private final ToolHandler handler;
+  private final JsonTypes types;
+  private final @Nullable JsonObject outputSchema;
+
+  /** The declared type of a structured result, if the handler is a method. */
+  private final @Nullable JsonType<Object> resultType;
+
+  ToolEntry(ToolDefinition tool, ToolHandler handler, Settings settings) {
+    this(tool, handler, null, settings);
+  }
+
+  ToolEntry(
+      ToolDefinition tool,
+      ToolHandler handler,
+      @Nullable JsonType<Object> resultType,
+      Settings settings) {
+    super(tool.name(), checked(tool));
+    this.handler = requireNonNull(handler);
+    this.resultType = resultType;
+    types = settings.types;
+    outputSchema = tool.outputSchema();
+  }
+
+  @Override
+  String label() {
+    return "Tool \"" + key + "\"";
+  }
+
+  @Override
+  @Nullable Object start(Call call) throws Exception {
+    return handler.call(Params.optionalObject(call.params(), "arguments"), call);
+  }
+
+  @Override
+  JsonObject result(@Nullable Object value, Call call) {
+    try {
+      return (resultType == null ? untyped(value) : ToolResult.structured(resultType.encode(value)))
+          .json();
+    } catch (BindingException e) {
+      String message = label() + " ran, but its result does not fit its type. " + e.getMessage();
+      Log.warn(message);
+      return ToolResult.error(message).json();
+    }
+  }
+
+  @Override
+  JsonObject failure(Throwable failure, Call call) {
+    if (failure instanceof RpcException error) {
+      throw error;
+    }
+    return ToolResult.error(Failures.explain(failure, label())).json();
+  }
+
+  @Override
+  JsonObject adapt(JsonObject result, Revision revision) {
+    return outputSchema != null && Dialect.wraps(outputSchema, revision)
+        ? Dialect.wrapResult(result)
+        : result;
+  }
+
+  private ToolResult untyped(@Nullable Object value) {
+    if (value instanceof ToolResult result) {
+      return result;
+    } else if (value instanceof Optional<?> optional) {
+      return untyped(optional.orElse(null));
+    } else if (outputSchema != null) {
+      return ToolResult.structured(types.encode(value));
+    } else if (value instanceof String || value instanceof Number) {
+      return ToolResult.text(value instanceof BigDecimal exact ? plain(exact) : value.toString());
+    }
+    List<Content> content = Contents.of(value);
+    if (content != null) {
+      return ToolResult.of(content);
+    }
+    Object json = types.encode(value);
+    return json instanceof Map || json instanceof List
+        ? ToolResult.structured(json)
+        : json == null ? ToolResult.of() : ToolResult.text(json.toString());
+  }
+
+  /** People write 1000, not 1E+3; but a huge exponent must not become a huge text. */
+  private static String plain(BigDecimal number) {
+    return Math.abs((long) number.scale()) < 100 ? number.toPlainString() : number.toString();
+  }
+
+  private static JsonObject checked(ToolDefinition tool) {
+    String name = tool.name();
+    if (!isValidName(name)) {
+      throw new DeclarationException(
+          "The tool name "
+              + Json.describe(name)
+              + " is one that hosts refuse. Use 1 to "
+              + MAX_NAME_LENGTH
+              + " ASCII letters, digits, '_', '-', '.' or '/'.");
+    } else if (!"object".equals(tool.inputSchema().get("type"))) {
+      throw new DeclarationException(
+          "Tool \"" + name + "\": the input schema needs \"type\": \"object\" at its root.");
+    }
+    JsonObject output = tool.outputSchema();
+    return tool.json()
+        .with("inputSchema", withoutBooleanProperties(tool.inputSchema()))
+        .withOptional("outputSchema", output == null ? null : withoutBooleanProperties(output));
+  }
+
+  /** Older revisions require each property's schema to be an object. */
+  private static JsonObject withoutBooleanProperties(JsonObject schema) {
+    JsonObject fixed = schema;
+    for (Map.Entry<String, @Nullable Object> property : schema.object("properties").entrySet()) {
+      if (property.getValue() instanceof Boolean allowed) {
+        JsonObject same = allowed ? JsonObject.EMPTY : JsonObject.of("not", JsonObject.EMPTY);
+        fixed = fixed.with("properties", fixed.object("properties").with(property.getKey(), same));
+      }
+    }
+    return fixed;
+  }
+
+  private static boolean isValidName(String name) {
+    for (int i = 0; i < name.length(); i++) {
+      char c = name.charAt(i);
+      if (c > 127 || !(Character.isLetterOrDigit(c) || "_-./".indexOf(c) >= 0)) {
+        return false;
+      }
+    }
+    return !name.isEmpty() && name.length() <= MAX_NAME_LENGTH;
+  }
+}

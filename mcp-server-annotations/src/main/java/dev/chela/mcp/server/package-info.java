@@ -1,0 +1,5 @@
+/** MCP servers. Start at {@link dev.chela.mcp.server.McpServer}. */
+@NullMarked
+package dev.chela.mcp.server;
+
+import org.jspecify.annotations.NullMarked;

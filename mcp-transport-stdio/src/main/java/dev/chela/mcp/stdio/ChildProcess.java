@@ -1,0 +1,154 @@
+package dev.chela.mcp.stdio;
+
+import dev.chela.mcp.protocol.Limits;
+import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.TransportException;
+import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.transport.ClientTransport;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** A connection to a server that runs as a child of this process. */
+final class ChildProcess implements ClientTransport.Channel {
+  /** What a pipe holds on every system. Within it, a write cannot block. */
+  private static final int PIPE_CAPACITY = 4096;
+
+  private static final int MAX_BACKLOG = 256 << 20;
+
+  /** How long the exit code and the last output may lag behind each other. */
+  private static final long SETTLE_MILLIS = 250;
+
+  private final Process process;
+  private final StdioTransport source;
+  private final OutputTail tail;
+  private final ClientTransport.Receiver receiver;
+  private final LineWriter writer;
+  private final ProcessTree tree;
+  private final CountDownLatch stdoutEnded = new CountDownLatch(1);
+  private final CountDownLatch stderrEnded = new CountDownLatch(1);
+  private final AtomicBoolean ended = new AtomicBoolean();
+
+  /** Once the last request is answered, the child has read every byte up to its end. */
+  private @Nullable Object lastRequestId;
+
+  private long lastRequestEnd;
+  private volatile long bytesRead;
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for the report of an exit.
+  ChildProcess(
+      Process process,
+      StdioTransport source,
+      OutputTail tail,
+      ClientTransport.Receiver receiver,
+      Limits limits) {
+    this.process = process;
+    this.source = source;
+    this.tail = tail;
+    this.receiver = receiver;
+    writer = new LineWriter(process.getOutputStream());
+    tree = ProcessTree.of(process);
+    Threads.start("chela-stdout", () -> read(new LineReader(process.getInputStream(), limits)));
+    Threads.start(
+        "chela-stderr",
+        () -> {
+          tail.drain(process.getErrorStream());
+          stderrEnded.countDown();
+        });
+    // A grandchild can keep the pipe open after the server has died.
+    process.toHandle().onExit().thenRunAsync(this::reportEnd, Threads::execute);
+  }
+
+  @Override
+  public void send(Message message) {
+    if (writer.backlog() > MAX_BACKLOG) {
+      throw new TransportException(source + " has stopped reading its input");
+    }
+    long total = writer.append(message);
+    if (message instanceof Message.Request request) {
+      synchronized (this) {
+        lastRequestId = request.id();
+        lastRequestEnd = total;
+      }
+    }
+    // A caller stuck in a write could not time out, so a worker does any write that might block.
+    writer.flush(bytesRead + PIPE_CAPACITY);
+  }
+
+  @Override
+  public String diagnosis() {
+    String output = source.withoutSecrets(tail.lastLines());
+    return output.isEmpty() ? "" : ". Its last output was:\n" + output.indent(2).stripTrailing();
+  }
+
+  @Override
+  public void close() {
+    ended.set(true);
+    tree.end(this::closeInput);
+  }
+
+  private void closeInput() {
+    try (OutputStream stdin = process.getOutputStream()) {
+      writer.flush();
+      writer.awaitBacklog(0);
+    } catch (IOException | InterruptedException e) {
+      // The child has gone, or is about to be ended.
+    }
+  }
+
+  private void read(LineReader reader) {
+    try (InputStream stdout = process.getInputStream()) {
+      for (Message message; (message = reader.next()) != null; ) {
+        if (message instanceof Message.Malformed bad && bad.id() == null) {
+          tail.keep("(on stdout) " + reader.malformedLine());
+          Log.warn(
+              source
+                  + " printed a line that is not a message: "
+                  + source.withoutSecrets(reader.malformedLine()));
+          continue;
+        } else if (message instanceof Message.Result result) {
+          answered(result.id());
+        }
+        receiver.received(message);
+      }
+    } catch (IOException | RuntimeException | Error e) {
+      tail.keep("(reading stdout) " + e);
+    }
+    stdoutEnded.countDown();
+    reportEnd();
+  }
+
+  private synchronized void answered(Object id) {
+    if (id.equals(lastRequestId)) {
+      bytesRead = lastRequestEnd;
+    }
+  }
+
+  private void reportEnd() {
+    try {
+      // What the child wrote before it exited is at most a pipe's worth, but may end a long line.
+      stdoutEnded.await(2 * SETTLE_MILLIS, TimeUnit.MILLISECONDS);
+      if (process.waitFor(SETTLE_MILLIS, TimeUnit.MILLISECONDS)) {
+        stderrEnded.await(SETTLE_MILLIS, TimeUnit.MILLISECONDS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    if (ended.compareAndSet(false, true)) {
+
+      receiver.closed(
+          new TransportException(
+              source
+                  + (process.isAlive()
+                      ? " closed its output"
+                      : " exited with code " + process.exitValue())
+                  + diagnosis()));
+      close();
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package dev.chela.mcp.stdio;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.chela.mcp.protocol.internal.Threads;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** Ends a child and all that it started: by closing its input, then by signal, then by force. */
+final class ProcessTree {
+  private static final long PATIENCE_NANOS = 2_000_000_000L;
+
+  /** Trees that nobody has closed, which would otherwise outlive this JVM. */
+  private static final Set<ProcessTree> OPEN = ConcurrentHashMap.newKeySet();
+
+  static {
+    try {
+      Runtime.getRuntime().addShutdownHook(new Thread(ProcessTree::endAll, "chela-children"));
+    } catch (IllegalStateException e) {
+      // Started from another shutdown hook, which has to close what it opens.
+    }
+  }
+
+  private final Process root;
+  private final Set<ProcessHandle> members = ConcurrentHashMap.newKeySet();
+
+  private ProcessTree(Process root) {
+    this.root = root;
+    members.add(root.toHandle());
+  }
+
+  static ProcessTree of(Process root) {
+    ProcessTree tree = new ProcessTree(root);
+    OPEN.add(tree);
+    return tree;
+  }
+
+  /** Returns once the processes have gone. {@code closeInput} may block. */
+  void end(Runnable closeInput) {
+    // Once a parent has exited, its children can no longer be told from anyone else's.
+    noteDescendants();
+    Threads.execute(closeInput);
+    waitWhile(root::isAlive);
+    terminate(List.of(this));
+    OPEN.remove(this);
+  }
+
+  private static void endAll() {
+    terminate(List.copyOf(OPEN));
+  }
+
+  private static void terminate(List<ProcessTree> trees) {
+    signal(trees, ProcessHandle::destroy);
+    signal(trees, ProcessHandle::destroyForcibly);
+  }
+
+  private static void signal(List<ProcessTree> trees, Consumer<ProcessHandle> signal) {
+    trees.forEach(ProcessTree::noteDescendants);
+    List<ProcessHandle> all = trees.stream().flatMap(tree -> tree.members.stream()).toList();
+    all.stream().filter(ProcessTree::isRunning).forEach(signal);
+    waitWhile(() -> all.stream().anyMatch(ProcessTree::isRunning));
+  }
+
+  private void noteDescendants() {
+    Set<ProcessHandle> found = new HashSet<>();
+    for (ProcessHandle member : members) {
+      if (!found.contains(member) && member.isAlive()) {
+        member.descendants().forEach(found::add);
+      }
+    }
+    members.addAll(found);
+  }
+
+  /**
+   * A process that has exited counts as alive until it is reaped, which in a container may be
+   * never.
+   */
+  private static boolean isRunning(ProcessHandle process) {
+    if (!process.isAlive()) {
+      return false;
+    }
+    try {
+      String stat =
+          new String(Files.readAllBytes(Path.of("/proc/" + process.pid() + "/stat")), US_ASCII);
+      return !stat.startsWith(") Z", stat.lastIndexOf(')'));
+    } catch (IOException e) {
+      return true;
+    }
+  }
+
+  /** An interrupt does not cut this short: a cancelled caller still must not leave processes. */
+  private static void waitWhile(BooleanSupplier running) {
+    boolean interrupted = Thread.interrupted();
+    long start = System.nanoTime();
+    while (running.getAsBoolean() && System.nanoTime() - start < PATIENCE_NANOS) {
+      LockSupport.parkNanos(2_000_000);
+      interrupted |= Thread.interrupted();
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package dev.chela.mcp.stdio;
+
+import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.internal.Dispatcher;
+import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.Pace;
+import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.transport.DuplexSession;
+import dev.chela.mcp.protocol.transport.Service;
+import java.io.ByteArrayInputStream;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** Serves one client over a pair of streams, usually the process's own. */
+public final class StdioServer {
+  /** Replies to quick calls are written together, but early enough for the client to get going. */
+  private static final int FLUSH_SIZE = 16 << 10;
+
+  private static boolean claimed;
+
+  private final LineReader reader;
+  private final LineWriter writer;
+  private final int maxBacklog;
+  private final Client client = new Client();
+  private final Service.Connection connection;
+  private final Dispatcher dispatcher = new Dispatcher(client);
+  private final CountDownLatch inputEnded = new CountDownLatch(1);
+
+  private StdioServer(Service service, InputStream in, OutputStream out) {
+    reader = new LineReader(in, service.limits());
+    writer = new LineWriter(out);
+    maxBacklog = Math.max(service.limits().maxMessageBytes(), FLUSH_SIZE);
+    connection = service.connect(client);
+  }
+
+  /**
+   * Keeps the standard streams for the protocol: from now on {@link System#out} prints to standard
+   * error, and {@link System#in} is empty. Serving does this itself; call it sooner if the
+   * application prints, or sets up logging, before then.
+   */
+  public static synchronized void claimStdout() {
+    if (!claimed) {
+      claimed = true;
+      System.setOut(System.err);
+      System.setIn(new ByteArrayInputStream(new byte[0]));
+    }
+  }
+
+  /**
+   * Claims the standard streams, and serves on them as {@link #serve(Service, InputStream,
+   * OutputStream, Duration)} does.
+   */
+  public static void serve(Service service, Duration grace) throws InterruptedException {
+    claimStdout();
+    serve(
+        service,
+        new FileInputStream(FileDescriptor.in),
+        new FileOutputStream(FileDescriptor.out),
+        grace);
+  }
+
+  /**
+   * Serves until the input ends and every reply has been written. The streams are left open.
+   *
+   * @param grace how long calls may run on after the input has ended, before they are cancelled
+   */
+  public static void serve(Service service, InputStream in, OutputStream out, Duration grace)
+      throws InterruptedException {
+    new StdioServer(service, in, out).serve(grace);
+  }
+
+  private void serve(Duration grace) throws InterruptedException {
+    try (connection) {
+      dispatcher.start();
+      inputEnded.await();
+      connection.drain().get(writer.isBroken() ? 0 : Threads.nanos(grace), TimeUnit.NANOSECONDS);
+    } catch (TimeoutException | ExecutionException e) {
+      Log.warn("The client has gone, so the calls that were still running have been cancelled");
+    }
+    writer.flush();
+    writer.awaitBacklog(0);
+  }
+
+  /** The work that the client's lines bring, with a flush wherever reading would have to wait. */
+  private final class Client extends DuplexSession implements Dispatcher.Source, Pace.Paced {
+    private boolean justFlushed;
+
+    @Override
+    public @Nullable Runnable next() {
+      try {
+        while (!writer.isBroken()) {
+          int backlog = writer.backlog();
+          if (backlog > 0 && !justFlushed && (backlog >= FLUSH_SIZE || !reader.hasLine())) {
+            justFlushed = true;
+            return this;
+          }
+          justFlushed = false;
+          if (backlog > maxBacklog) {
+            writer.awaitBacklog(maxBacklog);
+          }
+          Message message = reader.next();
+          if (message == null) {
+            break;
+          }
+          Runnable work = connection.accept(message, this);
+          if (work != null) {
+            return work;
+          }
+        }
+      } catch (IOException | InterruptedException | RuntimeException | Error e) {
+        Log.error("Cannot read from the client", e);
+      }
+      inputEnded.countDown();
+      return null;
+    }
+
+    /** Flushes as a piece of work, so that reading goes on if the client is not reading yet. */
+    @Override
+    public void run() {
+      writer.flush();
+    }
+
+    @Override
+    public @Nullable Pace pace() {
+      return null;
+    }
+
+    @Override
+    public void finish(@Nullable Message reply) {
+      if (reply != null) {
+        writer.append(reply);
+        if (!dispatcher.isCurrentThread()) {
+          writer.flush();
+        }
+      }
+    }
+
+    @Override
+    public void send(Message message) {
+      writer.append(message);
+      writer.flush();
+      try {
+        writer.awaitBacklog(maxBacklog);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package dev.chela.mcp.stdio;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.chela.mcp.protocol.Limits;
+import dev.chela.mcp.protocol.TransportException;
+import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.Secrets;
+import dev.chela.mcp.protocol.transport.ClientTransport;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reaches a server by starting it as a child process. Immutable; each connection starts a process
+ * of its own, and closing the connection ends that process and its descendants.
+ */
+public final class StdioTransport implements ClientTransport {
+  private final List<String> command;
+  private final @Nullable Path directory;
+  private final Map<String, String> environment;
+  private final Consumer<String> stderr;
+
+  private StdioTransport(
+      List<String> command,
+      @Nullable Path directory,
+      Map<String, String> environment,
+      Consumer<String> stderr) {
+    this.command = command;
+    this.directory = directory;
+    this.environment = environment;
+    this.stderr = stderr;
+  }
+
+  /** Returns a transport that runs a program with arguments. No shell is involved. */
+  public static StdioTransport command(String... command) {
+    return command(List.of(command));
+  }
+
+  /**
+   * Returns a transport that runs a program with arguments. No shell is involved. A bare name is
+   * looked up on the child's {@code PATH}, with {@code PATHEXT} on Windows.
+   *
+   * @throws IllegalArgumentException if no program is named
+   */
+  public static StdioTransport command(List<String> command) {
+    if (command.isEmpty() || command.get(0).isBlank()) {
+      throw new IllegalArgumentException("The command is empty");
+    }
+    return new StdioTransport(List.copyOf(command), null, System.getenv(), Log::debug);
+  }
+
+  /** Returns a copy that runs in {@code directory}; the default is this process's. */
+  public StdioTransport directory(Path directory) {
+    return new StdioTransport(command, requireNonNull(directory), environment, stderr);
+  }
+
+  /** Returns a copy that sets one more environment variable. */
+  public StdioTransport env(String name, String value) {
+    Map<String, String> variables = new LinkedHashMap<>(environment);
+    variables.put(name, value);
+    return environment(variables);
+  }
+
+  /** Returns a copy that passes on these variables alone; the default is all of this process's. */
+  public StdioTransport environment(Map<String, String> variables) {
+    return new StdioTransport(command, directory, Map.copyOf(variables), stderr);
+  }
+
+  /**
+   * Returns a copy that hands each line of the child's standard error to {@code listener}; the
+   * default logs it at the debug level. A very long line comes in pieces.
+   */
+  public StdioTransport onStderr(Consumer<String> listener) {
+    return new StdioTransport(command, directory, environment, requireNonNull(listener));
+  }
+
+  @Override
+  public Channel open(Receiver receiver, Limits limits) {
+    if (directory != null && !Files.isDirectory(directory)) {
+      throw new TransportException(
+          "Cannot start " + this + ": the working directory " + directory + " does not exist");
+    }
+    try {
+      Path base = directory == null ? Path.of("") : directory;
+      ProcessBuilder builder =
+          new ProcessBuilder(
+                  Executables.resolve(command, environment, base, File.separatorChar == '\\'))
+              .directory(directory == null ? null : directory.toFile());
+      // Inherited variables are left alone, since their bytes may not survive a round trip as text.
+      builder.environment().keySet().retainAll(environment.keySet());
+      environment.forEach(
+          (name, value) -> {
+            if (!value.equals(System.getenv(name))) {
+              builder.environment().put(name, value);
+            }
+          });
+      return new ChildProcess(builder.start(), this, new OutputTail(stderr), receiver, limits);
+    } catch (IOException | IllegalArgumentException e) {
+      throw new TransportException("Cannot start " + this + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Masks, in what the child printed, the secrets that it was given. */
+  String withoutSecrets(String output) {
+    List<String> secrets = new ArrayList<>(command);
+    secrets.removeAll(Secrets.mask(command));
+    environment.forEach((name, value) -> secrets.add(Secrets.isSecretName(name) ? value : ""));
+    String masked = output;
+    for (String secret : secrets) {
+      // Values such as "1" or "true" are switches, and masking them would garble the text.
+      masked = secret.length() < 6 ? masked : masked.replace(secret, Secrets.MASK);
+    }
+    return masked.lines().map(Secrets::mask).collect(Collectors.joining("\n"));
+  }
+
+  /** Returns the command, with what looks like a secret masked. */
+  @Override
+  public String toString() {
+    return Secrets.mask(command).stream()
+        .map(word -> word.isEmpty() || word.contains(" ") ? "'" + word + "'" : word)
+        .collect(Collectors.joining(" ", "`", "`"));
+  }
+}
