@@ -24,6 +24,7 @@
     <module>mcp-client</module>
     <module>examples</module>
     <module>benchmarks</module>
+    <module>integration-tests</module>
   </modules>
 
   <properties>
