@@ -47,6 +47,9 @@ final class AnyModel extends Model {
       return value;
     } else if (value instanceof JsonView view) {
       return view.json();
+    } else if (value.getClass() == Object.class) {
+      // Its model is this one, which would ask again without end.
+      return Problems.of("Object has no JSON form. Use " + ModelBuilder.PLAIN_TYPES + ".");
     }
     Model model;
     try {

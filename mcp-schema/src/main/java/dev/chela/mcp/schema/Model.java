@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * kind at start-up, only to verify their caller.
  */
 abstract class Model {
-  /** As deep as the JSON reader can be set to go. */
-  static final int MAX_DEPTH = 1000;
+  /** A message's default limit. A level takes several frames, so 1000 can overflow a stack. */
+  static final int MAX_DEPTH = 256;
 
   /** Which way a value travels, and so how strictly it is bound and described. */
   enum Mode {

@@ -20,6 +20,8 @@ import java.util.Set;
  * <p>A "place" is the chain of declarations that led to a type, ready for a message.
  */
 final class ModelBuilder {
+  static final String PLAIN_TYPES = "a record, an enum, a List, a Map or a scalar";
+
   private static final String[] MAPPING_PACKAGES = {
     "com.fasterxml.jackson.",
     "tools.jackson.",
@@ -107,7 +109,7 @@ final class ModelBuilder {
       case "java.net.URL" -> "URI";
       case "java.io.File", "java.nio.file.Path" -> "String, and check where the path leads";
       case "java.lang.Iterable", "java.util.stream.Stream" -> "List";
-      default -> "a record, an enum, a List, a Map or a scalar";
+      default -> PLAIN_TYPES;
     };
   }
 
@@ -172,8 +174,12 @@ final class ModelBuilder {
 
   void finish() {
     // Only now is every type complete that a default may contain.
+    boolean sound = !hasProblems();
     for (Member member : defaulted) {
-      member.checkDefault(this);
+      // A stand-in for a faulty part would put the blame on a good default.
+      if (sound || !member.model.present().isStructured()) {
+        member.checkDefault(this);
+      }
     }
     if (hasProblems()) {
       throw new DeclarationException(String.join("\n", problems));
