@@ -43,12 +43,14 @@ final class Handshake {
     try {
       Revision pinned = settings.pinned;
       String reason = "it was asked for";
-      link.established(
+      ServerDescription server =
           pinned == null
               ? detect()
               : pinned.isStateless()
                   ? stateless(await(discover()), reason)
-                  : initialize(pinned, reason));
+                  : initialize(pinned, reason);
+      // Detection may have replaced the link.
+      link.established(server);
       return link;
     } catch (RuntimeException | Error e) {
       // The caller hears of the failure now, however long a stubborn child takes to end.

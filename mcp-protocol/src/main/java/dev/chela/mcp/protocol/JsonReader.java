@@ -120,7 +120,7 @@ final class JsonReader {
 
   private static int deeper(int levelsLeft, int max) {
     if (levelsLeft == 0) {
-      throw new JsonException("Values nest deeper than the limit of " + max + " (maxDepth)");
+      throw new TooDeep(max);
     }
     return levelsLeft - 1;
   }
@@ -130,5 +130,12 @@ final class JsonReader {
         at == null || at.getLineNr() < 0
             ? cause
             : cause + " at line " + at.getLineNr() + ", column " + at.getColumnNr());
+  }
+
+  /** The text may well be JSON, so its sender is told under its id. */
+  static final class TooDeep extends JsonException {
+    TooDeep(int max) {
+      super("Values nest deeper than the limit of " + max + " (maxDepth)");
+    }
   }
 }

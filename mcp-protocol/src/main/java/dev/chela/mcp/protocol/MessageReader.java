@@ -19,7 +19,7 @@ final class MessageReader {
     } catch (JsonException e) {
       return malformed(
           JsonReader.envelope(new ByteArrayInputStream(bytes, offset, length)),
-          RpcException.PARSE_ERROR,
+          e instanceof JsonReader.TooDeep ? RpcException.INVALID_REQUEST : RpcException.PARSE_ERROR,
           "Cannot read the message: " + e.getMessage());
     }
     if (json instanceof JsonArray batch && !batch.isEmpty()) {

@@ -104,7 +104,7 @@ final class ChildProcess implements ClientTransport.Channel {
   private void read(LineReader reader) {
     try (InputStream stdout = process.getInputStream()) {
       for (Message message; (message = reader.next()) != null; ) {
-        if (message instanceof Message.Malformed bad && bad.id() == null) {
+        if (message instanceof Message.Malformed bad && !isMessage(bad)) {
           tail.keep("(on stdout) " + reader.malformedLine());
           Log.warn(
               source
@@ -121,6 +121,11 @@ final class ChildProcess implements ClientTransport.Channel {
     }
     stdoutEnded.countDown();
     reportEnd();
+  }
+
+  /** A line of a JSON log may have an id too, but it has no result. */
+  private static boolean isMessage(Message.Malformed line) {
+    return line.isResponse() && line.id() != null;
   }
 
   private synchronized void answered(Object id) {

@@ -16,8 +16,7 @@ public final class Secrets {
               + "|(api|access|private)key|(^|[^a-z])(key|auth|pass|pwd|pat|sig|signature)$",
           Pattern.CASE_INSENSITIVE);
   private static final Pattern URL_PASSWORD = Pattern.compile("(://[^/:@\\s]*:)[^/\\s]+@");
-  private static final Pattern ASSIGNMENT =
-      Pattern.compile("(?<![\\w.-])([\\w.-]++)=(?![\\w.-]+[=:])([^&;\\s]+)");
+  private static final Pattern ASSIGNMENT = Pattern.compile("(?<![\\w.-])([\\w.-]++)=([^&;\\s]+)");
   private static final Pattern HEADER = Pattern.compile("(?:^|=)([\\w-]++): *(.+)");
 
   private Secrets() {}

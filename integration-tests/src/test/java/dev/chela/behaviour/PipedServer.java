@@ -1,0 +1,151 @@
+package dev.chela.behaviour;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.Limits;
+import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.TransportException;
+import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.transport.ClientTransport;
+import dev.chela.mcp.server.McpServer;
+import dev.chela.mcp.stdio.StdioServer;
+import dev.chela.testing.SpecCheck;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+
+/** A server on the stdio transport, in this JVM, with the client's end of its streams. */
+final class PipedServer implements AutoCloseable {
+  static final String META =
+      "'_meta':{'io.modelcontextprotocol/protocolVersion':'2026-07-28',"
+          + "'io.modelcontextprotocol/clientCapabilities':{}}";
+
+  final SpecCheck check = new SpecCheck("Server");
+  private final Socket client;
+  private final BufferedReader replies;
+
+  /** Sockets stand in for pipes, since an interrupt closes the JDK's own. */
+  PipedServer(McpServer server) {
+    try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      client = new Socket(listener.getInetAddress(), listener.getLocalPort());
+      client.setTcpNoDelay(true);
+      Socket served = listener.accept();
+      served.setTcpNoDelay(true);
+      replies = new BufferedReader(new InputStreamReader(client.getInputStream(), UTF_8));
+      Threads.start("piped-server", () -> serve(server, served));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static ClientTransport transport(McpServer server) {
+    return (receiver, limits) -> {
+      PipedServer piped = new PipedServer(server);
+      Threads.start(
+          "piped-client",
+          () -> {
+            for (String line; (line = piped.line()) != null; ) {
+              receiver.received(decode(line, limits));
+            }
+            receiver.closed(new TransportException("The server has ended"));
+          });
+      return new ClientTransport.Channel() {
+        @Override
+        public void send(Message message) {
+          piped.write(new String(message.encode(), UTF_8) + "\n");
+        }
+
+        @Override
+        public void close() {
+          piped.close();
+        }
+      };
+    };
+  }
+
+  /** Sends a line that is written with single quotes. */
+  void send(String line) {
+    String json = line.replace('\'', '"');
+    check.sent("Client", decode(json, Limits.DEFAULT));
+    write(json + "\n");
+  }
+
+  void request(Object id, String method, String params) {
+    send("{'jsonrpc':'2.0','id':" + id + ",'method':'" + method + "','params':" + params + "}");
+  }
+
+  JsonObject ask(String method, String params) {
+    request(1, method, params);
+    return receive();
+  }
+
+  JsonObject initialize(Object revision) {
+    return ask(
+        "initialize",
+        "{'protocolVersion':'"
+            + revision
+            + "','capabilities':{},'clientInfo':{'name':'raw','version':'1'}}");
+  }
+
+  JsonObject receive() {
+    return JsonObject.parse(receiveLine());
+  }
+
+  String receiveLine() {
+    String line = line();
+    if (line != null) {
+      check.sent("Server", decode(line, Limits.DEFAULT));
+    }
+    return line;
+  }
+
+  synchronized void write(String text) {
+    try {
+      client.getOutputStream().write(text.getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new TransportException("The server has ended", e);
+    }
+  }
+
+  void endInput() throws IOException {
+    client.shutdownOutput();
+  }
+
+  @Override
+  public void close() {
+    try {
+      client.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private String line() {
+    try {
+      client.setSoTimeout(30_000);
+      return replies.readLine();
+    } catch (IOException e) {
+      return null;
+    }
+  }
+
+  private static Message decode(String line, Limits limits) {
+    byte[] bytes = line.getBytes(UTF_8);
+    return Message.decode(bytes, 0, bytes.length, limits);
+  }
+
+  private static void serve(McpServer server, Socket socket) {
+    try (socket) {
+      StdioServer.serve(
+          server, socket.getInputStream(), socket.getOutputStream(), Duration.ofSeconds(2));
+    } catch (IOException | InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

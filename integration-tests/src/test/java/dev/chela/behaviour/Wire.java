@@ -1,0 +1,33 @@
+package dev.chela.behaviour;
+
+import dev.chela.mcp.protocol.Revision;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** One way for a client to reach a server. */
+record Wire(Kind kind, Revision revision) {
+  enum Kind {
+    MEMORY,
+    STDIO
+  }
+
+  /** Runs a test on every transport, in every revision. */
+  @Retention(RetentionPolicy.RUNTIME)
+  @ParameterizedTest
+  @MethodSource("dev.chela.behaviour.Wire#all")
+  @interface Every {}
+
+  static List<Wire> all() {
+    return Stream.of(Kind.values())
+        .flatMap(kind -> Stream.of(Revision.values()).map(revision -> new Wire(kind, revision)))
+        .toList();
+  }
+
+  boolean since(Revision first) {
+    return !revision.isBefore(first);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.chela.testing;
+
+import dev.chela.mcp.protocol.Limits;
+import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.TransportException;
+import dev.chela.mcp.protocol.transport.ClientTransport;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** A transport that keeps what passes through it, and checks that against the specification. */
+public final class SpecCheckedTransport implements ClientTransport {
+  public final List<Message> sent = Collections.synchronizedList(new ArrayList<>());
+  public final List<Message> received = Collections.synchronizedList(new ArrayList<>());
+
+  private final ClientTransport transport;
+  private final String[] senders;
+  private final List<SpecCheck> checks = new CopyOnWriteArrayList<>();
+
+  /** Checks what these ends send: "Client", "Server" or both. */
+  public SpecCheckedTransport(ClientTransport transport, String... senders) {
+    this.transport = transport;
+    this.senders = senders;
+  }
+
+  public List<String> faults() {
+    return checks.stream().flatMap(check -> check.faults().stream()).toList();
+  }
+
+  @Override
+  public Channel open(Receiver receiver, Limits limits) {
+    SpecCheck check = new SpecCheck(senders);
+    checks.add(check);
+    Channel channel =
+        transport.open(
+            new Receiver() {
+              @Override
+              public void received(Message message) {
+                check.sent("Server", message);
+                received.add(message);
+                receiver.received(message);
+              }
+
+              @Override
+              public void closed(TransportException cause) {
+                receiver.closed(cause);
+              }
+            },
+            limits);
+    return new Channel() {
+      @Override
+      public void send(Message message) {
+        check.sent("Client", message);
+        sent.add(message);
+        channel.send(message);
+      }
+
+      @Override
+      public String diagnosis() {
+        return channel.diagnosis();
+      }
+
+      @Override
+      public void close() {
+        channel.close();
+      }
+    };
+  }
+
+  @Override
+  public String toString() {
+    return transport.toString();
+  }
+}
