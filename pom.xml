@@ -22,6 +22,7 @@
     <module>mcp-transport-stdio</module>
     <module>mcp-server-annotations</module>
     <module>mcp-client</module>
+    <module>openclaw-adapter</module>
     <module>examples</module>
     <module>benchmarks</module>
     <module>integration-tests</module>

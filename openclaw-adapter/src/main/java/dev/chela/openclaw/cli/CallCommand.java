@@ -1,0 +1,138 @@
+package dev.chela.openclaw.cli;
+
+import dev.chela.mcp.client.CallOptions;
+import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.McpTimeoutException;
+import dev.chela.mcp.protocol.ProgressUpdate;
+import dev.chela.mcp.protocol.ToolDefinition;
+import dev.chela.mcp.protocol.ToolResult;
+import dev.chela.mcp.protocol.internal.Spelling;
+import dev.chela.openclaw.ChelaException;
+import dev.chela.openclaw.arguments.Assignments;
+import dev.chela.openclaw.arguments.JsonArguments;
+import dev.chela.openclaw.arguments.Schema;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    customSynopsis = "chela call [OPTIONS] TARGET TOOL [key=value...]",
+    description = {
+      "Call one tool and print its result.",
+      "",
+      TargetOptions.HELP,
+      "The tool's schema gives each value its type. Write an array or an object as JSON, or repeat"
+          + " a key to build an array. Exits with 0, 1 if the tool failed, or 2 for anything else.",
+      ""
+    },
+    footer = {
+      "%nExamples:",
+      "  chela call Calculator.java add a=2 b=3",
+      "  chela call --stdio 'node server.js' search --args @query.json --json"
+    })
+final class CallCommand implements Callable<Integer> {
+  private static final int MAX_LISTED_TOOLS = 30;
+
+  private final Console console;
+
+  @Mixin private TargetOptions target = new TargetOptions();
+
+  @Parameters(hidden = true)
+  private List<String> words = new ArrayList<>();
+
+  @Option(
+      names = "--args",
+      paramLabel = "JSON",
+      description =
+          "Arguments as a JSON object, @FILE, or @- for standard input. key=value wins over these.")
+  private String args = "{}";
+
+  @Option(names = "--json", description = "Print the whole result object.")
+  private boolean json;
+
+  CallCommand(Console console) {
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() {
+    List<String> rest = target.after(words);
+    String name = rest.isEmpty() ? "" : rest.get(0);
+    boolean named = !rest.isEmpty() && !name.contains("=");
+    Assignments assignments = Assignments.parse(named ? rest.subList(1, rest.size()) : List.of());
+    JsonObject given = JsonArguments.read(args, console.in);
+    return target.connect(
+        words,
+        console,
+        client -> {
+          Schema schema = Schema.of(find(named ? name : null, client.listTools()).inputSchema());
+          JsonObject arguments = given.withAll(assignments.typedBy(schema, console::warn));
+          return print(call(client, name, arguments));
+        });
+  }
+
+  private static ToolDefinition find(@Nullable String name, List<ToolDefinition> tools) {
+    List<String> names = tools.stream().map(ToolDefinition::name).toList();
+    if (name != null && names.contains(name)) {
+      return tools.get(names.indexOf(name));
+    }
+    String problem =
+        name == null
+            ? "Name a tool to call."
+            : "Unknown tool " + Json.describe(name) + "." + Spelling.suggestion(name, names);
+    int unlisted = names.size() - MAX_LISTED_TOOLS;
+    throw new ChelaException(
+        problem
+            + "\nThe server has "
+            + (names.isEmpty()
+                ? "no tools"
+                : names.stream().limit(MAX_LISTED_TOOLS).collect(Collectors.joining(", ")))
+            + (unlisted > 0 ? " and " + unlisted + " more, which chela inspect lists." : "."));
+  }
+
+  private ToolResult call(McpClient client, String name, JsonObject arguments) {
+    // Whoever typed the command can stop it, so a tool that reports progress may take its time.
+    CallOptions options =
+        new CallOptions()
+            .maxTimeout(Duration.ofDays(365))
+            .onProgress(update -> console.status(describe(update)));
+    try {
+      return client.callTool(name, arguments, options);
+    } catch (McpTimeoutException e) {
+      throw new ChelaException(
+          e.getMessage()
+              + ". The tool may have done its work all the same; --timeout allows more time.",
+          e);
+    } finally {
+      console.clearStatus();
+    }
+  }
+
+  private int print(ToolResult result) {
+    if (json) {
+      console.out.println(Json.writeIndented(result));
+    } else {
+      ResultText.print(result, result.isError() ? console.err : console.out, console::warn);
+    }
+    return result.isError() ? Chela.TOOL_FAILED : Chela.OK;
+  }
+
+  private static String describe(ProgressUpdate update) {
+    double total = update.total().orElse(0);
+    String amount =
+        total > 0
+            ? (int) (100 * update.done() / total) + "%"
+            : BigDecimal.valueOf(update.done()).stripTrailingZeros().toPlainString();
+    return amount + " " + update.message();
+  }
+}

@@ -1,0 +1,181 @@
+package dev.chela.openclaw.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.internal.Spelling;
+import dev.chela.openclaw.ChelaException;
+import dev.chela.openclaw.source.CompileException;
+import java.nio.file.InvalidPathException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code chela} program. */
+public final class Chela {
+  static final int OK = 0;
+  static final int TOOL_FAILED = 1;
+  static final int FAILED = 2;
+
+  private static final List<String> COMMANDS = List.of("call", "inspect", "run", "classpath");
+
+  private final Console console;
+
+  private Chela(Console console) {
+    this.console = console;
+  }
+
+  /** Runs one command. */
+  public static void main(String[] args) {
+    // Picocli would load java.sql and java.time for conversions that no option needs.
+    System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+    System.setProperty("picocli.disable.closures", "true");
+    int exitCode = execute(Console.system(), args);
+    // A program that "run" has started may still be serving, on threads of its own.
+    if (exitCode != OK) {
+      System.exit(exitCode);
+    }
+  }
+
+  /** Runs one command, and returns its exit code. */
+  static int execute(Console console, String... args) {
+    return new Chela(console).execute(args);
+  }
+
+  static String version() {
+    return requireNonNullElse(Chela.class.getPackage().getImplementationVersion(), "unpackaged");
+  }
+
+  private Object command(String name) {
+    return switch (name) {
+      case "call" -> new CallCommand(console);
+      case "inspect" -> new InspectCommand(console);
+      case "run" -> new RunCommand(console);
+      case "classpath" -> new ClasspathCommand(console);
+      default -> throw new IllegalArgumentException(name);
+    };
+  }
+
+  private int execute(String[] args) {
+    try {
+      int exitCode = dispatch(parser(args).parseArgs(args));
+      if (console.out.checkError()) {
+        throw new ChelaException("Cannot write to standard output");
+      }
+      return exitCode;
+    } catch (ParameterException e) {
+      console.warn(usageError(e));
+    } catch (Exception | Error e) {
+      report(e);
+    }
+    return FAILED;
+  }
+
+  private CommandLine parser(String[] args) {
+    CommandSpec root = CommandSpec.create().name("chela");
+    root.usageMessage()
+        .description("Runs, inspects and calls MCP servers.")
+        .synopsisSubcommandLabel("COMMAND")
+        .footer(
+            "%nExample:",
+            "  chela call Calculator.java add a=2 b=3",
+            "",
+            "chela COMMAND --help describes a command.");
+    root.addOption(flag("Show this help.", "-h", "--help").usageHelp(true).build());
+    root.addOption(flag("Show stack traces, and every server's log.", "-v", "--verbose").build());
+    root.addOption(
+        flag("Show the version.", "-V", "--version")
+            .scopeType(ScopeType.LOCAL)
+            .versionHelp(true)
+            .build());
+    CommandLine parser = new CommandLine(root);
+    // Reading a command's annotations takes time, so only the one that will run is read.
+    for (String name :
+        args.length > 0 && COMMANDS.contains(args[0]) ? List.of(args[0]) : COMMANDS) {
+      parser.addSubcommand(name, command(name));
+    }
+    // "--args @file" is ours to read.
+    return parser.setExpandAtFiles(false);
+  }
+
+  private static OptionSpec.Builder flag(String description, String... names) {
+    return OptionSpec.builder(names).description(description).scopeType(ScopeType.INHERIT);
+  }
+
+  private int dispatch(ParseResult parsed) throws Exception {
+    ParseResult last = parsed;
+    boolean help = false;
+    for (ParseResult level = parsed; level != null; level = level.subcommand()) {
+      console.verbose |= level.hasMatchedOption("--verbose");
+      help |= level.isUsageHelpRequested();
+      last = level;
+    }
+    CommandLine command = last.commandSpec().commandLine();
+    if (parsed.isVersionHelpRequested()) {
+      console.out.println("chela " + version());
+      return OK;
+    } else if (!help && command.getCommand() instanceof Callable<?> action) {
+      return (Integer) action.call();
+    }
+    command.usage(help ? console.out : console.err, CommandLine.Help.Ansi.OFF);
+    return help ? OK : FAILED;
+  }
+
+  private static String usageError(ParameterException error) {
+    CommandSpec command = error.getCommandLine().getCommandSpec();
+    String problem = error.getMessage();
+    if (error instanceof UnmatchedArgumentException unmatched) {
+      // What follows an "=" may be a secret.
+      String word = unmatched.getUnmatched().get(0).replaceFirst("(?s)=.*", "");
+      if (unmatched.isUnknownOption()) {
+        problem =
+            "Unknown option "
+                + word
+                + "."
+                + Spelling.suggestion(word, command.optionsMap().keySet());
+      } else if (!command.subcommands().isEmpty()) {
+        problem =
+            "Unknown command "
+                + Json.describe(word)
+                + "."
+                + Spelling.suggestion(word, command.subcommands().keySet());
+      } else {
+        problem = "Unexpected argument " + Json.describe(word) + ".";
+      }
+    }
+    return problem + "\nSee " + command.qualifiedName() + " --help.";
+  }
+
+  private void report(Throwable failure) {
+    if (console.exiting) {
+      return;
+    } else if (failure instanceof CompileException) {
+      console.err.println(failure.getMessage());
+    } else if (failure instanceof RpcException error) {
+      Object data = error.data();
+      console.warn(
+          "The server answered with error "
+              + error.code()
+              + ": "
+              + error.getMessage()
+              + (data == null ? "" : "\n" + Json.write(data)));
+    } else if (failure instanceof ChelaException
+        || failure instanceof McpException
+        || failure instanceof InvalidPathException) {
+      console.warn(String.valueOf(failure.getMessage()));
+    } else {
+      console.warn("Unexpected " + failure + (console.verbose ? "" : "\n--verbose shows where."));
+    }
+    if (console.verbose) {
+      failure.printStackTrace(console.err);
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package dev.chela.openclaw.cli;
+
+import dev.chela.openclaw.source.ClassPaths;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+
+@Command(
+    description = "Print the SDK's class path, for javac and editors.",
+    footer = {
+      "%nExample:",
+      "  javac -proc:full -cp \"$(chela classpath)\" -d out Calculator.java",
+      "  java -cp \"out:$(chela classpath)\" Calculator"
+    })
+final class ClasspathCommand implements Callable<Integer> {
+  private final Console console;
+
+  ClasspathCommand(Console console) {
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() {
+    console.out.println(ClassPaths.join(ClassPaths.sdk()));
+    return Chela.OK;
+  }
+}

@@ -1,0 +1,104 @@
+package dev.chela.openclaw.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** What a command has of its process: the standard streams and the environment. */
+final class Console {
+  private static final String ERASE_LINE = "\r\033[K";
+  private static final int MAX_STATUS_LENGTH = 78;
+
+  final InputStream in;
+  final PrintStream out;
+  final PrintStream err;
+  final Map<String, String> environment;
+  private final boolean errIsTerminal;
+
+  boolean verbose;
+
+  /** Set on Ctrl-C. What fails from then on is no news to the user. */
+  volatile boolean exiting;
+
+  private boolean showsStatus;
+
+  Console(
+      InputStream in,
+      OutputStream out,
+      OutputStream err,
+      boolean errIsTerminal,
+      Map<String, String> environment) {
+    this.in = in;
+    this.out = new PrintStream(out, true, UTF_8);
+    this.err = new PrintStream(err, true, UTF_8);
+    this.errIsTerminal = errIsTerminal;
+    this.environment = environment;
+  }
+
+  static Console system() {
+    Console console =
+        new Console(
+            System.in,
+            new FileOutputStream(FileDescriptor.out),
+            new FileOutputStream(FileDescriptor.err),
+            // Java cannot ask this of standard error alone, so bin/chela does.
+            Boolean.getBoolean("chela.stderrIsTerminal"),
+            System.getenv());
+    System.setErr(console.err);
+    return console;
+  }
+
+  /** Prints a message of our own, which may quote a server. */
+  void warn(String message) {
+    log("chela: " + message.lines().map(Console::printable).collect(Collectors.joining("\n")));
+  }
+
+  /** Prints a line on standard error as it is. */
+  synchronized void log(String line) {
+    clearStatus();
+    err.println(line);
+  }
+
+  /** Shows a line that the next one replaces, if a person is watching. */
+  synchronized void status(String text) {
+    if (errIsTerminal) {
+      String line = oneLine(text);
+      err.print(ERASE_LINE + line.substring(0, Math.min(line.length(), MAX_STATUS_LENGTH)));
+      showsStatus = true;
+    }
+  }
+
+  synchronized void clearStatus() {
+    if (showsStatus) {
+      err.print(ERASE_LINE);
+      showsStatus = false;
+    }
+  }
+
+  /** Returns a server's text as one line that a terminal will only display. */
+  static String oneLine(String text) {
+    return printable(text.strip().replaceAll("\\s+", " "));
+  }
+
+  /** Spells out the characters that a terminal would obey, or that reorder the text. */
+  private static String printable(String line) {
+    StringBuilder safe = new StringBuilder();
+    for (int i = 0; i < line.length(); i++) {
+      char c = line.charAt(i);
+      boolean reorders = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+      if (reorders || (Character.isISOControl(c) && c != '\t')) {
+        safe.append("\\u").append(HexFormat.of().toHexDigits(c));
+      } else {
+        safe.append(c);
+      }
+    }
+    return safe.toString();
+  }
+}

@@ -1,0 +1,131 @@
+package dev.chela.openclaw.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.client.ServerDescription;
+import dev.chela.mcp.protocol.Definition;
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.PromptDefinition;
+import dev.chela.mcp.protocol.ResourceDefinition;
+import dev.chela.mcp.protocol.ToolDefinition;
+import dev.chela.openclaw.ChelaException;
+import dev.chela.openclaw.arguments.Schema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    customSynopsis = "chela inspect [OPTIONS] TARGET",
+    description = {"List a server's tools, resources and prompts.", "", TargetOptions.HELP, ""},
+    footer = {
+      "%nExamples:",
+      "  chela inspect Calculator.java",
+      "  chela inspect --stdio 'node server.js' --json"
+    })
+final class InspectCommand implements Callable<Integer> {
+  private final Console console;
+
+  @Mixin private TargetOptions target = new TargetOptions();
+
+  @Parameters(hidden = true)
+  private List<String> words = new ArrayList<>();
+
+  @Option(names = "--json", description = "Print {tools, resources, resourceTemplates, prompts}.")
+  private boolean json;
+
+  InspectCommand(Console console) {
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() {
+    if (!target.after(words).isEmpty()) {
+      throw new ChelaException("inspect takes one target. " + TargetOptions.HELP);
+    }
+    return target.connect(
+        words,
+        console,
+        client -> {
+          console.out.println(json ? Json.writeIndented(lists(client)) : tables(client));
+          return Chela.OK;
+        });
+  }
+
+  private static JsonObject lists(McpClient client) {
+    return JsonObject.of(
+        "tools", client.listTools(),
+        "resources", client.listResources(),
+        "resourceTemplates", client.listResourceTemplates(),
+        "prompts", client.listPrompts());
+  }
+
+  private static String tables(McpClient client) {
+    ServerDescription server = client.server();
+    StringBuilder text = new StringBuilder();
+    text.append(Console.oneLine(server.info().name() + " " + server.info().version()));
+    text.append(" (MCP ").append(server.revision()).append(")\n");
+    if (!server.instructions().isBlank()) {
+      text.append(new Table().row(server.instructions()).render(0));
+    }
+    String sections =
+        section("Tools", client.listTools(), InspectCommand::tool)
+            + section("Resources", client.listResources(), InspectCommand::resource)
+            + section(
+                "Resource templates", client.listResourceTemplates(), InspectCommand::resource)
+            + section("Prompts", client.listPrompts(), InspectCommand::prompt);
+    return (text + (sections.isEmpty() ? "\nNo tools, resources or prompts." : sections)).strip();
+  }
+
+  private static <T> String section(String title, List<T> entries, Function<T, String> entry) {
+    return entries.isEmpty()
+        ? ""
+        : "\n"
+            + title
+            + " ("
+            + entries.size()
+            + ")\n"
+            + entries.stream().map(entry).collect(Collectors.joining("\n"));
+  }
+
+  private static String tool(ToolDefinition tool) {
+    Schema schema = Schema.of(tool.inputSchema());
+    Table arguments = new Table();
+    for (String name : schema.propertyNames()) {
+      Schema property = schema.property(name);
+      arguments.row(
+          name,
+          property.summary() + (schema.requires(name) ? "" : ", optional"),
+          property.description());
+    }
+    return heading(tool.name(), tool) + arguments.render(4);
+  }
+
+  private static String resource(ResourceDefinition resource) {
+    String mimeType = resource.mimeType();
+    return heading(resource.uri(), resource)
+        + new Table().row(resource.title(), requireNonNullElse(mimeType, "")).render(4);
+  }
+
+  private static String prompt(PromptDefinition prompt) {
+    Table arguments = new Table();
+    for (PromptDefinition.Argument argument : prompt.arguments()) {
+      arguments.row(
+          argument.name(),
+          argument.isRequired() ? "string" : "string, optional",
+          argument.description());
+    }
+    return heading(prompt.name(), prompt) + arguments.render(4);
+  }
+
+  private static String heading(String name, Definition entry) {
+    return new Table().row(name, entry.description()).render(2);
+  }
+}

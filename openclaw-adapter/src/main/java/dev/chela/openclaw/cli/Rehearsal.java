@@ -1,0 +1,75 @@
+package dev.chela.openclaw.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.protocol.ToolDefinition;
+import dev.chela.mcp.protocol.transport.InMemoryTransport;
+import dev.chela.mcp.server.McpServer;
+import dev.chela.mcp.stdio.StdioServer;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+
+/**
+ * Goes through what the commands do, in one JVM. bin/chela runs it once, and has the JVM archive
+ * the classes that it loaded, so that later starts need not read and verify them.
+ */
+final class Rehearsal {
+  private static final String SOURCE =
+      """
+      import dev.chela.mcp.server.Tool;
+      import java.util.List;
+
+      class Sample {
+        /** @param item its {@code name} */
+        record Line(String item, double count) {}
+
+        /**
+         * Repeats a line.
+         *
+         * @param times how often
+         */
+        @Tool
+        List<Line> repeat(Line line, int times) {
+          return java.util.stream.Stream.generate(() -> line).limit(times).toList();
+        }
+      }
+      """;
+
+  private static final String REQUESTS =
+      """
+      {"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25",\
+      "capabilities":{},"clientInfo":{"name":"rehearsal","version":"1"}}}
+      {"jsonrpc":"2.0","method":"notifications/initialized"}
+      {"jsonrpc":"2.0","id":2,"method":"tools/list"}
+      {"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"repeat",\
+      "arguments":{"line":{"item":"a","count":1.5},"times":2}}}
+      """;
+
+  private Rehearsal() {}
+
+  /** Takes a scratch folder, and ends by serving standard input, which is to be empty. */
+  public static void main(String[] args) throws IOException, InterruptedException {
+    String file = Files.writeString(Path.of(args[0], "Sample.java"), SOURCE).toString();
+    Console console =
+        new Console(System.in, System.out, System.err, false, Map.of("CHELA_CACHE", args[0]));
+    Chela.execute(console, "call", file, "repeat", "times=2", "line={\"item\":\"a\",\"count\":1}");
+    Chela.execute(console, "inspect", file);
+
+    McpServer server =
+        McpServer.builder("rehearsal", "1")
+            .tool(ToolDefinition.of("repeat", "Repeats."), (arguments, context) -> arguments)
+            .build();
+    InputStream requests = new ByteArrayInputStream(REQUESTS.getBytes(UTF_8));
+    StdioServer.serve(server, requests, System.out, Duration.ofSeconds(10));
+    try (McpClient client = McpClient.connect(InMemoryTransport.to(server))) {
+      client.callTool(client.listTools().get(0).name(), Map.of());
+    }
+    Chela.execute(console, "run", file);
+  }
+}

@@ -1,0 +1,96 @@
+package dev.chela.openclaw.cli;
+
+import dev.chela.mcp.client.CallOptions;
+import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.protocol.Json;
+import dev.chela.openclaw.ChelaException;
+import dev.chela.openclaw.Folders;
+import dev.chela.openclaw.targets.Targets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options of every command that connects to a server, and the connection itself. */
+final class TargetOptions {
+  static final String HELP = "TARGET is a .java file, a .jar file, or --stdio 'COMMAND ARGS'.";
+
+  @Option(
+      names = "--stdio",
+      paramLabel = "'COMMAND ARGS'",
+      description =
+          "Start the server with this command. Quotes work as in a shell, but nothing is expanded.")
+  private @Nullable String stdio;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "TIME",
+      description =
+          "How long the server may stay silent: seconds, or as in 500ms, 2m, 1h. The default is 30 to start and 60 to answer.")
+  private @Nullable String timeout;
+
+  @Mixin private LibraryOption libraries = new LibraryOption();
+
+  /** Returns the words that follow the target, which is the first unless an option gave it. */
+  List<String> after(List<String> words) {
+    if (stdio == null && words.isEmpty()) {
+      throw new ChelaException("Name a server. " + HELP);
+    }
+    return stdio == null ? words.subList(1, words.size()) : words;
+  }
+
+  /** Runs {@code work} with a client of the target. The server has ended when this returns. */
+  int connect(List<String> words, Console console, Function<McpClient, Integer> work) {
+    LogFormat.install();
+    Duration limit = timeout == null ? null : duration(timeout);
+    Targets targets =
+        new Targets(
+            libraries.paths(), Folders.cache(console.environment), console::log, console.verbose);
+    McpClient.Builder builder =
+        McpClient.builder(stdio == null ? targets.named(words.get(0)) : targets.command(stdio))
+            .clientInfo("chela", Chela.version());
+    if (limit != null) {
+      builder.connectTimeout(limit);
+    }
+    McpClient client = builder.build();
+    // Ctrl-C reaches the child too. A client left open would take its death for a reason to retry.
+    Thread onExit =
+        new Thread(
+            () -> {
+              console.exiting = true;
+              console.clearStatus();
+              client.close();
+            });
+    Runtime.getRuntime().addShutdownHook(onExit);
+    try (client) {
+
+      // Connects under the connect timeout alone, whose failure quotes what the server printed.
+      client.server();
+      return work.apply(limit == null ? client : client.with(new CallOptions().timeout(limit)));
+    } finally {
+      try {
+        Runtime.getRuntime().removeShutdownHook(onExit);
+      } catch (IllegalStateException shuttingDown) {
+        console.exiting = true;
+      }
+    }
+  }
+
+  private static Duration duration(String text) {
+    Matcher parts = Pattern.compile("(\\d*\\.?\\d+) ?(ms|s|m|h|)").matcher(text);
+    if (parts.matches()) {
+      int unit = Map.of("ms", 1, "m", 60_000, "h", 3_600_000).getOrDefault(parts.group(2), 1000);
+      long millis = Math.round(Double.parseDouble(parts.group(1)) * unit);
+      if (millis > 0) {
+        return Duration.ofMillis(Math.min(millis, Duration.ofDays(365).toMillis()));
+      }
+    }
+    throw new ChelaException(
+        "--timeout takes a positive time, such as 30, 500ms or 2m, but got " + Json.describe(text));
+  }
+}

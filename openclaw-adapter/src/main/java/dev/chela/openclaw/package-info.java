@@ -1,0 +1,5 @@
+/** The OpenClaw adapter, and what its features share. */
+@NullMarked
+package dev.chela.openclaw;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,86 @@
+package dev.chela.openclaw.targets;
+
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.internal.Secrets;
+import dev.chela.mcp.protocol.transport.ClientTransport;
+import dev.chela.mcp.stdio.StdioTransport;
+import dev.chela.openclaw.ChelaException;
+import dev.chela.openclaw.source.ClassPaths;
+import dev.chela.openclaw.source.Program;
+import dev.chela.openclaw.source.SourceFile;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.jar.Attributes;
+import java.util.stream.Stream;
+
+/**
+ * Finds the transport for whatever a user gives as a command's target.
+ *
+ * @param libraries what a {@code .java} or {@code .jar} target needs on its class path
+ * @param cacheFolder where compiled source files are kept
+ * @param log takes the lines of a server's standard error that the user is to see
+ * @param verbose whether the user is to see that of every server, and stack traces
+ */
+public record Targets(
+    List<Path> libraries, Path cacheFolder, Consumer<String> log, boolean verbose) {
+  /**
+   * Returns the transport to a {@code .java} or {@code .jar} file, compiling the former.
+   *
+   * @throws ChelaException if the target is neither, or cannot be read or compiled
+   */
+  public ClientTransport named(String target) {
+    String lowerCase = target.toLowerCase(Locale.ROOT);
+    if (lowerCase.endsWith(".java")) {
+      Program program = SourceFile.compile(Path.of(target), libraries, cacheFolder);
+      return java(target, program.javaArguments(verbose));
+    } else if (lowerCase.endsWith(".jar")) {
+      return java(target, jarArguments(Path.of(target)));
+    }
+    throw new ChelaException(
+        "Unknown target "
+            + Json.write(Secrets.mask(target))
+            + ". Give a .java file, a .jar file, or --stdio 'COMMAND ARGS'.");
+  }
+
+  /**
+   * Returns the transport to the server that a command line starts.
+   *
+   * @throws ChelaException if the line cannot be split into words
+   */
+  public ClientTransport command(String commandLine) {
+    if (!libraries.isEmpty()) {
+      throw new ChelaException("--classpath is for a .java or .jar target, not for --stdio");
+    }
+    StdioTransport child = StdioTransport.command(ShellWords.split(commandLine));
+    return verbose ? new LoggedChild(child.toString(), child, log) : child.onStderr(line -> {});
+  }
+
+  private List<String> jarArguments(Path jar) {
+    String mainClass = ClassPaths.manifest(jar, Attributes.Name.MAIN_CLASS);
+    if (mainClass.isEmpty()) {
+      throw new ChelaException(jar + " cannot be run: its manifest names no Main-Class");
+    }
+    List<Path> classPath = Stream.concat(Stream.of(jar), libraries.stream()).toList();
+    return libraries.isEmpty()
+        ? List.of("-jar", jar.toString())
+        : List.of("-cp", ClassPaths.join(classPath), mainClass);
+  }
+
+  private ClientTransport java(String target, List<String> arguments) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    // bin/chela hands on the options that it started this JVM with.
+    String options = System.getProperty("chela.jvmOptions", "");
+    command.addAll(options.isBlank() ? List.of() : ShellWords.split(options));
+    String archive = System.getProperty("chela.archive");
+    // The JVM would give up class sharing altogether for an archive of another class path.
+    if (archive != null && arguments.contains(Program.class.getName())) {
+      command.add("-XX:SharedArchiveFile=" + archive);
+    }
+    command.addAll(arguments);
+    return new LoggedChild(target, StdioTransport.command(command), log);
+  }
+}
