@@ -272,4 +272,49 @@ class ChildProcessesTest extends Rig {
                 assertThat(ProcessHandle.of(Long.parseLong(pid)).flatMap(p -> p.info().command()))
                     .isEmpty());
   }
+
+  @Test
+  void secretsAreMaskedWhereverTheChildRepeatsThem() {
+    StdioTransport transport =
+        StdioTransport.command(
+                "sh",
+                "-c",
+                "echo bad ${0#*=} $JWT_TOKEN >&2; exit 1; x --token inline-one",
+                "--api-key=flagged-one")
+            .env("JWT_TOKEN", "ey".repeat(400));
+
+    assertThatThrownBy(() -> McpClient.connect(transport))
+        .hasMessageEndingWith("bad *** ***")
+        .hasMessageNotContaining("-one");
+  }
+
+  @Test
+  void aChildThatClosesItsInputIsReportedAtOnce() throws Exception {
+    BlockingQueue<String> said = new LinkedBlockingQueue<>();
+    StdioTransport transport =
+        StdioTransport.command("sh", "-c", HANDSHAKE + "exec <&-; echo closed >&2; sleep 1.5")
+            .onStderr(said::add);
+    McpClient client = closing(client(transport).revision(Revision.V2025_11_25).connect());
+    take(said);
+
+    assertThatThrownBy(() -> client.callTool("any", Map.of()))
+        .hasMessageContaining("closed its input");
+  }
+
+  @Test
+  void theChildrenOfACrashedServerAreEnded() throws Exception {
+    BlockingQueue<String> pids = new LinkedBlockingQueue<>();
+    String script = "sleep 100 & echo $! >&2; " + HANDSHAKE + "read line; sleep 1; exit 1";
+    McpClient client =
+        client(StdioTransport.command("sh", "-c", script).onStderr(pids::add))
+            .revision(Revision.V2025_11_25)
+            .connect();
+
+    assertThatThrownBy(() -> client.callTool("any", Map.of()))
+        .hasMessageContaining("exited with code 1");
+    client.close();
+
+    assertThat(ProcessHandle.of(Long.parseLong(take(pids))).flatMap(p -> p.info().command()))
+        .isEmpty();
+  }
 }

@@ -14,6 +14,7 @@ import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
+import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.transport.InMemoryTransport;
 import java.time.Duration;
 import java.util.List;
@@ -23,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -251,5 +253,33 @@ class ForeignServersTest extends Rig {
     assertThat(calls).hasValue(21);
     assertThat(server.starts).hasValue(2);
     await(changed);
+  }
+
+  @Test
+  void aSubscriptionThatTheServerCancelsIsOpenedAgain() throws Exception {
+    server
+        .on(
+            "server/discover",
+            "{'supportedVersions':['2026-07-28'],'capabilities':{'tools':{'listChanged':true}}}")
+        .on(
+            "subscriptions/listen",
+            request -> {
+              server.send(
+                  new Message.Notification(
+                      "notifications/subscriptions/acknowledged",
+                      JsonObject.of("_meta", JsonObject.of(Meta.SUBSCRIPTION_ID, request.id()))));
+              return null;
+            });
+    CountDownLatch mayHaveChanged = new CountDownLatch(1);
+    connect().onToolsChanged(mayHaveChanged::countDown);
+    Predicate<Message.Request> isListen =
+        request -> request.method().equals("subscriptions/listen");
+    Object first = server.next(Message.Request.class, isListen).id();
+
+    server.send(
+        new Message.Notification("notifications/cancelled", JsonObject.of("requestId", first)));
+
+    assertThat(server.next(Message.Request.class, isListen).id()).isNotEqualTo(first);
+    await(mayHaveChanged);
   }
 }

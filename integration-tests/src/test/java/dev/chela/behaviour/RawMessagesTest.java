@@ -1,18 +1,26 @@
 package dev.chela.behaviour;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.schema.Param;
 import dev.chela.mcp.server.McpServer;
 import dev.chela.mcp.server.Tool;
+import dev.chela.mcp.server.ToolHandler;
+import dev.chela.mcp.stdio.StdioServer;
+import java.io.ByteArrayInputStream;
+import java.io.OutputStream;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -222,6 +230,7 @@ class RawMessagesTest extends Rig {
 
     server.endInput();
     assertThat(server.receive().object("result").object("_meta")).containsAllEntriesOf(tag);
+    assertThat(server.receive()).containsEntry("method", "notifications/cancelled");
     assertThat(server.receiveLine()).isNull();
   }
 
@@ -239,5 +248,49 @@ class RawMessagesTest extends Rig {
     for (int i = 0; i < 400; i++) {
       assertThat(text(server.receive())).isEqualTo(text);
     }
+  }
+
+  @Test
+  void numbersAndNamesOfAbsurdSizeFailAloneUnderTheirId() {
+    PipedServer server = initialized(Revision.V2025_11_25);
+
+    for (String params :
+        List.of(
+            "{'n':" + "9".repeat(1201) + "}",
+            "{'" + "k".repeat(60_000) + "':1}",
+            "{'n':1e99999999999}")) {
+      server.send("{'jsonrpc':'2.0','method':'ping','params':" + params + ",'id':4}");
+      assertThat(server.receive())
+          .containsEntry("id", 4)
+          .extractingByKey("error")
+          .hasFieldOrPropertyWithValue("code", -32600);
+    }
+  }
+
+  @Test
+  void handlersThatOutlastTheGracePeriodGetToCleanUp() throws Exception {
+    AtomicBoolean cleaned = new AtomicBoolean();
+    ToolHandler untidy =
+        (arguments, context) -> {
+          try {
+            return held();
+          } finally {
+            Thread.sleep(100);
+            cleaned.set(true);
+          }
+        };
+    McpServer server = server().tool(ToolDefinition.of("t", ""), untidy).build();
+    String call =
+        "{'jsonrpc':'2.0','id':1,'method':'tools/call','params':{'name':'t',"
+            + PipedServer.META
+            + "}}";
+
+    StdioServer.serve(
+        server,
+        new ByteArrayInputStream(json(call).toString().getBytes(UTF_8)),
+        OutputStream.nullOutputStream(),
+        Duration.ofMillis(200));
+
+    assertThat(cleaned).isTrue();
   }
 }

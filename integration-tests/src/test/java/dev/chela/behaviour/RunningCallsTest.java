@@ -250,4 +250,32 @@ class RunningCallsTest extends Rig {
         .hasMessage("Unknown tool: \"absent\".");
     assertThat(events).isEmpty();
   }
+
+  @Tool
+  void spin(Cancellation cancellation) {
+    events.add("started");
+    while (!cancellation.isCancelled()) {
+      Thread.onSpinWait();
+    }
+    events.add("stopped");
+  }
+
+  @Test
+  void moreBusyHandlersThanCoresCanAllBeCancelled() throws Exception {
+    Cancellation stop = new Cancellation();
+    McpClient client =
+        connect(new Wire(Wire.Kind.STDIO, Revision.V2026_07_28), this)
+            .with(new CallOptions().cancelOn(stop));
+    int busy = Runtime.getRuntime().availableProcessors() + 1;
+
+    for (int i = 0; i < busy; i++) {
+      var unused = inBackground(() -> client.callTool("spin", Map.of()));
+      assertThat(take(events)).isEqualTo("started");
+    }
+    stop.cancel();
+
+    for (int i = 0; i < busy; i++) {
+      assertThat(take(events)).isEqualTo("stopped");
+    }
+  }
 }

@@ -25,7 +25,10 @@ final class Handshake {
   private static final Revision STATELESS = Revision.V2026_07_28;
   private static final Revision NEWEST_WITH_SESSIONS = Revision.V2025_11_25;
 
-  /** A server that is only slow to start loses nothing by this: the probe stays in flight. */
+  /**
+   * A server of both eras that takes longer to start is spoken to with a session, since it may hold
+   * to the era of {@code initialize} once it has seen that.
+   */
   private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(2);
 
   private final Connector connector;

@@ -125,6 +125,8 @@ final class Link implements ClientTransport.Receiver {
     if (message instanceof Message.Notification notification) {
       if (notification.method().equals("notifications/progress")) {
         pending.progress(notification.params());
+      } else if (notification.method().equals("notifications/cancelled")) {
+        cancelled(notification.params().get("requestId"));
       } else {
         subscriptions.notified(notification);
       }
@@ -139,6 +141,13 @@ final class Link implements ClientTransport.Receiver {
               + bad.error().getMessage());
     } else {
       pending.answer(message);
+    }
+  }
+
+  /** A stateless server has no requests of its own, so what it cancels is our subscription. */
+  private void cancelled(@Nullable Object id) {
+    if (id != null && server != null && server.revision().isStateless()) {
+      pending.fail(id, new McpException("The server ended the subscription"));
     }
   }
 

@@ -14,6 +14,7 @@ import tools.jackson.core.StreamWriteConstraints;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.TokenStreamFactory;
 import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
 
 /** Turns Jackson's tokens into JSON values. */
@@ -24,7 +25,7 @@ final class JsonReader {
           .streamReadConstraints(
               StreamReadConstraints.builder()
                   .maxStringLength(Integer.MAX_VALUE)
-                  .maxNestingDepth(100 * Json.MAX_DEPTH)
+                  .maxNestingDepth(2 * Json.MAX_DEPTH)
                   .build())
           .streamWriteConstraints(
               StreamWriteConstraints.builder().maxNestingDepth(2 * Json.MAX_DEPTH).build())
@@ -47,11 +48,13 @@ final class JsonReader {
         throw failure("More text follows the JSON value", parser.currentTokenLocation());
       }
       return value;
+    } catch (StreamConstraintsException e) {
+      throw new OverLimit(e.getOriginalMessage().replaceAll(", from `.*`", ""));
     } catch (JacksonException e) {
       // Jackson's note on where a value started says only that it withholds the source.
       throw failure(e.getOriginalMessage().replaceAll(" \\([^(]*\\[Source.*", ""), e.getLocation());
     } catch (NumberFormatException e) {
-      throw new JsonException("A number's exponent is out of range");
+      throw new OverLimit("A number's exponent is out of range");
     }
   }
 
@@ -61,11 +64,19 @@ final class JsonReader {
    */
   static JsonObject envelope(InputStream in) {
     JsonObject.Builder found = JsonObject.builder();
-    try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), in)) {
+    int roomy = Limits.DEFAULT.maxMessageBytes();
+    StreamReadConstraints bounds =
+        StreamReadConstraints.builder()
+            .maxNestingDepth(100_000)
+            .maxNumberLength(roomy)
+            .maxNameLength(roomy)
+            .build();
+    JsonFactory skipping = FACTORY.rebuild().streamReadConstraints(bounds).build();
+    try (JsonParser parser = skipping.createParser(ObjectReadContext.empty(), in)) {
       if (parser.nextToken() == JsonToken.START_OBJECT) {
         for (String name; (name = parser.nextName()) != null; ) {
           JsonToken token = parser.nextToken();
-          if (name.equals("id") && token.isScalarValue()) {
+          if (name.equals("id") && token.isScalarValue() && parser.getStringLength() <= 1000) {
             found.put(name, value(parser, token, 0, 0));
           } else if (name.equals("method") || name.equals("result") || name.equals("error")) {
             found.put(name, null);
@@ -120,7 +131,7 @@ final class JsonReader {
 
   private static int deeper(int levelsLeft, int max) {
     if (levelsLeft == 0) {
-      throw new TooDeep(max);
+      throw new OverLimit("Values nest deeper than the limit of " + max + " (maxDepth)");
     }
     return levelsLeft - 1;
   }
@@ -133,9 +144,9 @@ final class JsonReader {
   }
 
   /** The text may well be JSON, so its sender is told under its id. */
-  static final class TooDeep extends JsonException {
-    TooDeep(int max) {
-      super("Values nest deeper than the limit of " + max + " (maxDepth)");
+  static final class OverLimit extends JsonException {
+    OverLimit(String message) {
+      super(message);
     }
   }
 }

@@ -19,7 +19,9 @@ final class MessageReader {
     } catch (JsonException e) {
       return malformed(
           JsonReader.envelope(new ByteArrayInputStream(bytes, offset, length)),
-          e instanceof JsonReader.TooDeep ? RpcException.INVALID_REQUEST : RpcException.PARSE_ERROR,
+          e instanceof JsonReader.OverLimit
+              ? RpcException.INVALID_REQUEST
+              : RpcException.PARSE_ERROR,
           "Cannot read the message: " + e.getMessage());
     }
     if (json instanceof JsonArray batch && !batch.isEmpty()) {
@@ -75,7 +77,10 @@ final class MessageReader {
     if (id instanceof String || id instanceof Integer) {
       return id;
     }
-    boolean fraction = id instanceof BigDecimal number && number.stripTrailingZeros().scale() > 0;
+    boolean fraction =
+        id instanceof BigDecimal number
+            && number.scale() > 0
+            && number.stripTrailingZeros().scale() > 0;
     return id instanceof Number && !fraction ? id : null;
   }
 

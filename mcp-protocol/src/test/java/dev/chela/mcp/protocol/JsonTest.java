@@ -1,5 +1,6 @@
 package dev.chela.mcp.protocol;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -91,5 +92,14 @@ class JsonTest {
     assertThatThrownBy(() -> Json.write(cycle)).hasMessageStartingWith("A value contains itself");
     assertThatThrownBy(() -> JsonObject.of("a", new Object()))
         .hasMessage("java.lang.Object is not a JSON value");
+  }
+
+  @Test
+  void anIdWithAHugeExponentIsStillAnId() {
+    byte[] bytes =
+        "{\"jsonrpc\":\"2.0\",\"id\":100e2147483647,\"method\":\"ping\"}".getBytes(UTF_8);
+
+    assertThat(Message.decode(bytes, 0, bytes.length, Limits.DEFAULT))
+        .isInstanceOf(Message.Request.class);
   }
 }

@@ -152,6 +152,7 @@ final class Call implements Pace.Paced, RequestContext {
   /** Sends a result, or the error for a {@link Throwable}. */
   private void reply(Object outcome) {
     engine.callsInFlight.decrementAndGet();
+    connection.partFinished();
     if (cancelled) {
       finish(null);
     } else if (outcome instanceof JsonObject result) {
@@ -180,8 +181,12 @@ final class Call implements Pace.Paced, RequestContext {
     connection.release(request.id());
     try {
       exchange.finish(cancelled ? null : reply);
+      if (heldOpen && !cancelled && reply instanceof Message.Result) {
+        exchange.send(
+            new Message.Notification("notifications/cancelled", JsonObject.of("requestId", id())));
+      }
     } finally {
-      connection.answered();
+      connection.partFinished();
     }
     if (heldOpen) {
       cancellation().cancel();

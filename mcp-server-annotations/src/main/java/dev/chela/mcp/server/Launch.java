@@ -1,5 +1,6 @@
 package dev.chela.mcp.server;
 
+import dev.chela.mcp.protocol.internal.Secrets;
 import dev.chela.mcp.protocol.transport.Service;
 import dev.chela.mcp.stdio.StdioServer;
 
@@ -12,7 +13,8 @@ final class Launch {
     if (args.length > 0
         && !given.equals("--transport stdio")
         && !given.equals("--transport=stdio")) {
-      System.err.println("Unknown arguments: " + given + "\nUsage: [--transport stdio]");
+      System.err.println(
+          "Unknown arguments: " + Secrets.mask(given) + "\nUsage: [--transport stdio]");
       System.exit(2);
     }
     try {

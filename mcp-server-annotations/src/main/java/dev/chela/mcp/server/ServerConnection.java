@@ -24,7 +24,10 @@ final class ServerConnection implements Service.Connection {
   final Cancellation inputEnded = new Cancellation();
 
   private final Map<Object, Call> running = new ConcurrentHashMap<>();
-  private final AtomicInteger unanswered = new AtomicInteger();
+
+  /** Two for each call: its reply, and its handler, which can outlast a cancellation. */
+  private final AtomicInteger unfinished = new AtomicInteger();
+
   private volatile @Nullable CompletableFuture<Void> drained;
 
   ServerConnection(Engine engine, Session session) {
@@ -74,7 +77,7 @@ final class ServerConnection implements Service.Connection {
           RpcException.INVALID_REQUEST,
           "A request with id " + Json.describe(request.id()) + " is still running");
     }
-    unanswered.incrementAndGet();
+    unfinished.addAndGet(2);
     if (request.method().equals("initialize")) {
       engine.changes.follow(this);
     }
@@ -95,9 +98,9 @@ final class ServerConnection implements Service.Connection {
     running.remove(id);
   }
 
-  /** Notes that a call's reply has been handed to the transport. */
-  void answered() {
-    if (unanswered.decrementAndGet() == 0 && drained != null) {
+  /** Notes that a call's handler has returned, or that its reply has gone to the transport. */
+  void partFinished() {
+    if (unfinished.decrementAndGet() == 0 && drained != null) {
       drained.complete(null);
     }
   }
@@ -110,7 +113,7 @@ final class ServerConnection implements Service.Connection {
       drained = waiting;
     }
     inputEnded.cancel();
-    if (unanswered.get() == 0) {
+    if (unfinished.get() == 0) {
       waiting.complete(null);
     }
     return waiting;

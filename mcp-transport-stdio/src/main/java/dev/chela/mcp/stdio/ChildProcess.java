@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A connection to a server that runs as a child of this process. */
@@ -40,7 +41,6 @@ final class ChildProcess implements ClientTransport.Channel {
   private long lastRequestEnd;
   private volatile long bytesRead;
 
-  @SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for the report of an exit.
   ChildProcess(
       Process process,
       StdioTransport source,
@@ -51,7 +51,13 @@ final class ChildProcess implements ClientTransport.Channel {
     this.source = source;
     this.tail = tail;
     this.receiver = receiver;
-    writer = new LineWriter(process.getOutputStream());
+    writer =
+        new LineWriter(process.getOutputStream()) {
+          @Override
+          void broke() {
+            Threads.execute(ChildProcess.this::reportEnd);
+          }
+        };
     tree = ProcessTree.of(process);
     Threads.start("chela-stdout", () -> read(new LineReader(process.getInputStream(), limits)));
     Threads.start(
@@ -60,8 +66,17 @@ final class ChildProcess implements ClientTransport.Channel {
           tail.drain(process.getErrorStream());
           stderrEnded.countDown();
         });
-    // A grandchild can keep the pipe open after the server has died.
-    process.toHandle().onExit().thenRunAsync(this::reportEnd, Threads::execute);
+    Threads.start("chela-exit", this::awaitExit);
+  }
+
+  /** A grandchild can keep the pipe open after the server has died, which holds up onExit() too. */
+  private void awaitExit() {
+    try {
+      process.waitFor();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    reportEnd();
   }
 
   @Override
@@ -69,6 +84,7 @@ final class ChildProcess implements ClientTransport.Channel {
     if (writer.backlog() > MAX_BACKLOG) {
       throw new TransportException(source + " has stopped reading its input");
     }
+    tree.watch();
     long total = writer.append(message);
     if (message instanceof Message.Request request) {
       synchronized (this) {
@@ -82,7 +98,7 @@ final class ChildProcess implements ClientTransport.Channel {
 
   @Override
   public String diagnosis() {
-    String output = source.withoutSecrets(tail.lastLines());
+    String output = tail.lastLines().stream().map(source::quote).collect(Collectors.joining("\n"));
     return output.isEmpty() ? "" : ". Its last output was:\n" + output.indent(2).stripTrailing();
   }
 
@@ -109,10 +125,11 @@ final class ChildProcess implements ClientTransport.Channel {
           Log.warn(
               source
                   + " printed a line that is not a message: "
-                  + source.withoutSecrets(reader.malformedLine()));
+                  + source.quote(reader.malformedLine()));
           continue;
         } else if (message instanceof Message.Result result) {
           answered(result.id());
+          tree.watch();
         }
         receiver.received(message);
       }
@@ -150,7 +167,7 @@ final class ChildProcess implements ClientTransport.Channel {
           new TransportException(
               source
                   + (process.isAlive()
-                      ? " closed its output"
+                      ? " closed its " + (writer.isBroken() ? "input" : "output")
                       : " exited with code " + process.exitValue())
                   + diagnosis()));
       close();

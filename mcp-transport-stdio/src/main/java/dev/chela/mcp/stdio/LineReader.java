@@ -16,7 +16,7 @@ final class LineReader {
   private static final int READ_SIZE = 1 << 16;
 
   private static final int MAX_IDLE_BUFFER = 4 << 20;
-  private static final int MAX_QUOTED = 500;
+  private static final int MAX_QUOTED = 8192;
 
   private final InputStream in;
   private final Limits limits;

@@ -12,11 +12,12 @@ import org.jspecify.annotations.Nullable;
  * Writes whole lines from many threads. Lines gather in a buffer, and one thread at a time writes
  * all that have gathered, so a peer that is slow to read holds up that thread alone.
  */
-final class LineWriter {
+abstract class LineWriter {
   private static final int WRITE_SIZE = 1 << 16;
   private static final int MAX_IDLE_BUFFER = 4 << 20;
 
   private final OutputStream out;
+
   private Buffer gathering = new Buffer();
 
   /** Null while a thread is writing it. */
@@ -29,6 +30,9 @@ final class LineWriter {
   LineWriter(OutputStream out) {
     this.out = out;
   }
+
+  /** Learns, on a thread that must not be held up, that the peer has closed its end. */
+  abstract void broke();
 
   /** Adds a line to the next write, and returns how many bytes have been added so far in all. */
   synchronized long append(Message message) {
@@ -103,6 +107,7 @@ final class LineWriter {
       out.flush();
     } catch (IOException e) {
       broken = true;
+      broke();
     }
   }
 

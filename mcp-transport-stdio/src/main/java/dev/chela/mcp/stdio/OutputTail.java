@@ -9,13 +9,13 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** Drains a child's standard error, and keeps the last lines for when it fails. */
 final class OutputTail {
   private static final int MAX_LINE = 8192;
   private static final int MAX_KEPT_LINES = 20;
-  private static final int MAX_KEPT_LENGTH = 500;
 
   private final Consumer<String> listener;
   private final Deque<String> lastLines = new ArrayDeque<>();
@@ -50,12 +50,11 @@ final class OutputTail {
     } else if (lastLines.size() == MAX_KEPT_LINES) {
       lastLines.removeFirst();
     }
-    lastLines.add(
-        line.length() > MAX_KEPT_LENGTH ? line.substring(0, MAX_KEPT_LENGTH) + "..." : line);
+    lastLines.add(line);
   }
 
-  synchronized String lastLines() {
-    return String.join("\n", lastLines);
+  synchronized List<String> lastLines() {
+    return List.copyOf(lastLines);
   }
 
   private void emit(StringBuilder line) {

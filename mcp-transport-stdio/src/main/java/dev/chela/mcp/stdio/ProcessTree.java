@@ -6,10 +6,12 @@ import dev.chela.mcp.protocol.internal.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -32,6 +34,9 @@ final class ProcessTree {
   private final Process root;
   private final Set<ProcessHandle> members = ConcurrentHashMap.newKeySet();
 
+  private final AtomicBoolean watching = new AtomicBoolean();
+  private volatile Duration watchDelay = Duration.ofMillis(100);
+
   private ProcessTree(Process root) {
     this.root = root;
     members.add(root.toHandle());
@@ -41,6 +46,22 @@ final class ProcessTree {
     ProcessTree tree = new ProcessTree(root);
     OPEN.add(tree);
     return tree;
+  }
+
+  /**
+   * Notes the descendants soon and then now and again, for as long as this keeps being called. If
+   * the root crashes, those that were noted can still be ended.
+   */
+  void watch() {
+    if (!watching.get() && watching.compareAndSet(false, true)) {
+      Threads.schedule(
+          watchDelay,
+          () -> {
+            noteDescendants();
+            watchDelay = Duration.ofMillis(Math.min(2 * watchDelay.toMillis(), 5000));
+            watching.set(false);
+          });
+    }
   }
 
   /** Returns once the processes have gone. {@code closeInput} may block. */
@@ -70,9 +91,10 @@ final class ProcessTree {
   }
 
   private void noteDescendants() {
+    members.removeIf(member -> !member.isAlive());
     Set<ProcessHandle> found = new HashSet<>();
     for (ProcessHandle member : members) {
-      if (!found.contains(member) && member.isAlive()) {
+      if (!found.contains(member)) {
         member.descendants().forEach(found::add);
       }
     }

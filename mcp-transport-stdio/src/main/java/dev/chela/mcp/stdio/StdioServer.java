@@ -38,7 +38,13 @@ public final class StdioServer {
 
   private StdioServer(Service service, InputStream in, OutputStream out) {
     reader = new LineReader(in, service.limits());
-    writer = new LineWriter(out);
+    writer =
+        new LineWriter(out) {
+          @Override
+          void broke() {
+            inputEnded.countDown();
+          }
+        };
     maxBacklog = Math.max(service.limits().maxMessageBytes(), FLUSH_SIZE);
     connection = service.connect(client);
   }
@@ -86,9 +92,19 @@ public final class StdioServer {
       connection.drain().get(writer.isBroken() ? 0 : Threads.nanos(grace), TimeUnit.NANOSECONDS);
     } catch (TimeoutException | ExecutionException e) {
       Log.warn("The client has gone, so the calls that were still running have been cancelled");
+      awaitCleanUp();
     }
     writer.flush();
     writer.awaitBacklog(0);
+  }
+
+  /** The JVM may exit next, and cancelled handlers have processes to end and files to delete. */
+  private void awaitCleanUp() throws InterruptedException {
+    try {
+      connection.drain().get(1, TimeUnit.SECONDS);
+    } catch (TimeoutException | ExecutionException e) {
+      Log.warn("A cancelled handler has not stopped");
+    }
   }
 
   /** The work that the client's lines bring, with a flush wherever reading would have to wait. */

@@ -11,7 +11,6 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,16 +23,18 @@ import org.jspecify.annotations.Nullable;
  * of its own, and closing the connection ends that process and its descendants.
  */
 public final class StdioTransport implements ClientTransport {
+  private static final int MAX_QUOTED = 500;
+
   private final List<String> command;
   private final @Nullable Path directory;
   private final Map<String, String> environment;
-  private final Consumer<String> stderr;
+  private final @Nullable Consumer<String> stderr;
 
   private StdioTransport(
       List<String> command,
       @Nullable Path directory,
       Map<String, String> environment,
-      Consumer<String> stderr) {
+      @Nullable Consumer<String> stderr) {
     this.command = command;
     this.directory = directory;
     this.environment = environment;
@@ -55,7 +56,7 @@ public final class StdioTransport implements ClientTransport {
     if (command.isEmpty() || command.get(0).isBlank()) {
       throw new IllegalArgumentException("The command is empty");
     }
-    return new StdioTransport(List.copyOf(command), null, System.getenv(), Log::debug);
+    return new StdioTransport(List.copyOf(command), null, System.getenv(), null);
   }
 
   /** Returns a copy that runs in {@code directory}; the default is this process's. */
@@ -103,23 +104,27 @@ public final class StdioTransport implements ClientTransport {
               builder.environment().put(name, value);
             }
           });
-      return new ChildProcess(builder.start(), this, new OutputTail(stderr), receiver, limits);
+      OutputTail tail =
+          new OutputTail(stderr != null ? stderr : line -> Log.debug(() -> quote(line)));
+      return new ChildProcess(builder.start(), this, tail, receiver, limits);
     } catch (IOException | IllegalArgumentException e) {
       throw new TransportException("Cannot start " + this + ": " + e.getMessage(), e);
     }
   }
 
-  /** Masks, in what the child printed, the secrets that it was given. */
-  String withoutSecrets(String output) {
-    List<String> secrets = new ArrayList<>(command);
-    secrets.removeAll(Secrets.mask(command));
-    environment.forEach((name, value) -> secrets.add(Secrets.isSecretName(name) ? value : ""));
-    String masked = output;
+  /** Returns a line that the child printed, short and with no secret in it. */
+  String quote(String line) {
+    List<String> secrets = Secrets.hiddenIn(command);
+    environment.forEach(
+        (name, value) ->
+            secrets.addAll(Secrets.isSecretName(name) ? value.lines().toList() : List.of()));
+    String masked = line;
     for (String secret : secrets) {
       // Values such as "1" or "true" are switches, and masking them would garble the text.
       masked = secret.length() < 6 ? masked : masked.replace(secret, Secrets.MASK);
     }
-    return masked.lines().map(Secrets::mask).collect(Collectors.joining("\n"));
+    return Secrets.mask(
+        masked.length() > MAX_QUOTED ? masked.substring(0, MAX_QUOTED) + "..." : masked);
   }
 
   /** Returns the command, with what looks like a secret masked. */

@@ -1,13 +1,14 @@
 package dev.chela.mcp.protocol.internal;
 
 import java.lang.System.Logger.Level;
+import java.util.function.Supplier;
 
 /** Logs through {@link System.Logger}, which is looked up late because that takes time. */
 public final class Log {
   private Log() {}
 
   /** Logs what helps only when something is being traced. */
-  public static void debug(String message) {
+  public static void debug(Supplier<String> message) {
     logger().log(Level.DEBUG, message);
   }
 

@@ -1,7 +1,5 @@
 package dev.chela.mcp.protocol.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.chela.mcp.protocol.Registration;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
@@ -20,7 +18,7 @@ public final class Threads {
     Workers.POOL.execute(work);
   }
 
-  /** Starts a platform thread, for a loop that spends its life in native reads. */
+  /** Starts a named thread, for a loop that lasts. */
   public static Thread start(String name, Runnable loop) {
     Thread thread = daemon(name, loop);
     thread.start();
@@ -67,21 +65,9 @@ public final class Threads {
   }
 
   private static final class Workers {
-    static final Executor POOL = pool();
-
-    private static Executor pool() {
-      // Before Java 24, a handler that blocks inside "synchronized" would hold up other calls.
-      if (Runtime.version().feature() < 24) {
-        return Executors.newCachedThreadPool(work -> daemon("chela-worker", work));
-      }
-      try {
-        return (Executor)
-            requireNonNull(
-                Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null));
-      } catch (ReflectiveOperationException e) {
-        throw new LinkageError("This JVM lacks virtual threads", e);
-      }
-    }
+    /** Virtual threads are not preempted: a few busy handlers would stop every other call. */
+    static final Executor POOL =
+        Executors.newCachedThreadPool(work -> daemon("chela-worker", work));
   }
 
   private static final class Timer {

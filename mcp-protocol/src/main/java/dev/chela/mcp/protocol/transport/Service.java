@@ -26,7 +26,7 @@ public interface Service {
     /**
      * Says that no more messages will come. Subscriptions end, and running calls carry on.
      *
-     * @return what completes once every request has been answered
+     * @return what completes once every request has been answered and every handler has returned
      */
     CompletableFuture<Void> drain();
 

@@ -22,6 +22,7 @@ class SecretsTest {
           Authorization: Bearer abc | Authorization: ***
           --header=X-Api-Key: abc | --header=X-Api-Key: ***
           --max-tokens=5 | --max-tokens=5
+          server --token abc --port 1 | server --token *** --port 1
           https://h:8080/a@b | https://h:8080/a@b
           """)
   void masksSecretsAndNothingElse(String text, String masked) {
