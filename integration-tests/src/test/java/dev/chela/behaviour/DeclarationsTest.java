@@ -95,7 +95,9 @@ class DeclarationsTest extends Rig {
         .hasMessageContainingAll(
             "Mistakes.hidden: a handler cannot be private",
             "Mistakes.unsupported, parameter 'worker'",
-            "Tool \"twice\" is declared by both Mistakes.twice and Mistakes.twice",
+            "Tool \"twice\" is declared by both",
+            "Mistakes.twice(int)",
+            "Mistakes.twice(String)",
             "Mistakes.misnamed: The tool name \"two words\"",
             "write add(new Polite())",
             "java.lang.String has no @Tool");

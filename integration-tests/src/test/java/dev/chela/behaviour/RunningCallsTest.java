@@ -136,7 +136,7 @@ class RunningCallsTest extends Rig {
     assertThat(take(events)).isEqualTo("started");
     thread.interrupt();
 
-    assertThat(take(caller)).isEqualTo("tools/call was interrupted true");
+    assertThat(take(caller)).isEqualTo("tools/call \"never\" was interrupted true");
     assertThat(take(events)).isEqualTo("cancelled: true");
   }
 
@@ -150,7 +150,7 @@ class RunningCallsTest extends Rig {
                 client.callTool(
                     "block", Map.of(), new CallOptions().timeout(Duration.ofMillis(150))))
         .isInstanceOf(McpTimeoutException.class)
-        .hasMessage("tools/call got no answer within 150 ms");
+        .hasMessage("tools/call \"block\" got no answer within 150 ms");
     assertThat(traffic.sent).last().extracting("method").isEqualTo("notifications/cancelled");
   }
 
@@ -168,7 +168,7 @@ class RunningCallsTest extends Rig {
                     "count",
                     Map.of("to", 999, "pauseMillis", 50),
                     patient.maxTimeout(Duration.ofMillis(700))))
-        .hasMessage("tools/call got no answer within 700 ms");
+        .hasMessage("tools/call \"count\" got no answer within 700 ms");
   }
 
   @Wire.Every

@@ -158,7 +158,7 @@ final class Handshake {
     if (result == null) {
       throw new McpTimeoutException(
           settings.transport
-              + " did not answer within "
+              + " did not start and answer within "
               + Threads.describe(settings.connectTimeout)
               + " (connectTimeout)"
               + link.diagnosis());

@@ -51,7 +51,7 @@ public final class Signature {
       if (name.isEmpty()) {
         builder.report(
             place,
-            "its name is not in the class file. Run the annotation processor in mcp-schema,"
+            "its name is not in the class file. Run the annotation processor (-proc:full),"
                 + " compile with -parameters, or add @Param(name = \"...\").");
       }
       // Reading annotated types slows start-up, and a primitive has no use for them.

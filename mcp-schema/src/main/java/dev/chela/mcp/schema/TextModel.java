@@ -56,17 +56,19 @@ final class TextModel<T> extends Model {
           new TextModel<>(URI.class, "a URI such as https://example.com/a%20b", URI::create);
       case "java.time.Instant" ->
           new TextModel<>(
-              Instant.class, "a date and time such as 2026-01-31T09:30:00Z", Instant::parse);
+              Instant.class,
+              "a date and time with its offset, such as 2026-01-31T09:30:00Z",
+              Instant::parse);
       case "java.time.OffsetDateTime" ->
           new TextModel<>(
               OffsetDateTime.class,
-              "a date and time such as 2026-01-31T09:30:00+01:00",
+              "a date and time with its offset, such as 2026-01-31T09:30:00+01:00",
               OffsetDateTime::parse,
               ISO_OFFSET_DATE_TIME::format);
       case "java.time.ZonedDateTime" ->
           new TextModel<>(
               ZonedDateTime.class,
-              "a date and time such as 2026-01-31T09:30:00+01:00[Europe/Paris]",
+              "a date and time with its offset, such as 2026-01-31T09:30:00+01:00[Europe/Paris]",
               ZonedDateTime::parse,
               ISO_ZONED_DATE_TIME::format);
       case "java.time.LocalDateTime" ->

@@ -70,7 +70,7 @@ class DeclarationsTest {
   void aParameterWithNoNameIsNeverCalledArg0() {
     assertThat(faults(() -> signature(Tools.class, "unnamed")))
         .containsExactly(
-            "Tools.unnamed, parameter 1: its name is not in the class file. Run the annotation processor in mcp-schema,"
+            "Tools.unnamed, parameter 1: its name is not in the class file. Run the annotation processor (-proc:full),"
                 + " compile with -parameters, or add @Param(name = \"...\").");
   }
 

@@ -124,7 +124,7 @@ class ScalarsTest {
         arguments(
             OffsetDateTime.class,
             "'2026-01-31T09:30:00'",
-            "a date and time such as 2026-01-31T09:30:00+01:00"));
+            "a date and time with its offset, such as 2026-01-31T09:30:00+01:00"));
   }
 
   @ParameterizedTest

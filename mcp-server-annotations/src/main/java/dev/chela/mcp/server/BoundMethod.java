@@ -11,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A method of an object, called with JSON arguments and with what the server supplies. */
 final class BoundMethod {
+  static final String PROCESSOR_ADVICE =
+      "Pass -proc:full to javac (JDK 23 and later), add dev.chela:mcp-schema to the processor path"
+          + " if you set one, or give each annotation a description.";
+
   private final Object target;
   private final Method method;
   private final Class<?>[] parameterTypes;
@@ -56,9 +60,8 @@ final class BoundMethod {
     if (description == null) {
       throw mistake(
           method,
-          "it has no description, because Chela's annotation processor did not run when it was"
-              + " compiled. Pass -proc:full to javac (JDK 23 and later), add dev.chela:mcp-schema to"
-              + " the processor path if you set one, or give the annotation a description.");
+          "it has no description, because Chela's annotation processor did not run. "
+              + PROCESSOR_ADVICE);
     }
     return description;
   }

@@ -8,11 +8,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Turns what was added to a server into entries, and reports all the mistakes in it together. */
 final class Declarations {
   private final Settings settings;
-  private final Map<String, String> origins = new HashMap<>();
+  private final Map<String, Object> origins = new HashMap<>();
   private final List<Entry> entries = new ArrayList<>();
   private final List<String> mistakes = new ArrayList<>();
 
@@ -46,7 +48,7 @@ final class Declarations {
     }
     for (Method method : methods) {
       try {
-        keep(ToolMethod.entry(handlers, method, settings), BoundMethod.describe(method));
+        keep(ToolMethod.entry(handlers, method, settings), method);
       } catch (DeclarationException e) {
         mistakes.add(e.getMessage());
       }
@@ -56,22 +58,34 @@ final class Declarations {
 
   List<Entry> entries() {
     if (!mistakes.isEmpty()) {
-      throw new DeclarationException(String.join("\n", mistakes));
+      String all = String.join("\n", mistakes);
+      String advice = BoundMethod.PROCESSOR_ADVICE;
+      // One cause, so one remedy, however many methods it affects.
+      throw new DeclarationException(
+          all.contains(advice) ? all.replace(" " + advice, "") + "\n" + advice : all);
     }
     return entries;
   }
 
-  private void keep(Entry entry, String origin) {
-    String earlier = origins.putIfAbsent(entry.label(), origin);
+  private void keep(Entry entry, Object origin) {
+    Object earlier = origins.putIfAbsent(entry.label(), origin);
     if (earlier != null) {
       mistakes.add(
           entry.label()
               + " is declared by both "
-              + earlier
+              + describe(earlier)
               + " and "
-              + origin
+              + describe(origin)
               + ". Give one another name.");
     }
     entries.add(entry);
+  }
+
+  private static String describe(Object origin) {
+    return origin instanceof Method method
+        ? Stream.of(method.getParameterTypes())
+            .map(Class::getSimpleName)
+            .collect(Collectors.joining(", ", BoundMethod.describe(method) + "(", ")"))
+        : origin.toString();
   }
 }

@@ -38,7 +38,12 @@ final class Failures {
       return String.valueOf(failure.getMessage());
     }
     String reference = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
-    Log.error(what + " failed (reference " + reference + ")", failure);
+    Log.error(
+        what
+            + " failed (reference "
+            + reference
+            + "). Only a ToolException's message reaches the caller",
+        failure);
     return what
         + " failed with "
         + failure.getClass().getName()

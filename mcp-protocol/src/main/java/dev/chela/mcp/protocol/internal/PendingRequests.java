@@ -1,6 +1,7 @@
 package dev.chela.mcp.protocol.internal;
 
 import dev.chela.mcp.protocol.Cancellation;
+import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.McpTimeoutException;
@@ -33,7 +34,7 @@ public final class PendingRequests {
    * @param out takes the request, and its cancellation if it comes to that
    */
   public Pending send(Object id, String method, JsonObject params, Consumer<Message> out) {
-    Pending pending = new Pending(id, method, out);
+    Pending pending = new Pending(id, method, params.string("name"), out);
     byId.put(id, pending);
     try {
       if (ended != null) {
@@ -94,6 +95,7 @@ public final class PendingRequests {
   public final class Pending {
     private final Object id;
     private final String method;
+    private final @Nullable String target;
     private final Consumer<Message> out;
     private final ArrayDeque<ProgressUpdate> updates = new ArrayDeque<>(0);
 
@@ -102,7 +104,8 @@ public final class PendingRequests {
 
     private @Nullable Runnable whenSettled;
 
-    private Pending(Object id, String method, Consumer<Message> out) {
+    private Pending(Object id, String method, @Nullable String target, Consumer<Message> out) {
+      this.target = target;
       this.id = id;
       this.method = method;
       this.out = out;
@@ -130,7 +133,7 @@ public final class PendingRequests {
             String cause =
                 "got no answer within "
                     + Threads.describe(left < Threads.nanos(timeout) ? ceiling : timeout);
-            abandon(new McpTimeoutException(method + " " + cause), cause);
+            abandon(new McpTimeoutException(label() + " " + cause), cause);
           } else if (!(event instanceof ProgressUpdate update)) {
             return resultOrThrow(event);
           } else if (listener != null) {
@@ -139,7 +142,7 @@ public final class PendingRequests {
         }
       } catch (InterruptedException e) {
         cancel("was interrupted");
-        throw Threads.interrupted(method);
+        throw Threads.interrupted(label());
       } catch (RuntimeException | Error e) {
         cancel("was given up");
         throw e;
@@ -152,7 +155,7 @@ public final class PendingRequests {
         Object event = next(Threads.nanos(timeout));
         return event == null || event instanceof ProgressUpdate ? null : resultOrThrow(event);
       } catch (InterruptedException e) {
-        throw Threads.interrupted(method);
+        throw Threads.interrupted(label());
       }
     }
 
@@ -169,7 +172,11 @@ public final class PendingRequests {
 
     /** Tells the peer that the result is no longer wanted, unless it has come. */
     public void cancel(String cause) {
-      abandon(new CancellationException(method + " " + cause), cause);
+      abandon(new CancellationException(label() + " " + cause), cause);
+    }
+
+    private String label() {
+      return target == null ? method : method + " " + Json.describe(target);
     }
 
     private void abandon(RuntimeException failure, String cause) {
