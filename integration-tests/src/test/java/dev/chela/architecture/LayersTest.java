@@ -1,0 +1,113 @@
+package dev.chela.architecture;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import dev.chela.testing.Checkout;
+import dev.chela.testing.ProductClasses;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+/** The rules that keep the modules apart. */
+class LayersTest {
+  @Test
+  void eachLayerUsesOnlyThoseBelowIt() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .ensureAllClassesAreContainedInArchitecture()
+        .layer("protocol")
+        .definedBy("dev.chela.mcp.protocol..")
+        .layer("schema")
+        .definedBy("dev.chela.mcp.schema..")
+        .layer("transports")
+        .definedBy("dev.chela.mcp.stdio..", "dev.chela.mcp.http..")
+        .layer("server")
+        .definedBy("dev.chela.mcp.server..")
+        .layer("client")
+        .definedBy("dev.chela.mcp.client..")
+        .optionalLayer("adapter")
+        .definedBy("dev.chela.openclaw..")
+        .layer("examples")
+        .definedBy("dev.chela.examples..")
+        .whereLayer("protocol")
+        .mayNotAccessAnyLayer()
+        .whereLayer("schema")
+        .mayOnlyAccessLayers("protocol")
+        .whereLayer("transports")
+        .mayOnlyAccessLayers("protocol")
+        .whereLayer("server")
+        .mayOnlyAccessLayers("protocol", "schema", "transports")
+        .whereLayer("client")
+        .mayOnlyAccessLayers("protocol", "schema", "transports")
+        .whereLayer("examples")
+        .mayNotBeAccessedByAnyLayer()
+        .check(ProductClasses.ALL);
+  }
+
+  /** Class files hold names and strings, such as a path or a variable, but not comments. */
+  @Test
+  void theSdkDoesNotMentionOpenClaw() {
+    assertThat(ProductClasses.ALL)
+        .filteredOn(type -> type.getName().startsWith("dev.chela.mcp."))
+        .isNotEmpty()
+        .filteredOn(type -> classFile(type).toLowerCase(Locale.ROOT).contains("openclaw"))
+        .isEmpty();
+  }
+
+  @Test
+  void packagesAreNamedForFeatures() {
+    noClasses()
+        .should()
+        .resideInAnyPackage("..util..", "..utils..", "..impl..", "..model..", "..models..")
+        .check(ProductClasses.ALL);
+  }
+
+  @Test
+  void examplesUseOnlyThePublicApi() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.chela.examples..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.chela..internal..")
+        .check(ProductClasses.ALL);
+  }
+
+  @Test
+  void theseRulesSeeEveryModule() throws IOException {
+    List<String> modules =
+        Pattern.compile("<module>(.+)</module>")
+            .matcher(Files.readString(Checkout.ROOT.resolve("pom.xml")))
+            .results()
+            .map(module -> module.group(1))
+            .filter(module -> !List.of("benchmarks", "integration-tests").contains(module))
+            .map(module -> Path.of(module).getFileName().toString())
+            .toList();
+    assertThat(modules)
+        .isNotEmpty()
+        .allSatisfy(
+            module ->
+                assertThat(System.getProperty("java.class.path"))
+                    .as("integration-tests must depend on %s", module)
+                    .contains(module + File.separator));
+  }
+
+  private static String classFile(JavaClass type) {
+    try (InputStream in = type.getSource().orElseThrow().getUri().toURL().openStream()) {
+      return new String(in.readAllBytes(), ISO_8859_1);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

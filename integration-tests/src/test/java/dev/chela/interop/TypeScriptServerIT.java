@@ -1,0 +1,74 @@
+package dev.chela.interop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.chela.mcp.client.CallOptions;
+import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.protocol.Content;
+import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.ToolDefinition;
+import dev.chela.mcp.protocol.ToolResult;
+import dev.chela.mcp.stdio.StdioTransport;
+import dev.chela.testing.Programs;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Our client uses a server on the official TypeScript SDK, in the stateless era. */
+class TypeScriptServerIT {
+  @TempDir Path home;
+
+  @Test
+  void choosesTheNewestRevisionOfAServerThatSpeaksBothEras() {
+    try (McpClient client = McpClient.connect(server("serve"))) {
+      assertThat(client.server().revision()).isEqualTo(Revision.V2026_07_28);
+      assertThat(client.callTool("echo", Map.of("text", "hi")).text()).isEqualTo("hi");
+    }
+  }
+
+  @Test
+  void usesAServerThatIsOnlyStateless() throws InterruptedException {
+    try (McpClient client = McpClient.connect(server("reject"))) {
+      assertThat(client.server().revision()).isEqualTo(Revision.V2026_07_28);
+      assertThat(client.server().info().name()).isEqualTo("typescript");
+
+      assertThat(client.callTool("echo", Map.of("text", "Zoë 🦀\n")).text()).isEqualTo("Zoë 🦀\n");
+      assertThat(client.callTool("split", Map.of("text", "a b")).structuredContent())
+          .isEqualTo(List.of("a", "b"));
+      assertThat(client.callTool("picture", Map.of()).content())
+          .containsExactly(Content.image(new byte[] {0, 127, -1}, "image/png"));
+
+      List<Double> steps = new ArrayList<>();
+      client.callTool(
+          "count",
+          Map.of("to", 3),
+          new CallOptions().onProgress(update -> steps.add(update.done())));
+      assertThat(steps).containsExactly(1.0, 2.0, 3.0);
+
+      ToolResult refusal = client.callTool("refuse", Map.of());
+      assertThat(refusal.isError()).isTrue();
+      assertThat(refusal.text()).isEqualTo("Not today.");
+      assertThat(client.callTool("count", Map.of("to", "two")).text()).contains("expected number");
+      assertThatThrownBy(() -> client.callTool("absent", Map.of()))
+          .isInstanceOf(RpcException.class)
+          .hasMessageContaining("absent");
+
+      CountDownLatch changed = new CountDownLatch(1);
+      client.onToolsChanged(changed::countDown);
+      client.callTool("grow", Map.of());
+      assertThat(changed.await(30, TimeUnit.SECONDS)).isTrue();
+      assertThat(client.listTools()).extracting(ToolDefinition::name).contains("echo", "grown");
+    }
+  }
+
+  private StdioTransport server(String olderRevisions) {
+    return Programs.script("server.cjs", home).with(olderRevisions).transport();
+  }
+}
