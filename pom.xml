@@ -34,6 +34,7 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- A module with @Tool classes clears this, and puts mcp-schema on its processor path. -->
     <annotation.processing>-proc:none</annotation.processing>
+    <formatter.version>1.28.0</formatter.version>
   </properties>
 
   <dependencyManagement>
@@ -146,6 +147,17 @@
   </build>
 
   <profiles>
+    <!-- The last formatter that runs on JDK 17 is refused on JDK 25. -->
+    <profile>
+      <id>newer-formatter</id>
+      <activation>
+        <jdk>[21,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
+    </profile>
+
     <!-- -Dquick builds with no checks or tests. It has a folder of its own, so that a later
          "mvn verify" does not take its unchecked classes for up to date. -->
     <profile>
@@ -241,7 +253,7 @@
             <configuration>
               <java>
                 <googleJavaFormat>
-                  <version>1.28.0</version>
+                  <version>${formatter.version}</version>
                 </googleJavaFormat>
               </java>
             </configuration>
