@@ -33,8 +33,6 @@ public final class ClassPaths {
     }
     // Maven lists each dependency with all that it brings, in the order of the adapter's pom.
     return own.stream()
-        .dropWhile(
-            entry -> entry.toString().contains("openclaw-adapter") && Files.isDirectory(entry))
         .takeWhile(entry -> !String.valueOf(entry.getFileName()).startsWith("picocli"))
         .toList();
   }

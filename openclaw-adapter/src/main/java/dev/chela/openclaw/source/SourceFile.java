@@ -1,16 +1,18 @@
 package dev.chela.openclaw.source;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.chela.openclaw.ChelaException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.FileVisitor;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
@@ -64,24 +66,37 @@ public final class SourceFile {
   private static String key(String fileName, String text, List<Path> classPath) {
     StringJoiner key = new StringJoiner("\0");
     key.add(System.getProperty("java.home")).add(System.getProperty("java.runtime.version"));
+    stamp(ClassPaths.own().get(0), key);
     for (Path entry : classPath) {
-      try (Stream<Path> files = Files.walk(entry, FileVisitOption.FOLLOW_LINKS)) {
-        // In a folder such as ".", saving a log or a note must not cause a compilation.
-        files
-            .filter(file -> file.toString().endsWith(".class") || isJar(entry, file))
-            .sorted()
-            .map(Path::toFile)
-            .forEach(file -> key.add(file + " " + file.length() + " " + file.lastModified()));
-      } catch (IOException e) {
-        throw ChelaException.cannotRead(entry, e);
-      } catch (UncheckedIOException e) {
-        throw ChelaException.cannotRead("all of " + entry, requireNonNull(e.getCause()));
-      }
+      stamp(entry, key);
     }
     return key.add(fileName).add(text).toString();
   }
 
-  private static boolean isJar(Path entry, Path file) {
-    return file.equals(entry) && Files.isRegularFile(file);
+  /** Adds the size and time of a jar, or of the class files in a folder. */
+  private static void stamp(Path entry, StringJoiner key) {
+    FileVisitor<Path> visitor =
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            // In a folder such as ".", saving a log or a note must not cause a compilation.
+            if (file.equals(entry) || file.toString().endsWith(".class")) {
+              key.add(
+                  file + " " + attributes.size() + " " + attributes.lastModifiedTime().toMillis());
+            }
+            return FileVisitResult.CONTINUE;
+          }
+
+          /** The compiler cannot read it either, and says so if that matters. */
+          @Override
+          public FileVisitResult visitFileFailed(Path file, IOException e) {
+            return FileVisitResult.CONTINUE;
+          }
+        };
+    try {
+      Files.walkFileTree(entry, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, visitor);
+    } catch (IOException e) {
+      throw ChelaException.cannotRead(entry, e);
+    }
   }
 }

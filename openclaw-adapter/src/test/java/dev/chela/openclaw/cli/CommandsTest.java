@@ -1,0 +1,258 @@
+package dev.chela.openclaw.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.ToolResult;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Runs the commands in this JVM, on servers in JVMs of their own. */
+class CommandsTest {
+  @TempDir static Path folder;
+  private static String server;
+
+  private record Outcome(int exitCode, String out, String err) {}
+
+  @BeforeAll
+  static void writeServer() throws IOException {
+    server =
+        source(
+            "my tools.java",
+            """
+            package some.where;
+
+            import dev.chela.mcp.server.*;
+            import java.util.Optional;
+
+            class Base {
+              /**
+               * Répète.
+               *
+               * @param text what to say
+               */
+              @Tool
+              String echo(String text, Optional<Integer> times) {
+                return text.repeat(times.orElse(1));
+              }
+            }
+
+            public class Words extends Base {
+              /** Fails. */
+              @Tool
+              void crash() {
+                throw new IllegalStateException("the disk is full");
+              }
+            }
+
+            class Trying {
+              static {
+                System.out.println("loaded");
+              }
+
+              @Tool(description = "Never\\033[2J\\nends.")
+              void tryIt(Progress progress) {
+                progress.report(1, 4, "on \\033[31mit");
+                throw new ToolException("Gave up.");
+              }
+            }
+            """);
+  }
+
+  @Test
+  void assignmentsAreTypedByTheSchemaAndWinOverJson() {
+    Outcome outcome =
+        chela(
+            "call",
+            server,
+            "echo",
+            "text=1234567890.123456",
+            "--args",
+            "{\"text\":\"no\",\"times\":2}");
+    assertThat(outcome)
+        .isEqualTo(new Outcome(0, "1234567890.1234561234567890.123456\n", "loaded\n"));
+  }
+
+  @Test
+  void aFailedToolExitsWithOneAndItsLogIsVisible() {
+    Outcome outcome = chela("call", server, "crash", "--json");
+    ToolResult result = new ToolResult(JsonObject.parse(outcome.out));
+    assertThat(outcome.exitCode).isEqualTo(1);
+    assertThat(result.isError()).isTrue();
+    String reference = result.text().replaceFirst(".*(reference \\w+).*", "$1");
+    assertThat(outcome.err).contains("(" + reference + ")", "the disk is full");
+  }
+
+  @Test
+  void progressShowsOnlyOnATerminal() {
+    assertThat(chela("call", server, "tryIt")).isEqualTo(new Outcome(1, "", "loaded\nGave up.\n"));
+    assertThat(chela(true, "call", server, "tryIt").err)
+        .contains("\r\033[K25% on \\u001b[31mit\r\033[K")
+        .endsWith("Gave up.\n");
+  }
+
+  @Test
+  void anUnknownToolGetsASuggestionAndTheList() {
+    assertThat(chela("call", server, "ecko"))
+        .isEqualTo(
+            new Outcome(
+                2,
+                "",
+                "loaded\nchela: Unknown tool \"ecko\". Did you mean \"echo\"?\nThe server has crash, echo, tryIt.\n"));
+  }
+
+  @Test
+  void inspectPrintsATableThatNoServerCanDrawOn() {
+    assertThat(chela("inspect", server).out)
+        .isEqualTo(
+            """
+            my tools 1.0 (MCP 2026-07-28)
+
+            Tools (3)
+              crash  Fails.
+
+              echo  Répète.
+                text   string             what to say
+                times  integer, optional
+
+              tryIt  Never\\u001b[2J ends.
+            """);
+  }
+
+  @Test
+  void inspectPrintsTheFourListsAsJson() {
+    JsonObject lists = JsonObject.parse(chela("inspect", "--json", server).out);
+    assertThat(lists.keySet())
+        .containsExactly("tools", "resources", "resourceTemplates", "prompts");
+    assertThat(lists.objects("tools", tool -> tool.string("name")))
+        .containsExactly("crash", "echo", "tryIt");
+  }
+
+  @Test
+  void whatADyingServerPrintedAppearsOnce() throws IOException {
+    String file =
+        source(
+            "Dies.java",
+            """
+            class Dies {
+              public static void main(String[] args) {
+                System.out.println("starting");
+                throw new IllegalStateException("no database");
+              }
+            }
+            """);
+    assertThat(chela("inspect", file))
+        .isEqualTo(
+            new Outcome(
+                2,
+                "",
+                """
+                starting
+                Dies.java:4: failed to start: java.lang.IllegalStateException: no database
+                chela: %s exited with code 2
+                """
+                    .formatted(file)));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          class A {}                                            | A.java has nothing to serve. Give a top-level class a @Tool method, or a main method.
+          class A { A(int a) {} /** Does. */ @Tool void a() {} } | A.java: A has no constructor without parameters. Add one, or a static main method that builds the server.
+          class B { public static void main(String[] a) {} } class A { void main() { System.out.println("mine"); } } | mine
+          """)
+  void howAFileStartsIsDecidedOrExplained(String text, String firstLine) throws IOException {
+    Outcome outcome =
+        chela("inspect", source("A.java", "import dev.chela.mcp.server.Tool; " + text));
+    assertThat(outcome.err).startsWith(firstLine + "\nchela: ");
+    assertThat(outcome.exitCode).isEqualTo(2);
+  }
+
+  @Test
+  void aCommandsLogIsQuotedWhenItDiesAndPassedOnWhenVerbose() {
+    String command = "sh -c 'printf \"%s\\n\" $((6*7)) >&2; exit 3'";
+    assertThat(chela("inspect", "--stdio", command).err)
+        .endsWith("exited with code 3. Its last output was:\n  42\n");
+    assertThat(chela("-v", "inspect", "--stdio", command).err)
+        .startsWith("42\nchela: ")
+        .doesNotContain("last output")
+        .contains("\tat ");
+  }
+
+  @Test
+  void aSilentServerRunsIntoTheTimeout() {
+    assertThat(chela("inspect", "--stdio", "sh -c 'cat >/dev/null; :'", "--timeout", "100ms").err)
+        .contains("answer within 100 ms");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          cal                         | Unknown command "cal". Did you mean "call"?
+          call --jsn=secret           | Unknown option --jsn. Did you mean "--json"?
+          call                        | Name a server. TARGET is a .java file, a .jar file, or --stdio 'COMMAND ARGS'.
+          call @pom.xml add           | Unknown target "@pom.xml". Give a .java file, a .jar file, or --stdio 'COMMAND ARGS'.
+          call Missing.java add       | Cannot read Missing.java: no such file
+          call missing.jar add        | Cannot read missing.jar: no such file
+          call A.java add 2           | Expected key=value but got "2". Quote a value that has spaces.
+          call A.java add {}          | Expected key=value but got "{}". Put --args before JSON or @file.
+          call A.java add --timeout 0 | --timeout takes a positive time, such as 30, 500ms or 2m, but got "0"
+          inspect A.java B.java       | inspect takes one target. TARGET is a .java file, a .jar file, or --stdio 'COMMAND ARGS'.
+          inspect --stdio cat -cp .   | --classpath is for a .java or .jar target, not for --stdio
+          run                         | Missing required parameter: 'FILE.java'
+          run a.py                    | run takes a .java file, but got "a.py"
+          classpath x                 | Unexpected argument "x".
+          """)
+  void aMistakeExitsWithTwoAndNoStackTrace(String line, String message) {
+    Outcome outcome = chela(line.split(" ", -1));
+    assertThat(outcome.err).startsWith("chela: " + message + "\n").doesNotContain("\tat ");
+    assertThat(outcome.out).isEmpty();
+    assertThat(outcome.exitCode).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"call", "inspect", "run", "classpath"})
+  void everyCommandIsListedAndHasAnExample(String command) {
+    assertThat(chela("--help").out).contains("\n  " + command + " ");
+    Outcome help = chela(command, "--help");
+    assertThat(help.exitCode).isZero();
+    assertThat(help.out).containsPattern("Examples?:\n.*chela " + command);
+  }
+
+  private static String source(String name, String text) throws IOException {
+    return Files.writeString(folder.resolve(name), text).toString();
+  }
+
+  private static Outcome chela(String... args) {
+    return chela(false, args);
+  }
+
+  private static Outcome chela(boolean terminal, String... args) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    Console console =
+        new Console(
+            InputStream.nullInputStream(),
+            out,
+            err,
+            terminal,
+            Map.of("CHELA_CACHE", folder.toString()));
+    return new Outcome(Chela.execute(console, args), out.toString(UTF_8), err.toString(UTF_8));
+  }
+}
