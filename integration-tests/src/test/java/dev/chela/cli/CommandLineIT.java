@@ -1,11 +1,14 @@
 package dev.chela.cli;
 
+import static dev.chela.cli.Commands.command;
+import static dev.chela.cli.Commands.start;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chela.mcp.client.McpClient;
-import dev.chela.mcp.stdio.StdioTransport;
 import dev.chela.testing.Checkout;
+import dev.chela.testing.Program;
+import dev.chela.testing.Program.Output;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -73,23 +76,20 @@ class CommandLineIT {
         }
         """);
     // If the launcher has to build, it says so now and not in a test.
-    assertThat(Outcome.of(chela("--version")).out()).matches("chela \\d+\\.\\d+\\.\\d+\\S*\n");
+    assertThat(chela("--version").run().stdout()).matches("chela \\d+\\.\\d+\\.\\d+\\S*\n");
   }
 
   @Test
   void callsTheCalculatorThroughALinkFromAnotherFolder() throws Exception {
     Path link = Files.createSymbolicLink(folder.resolve("a link"), folder.relativize(CHELA));
-    assertThat(Outcome.of(Outcome.program(folder, link, "call", CALCULATOR, "add", "a=2", "b=3")))
-        .isEqualTo(new Outcome(0, "5\n", ""));
+    assertThat(command(folder, link, "call", CALCULATOR, "add", "a=2", "b=3").run())
+        .isEqualTo(new Output(0, "5\n", ""));
   }
 
   @Test
   void runServesAFileWithNoMain() {
-    StdioTransport run =
-        StdioTransport.command(CHELA.toString(), "run", "Tools.java", "--transport", "stdio")
-            .directory(folder)
-            .env("CHELA_CACHE", folder.resolve("cache").toString());
-    try (McpClient client = McpClient.connect(run)) {
+    Program run = chela("run", "Tools.java", "--transport", "stdio");
+    try (McpClient client = McpClient.connect(run.transport())) {
       assertThat(client.server().info().name()).isEqualTo("Tools");
       assertThat(client.callTool("repeat", Map.of("text", "é", "times", 2)).text()).isEqualTo("éé");
     }
@@ -112,16 +112,9 @@ class CommandLineIT {
         }
         """);
     assertThat(
-            Outcome.of(
-                chela(
-                    "run",
-                    "Prints.java",
-                    "--port=80",
-                    "--transport",
-                    "sse",
-                    "--host",
-                    "localhost")))
-        .isEqualTo(new Outcome(0, "", "early\n--transport sse --host localhost --port 80\n"));
+            chela("run", "Prints.java", "--port=80", "--transport", "sse", "--host", "localhost")
+                .run())
+        .isEqualTo(new Output(0, "", "early\n--transport sse --host localhost --port 80\n"));
   }
 
   @Test
@@ -135,8 +128,8 @@ class CommandLineIT {
         @Tool int add(int a, int b) { return a + b; }
         void main() { McpServer.builder("compact", "1").add(this).build().run(); }
         """);
-    assertThat(Outcome.of(chela("call", "Compact.java", "add", "a=2", "b=3")))
-        .isEqualTo(new Outcome(0, "5\n", ""));
+    assertThat(chela("call", "Compact.java", "add", "a=2", "b=3").run())
+        .isEqualTo(new Output(0, "5\n", ""));
   }
 
   @ParameterizedTest
@@ -153,27 +146,28 @@ class CommandLineIT {
             folder.resolve("locale.sh"),
             locale
                 + "\ncp Tools.java Zoë.java\n\"$1\" call Zoë.java repeat 'text=日本🦀${user.home}' times=1\nrm Zoë.java\n");
-    assertThat(Outcome.of(Outcome.program(folder, "sh", script, CHELA)))
-        .isEqualTo(new Outcome(0, "日本🦀${user.home}\n", ""));
+    assertThat(command(folder, "sh", script, CHELA).run())
+        .isEqualTo(new Output(0, "日本🦀${user.home}\n", ""));
   }
 
   @Test
   void aLargeResultReachesASlowReaderWhole() throws Exception {
     Process process =
-        chela("call", "Tools.java", "repeat", "text=0123456789", "times=100000").start();
+        start(chela("call", "Tools.java", "repeat", "text=0123456789", "times=100000"));
     InputStream out = process.getInputStream();
     assertThat(out.read()).isEqualTo('0');
     assertThat(process.waitFor(1, TimeUnit.SECONDS))
         .as("exited before its output was read")
         .isFalse();
-    assertThat(Outcome.of(process))
-        .isEqualTo(new Outcome(0, "0123456789".repeat(100_000).substring(1) + "\n", ""));
+    assertThat(new String(out.readAllBytes(), UTF_8))
+        .isEqualTo("0123456789".repeat(100_000).substring(1) + "\n");
+    assertThat(process.waitFor()).isZero();
   }
 
   @Test
   void aResultThatCannotBeWrittenIsAFailure() throws Exception {
     Process process =
-        chela("call", "Tools.java", "repeat", "text=0123456789", "times=100000").start();
+        start(chela("call", "Tools.java", "repeat", "text=0123456789", "times=100000"));
     process.getInputStream().close();
     assertThat(process.getErrorStream()).hasContent("chela: Cannot write to standard output\n");
     assertThat(process.waitFor()).isEqualTo(2);
@@ -181,20 +175,19 @@ class CommandLineIT {
 
   @Test
   void progressExtendsTheTimeout() throws Exception {
-    Process reporting =
-        chela("call", "Tools.java", "work", "report=true", "--timeout", "2.5").start();
-    assertThat(Outcome.of(reporting)).isEqualTo(new Outcome(0, "done\n", ""));
-    Outcome silent =
-        Outcome.of(chela("call", "Tools.java", "work", "report=false", "--timeout", "2.5"));
+    Program reporting = chela("call", "Tools.java", "work", "report=true", "--timeout", "2.5");
+    assertThat(reporting.run()).isEqualTo(new Output(0, "done\n", ""));
+    Output silent = chela("call", "Tools.java", "work", "report=false", "--timeout", "2.5").run();
     assertThat(silent.exitCode()).isEqualTo(2);
-    assertThat(silent.err()).contains("2500 ms", "--timeout allows more time");
+    assertThat(silent.stderr()).contains("2500 ms", "--timeout allows more time");
   }
 
   @Test
   void aSignalLeavesNoChildAndTheChildNeverLoadsPicocli() throws Exception {
-    ProcessBuilder call = chela("call", "Tools.java", "hang");
-    call.environment().put("_JAVA_OPTIONS", "-Xlog:class+load:file=loaded-%p.log");
-    Process process = call.start();
+    Process process =
+        start(
+            chela("call", "Tools.java", "hang")
+                .env("_JAVA_OPTIONS", "-Xlog:class+load:file=loaded-%p.log"));
     BufferedReader err = process.errorReader(UTF_8);
     assertThat(err.lines().anyMatch("hanging"::equals)).isTrue();
     long server = process.children().findFirst().orElseThrow().pid();
@@ -214,48 +207,47 @@ class CommandLineIT {
 
   @Test
   void theClassPathIsTheSdkAloneAndServesJavacJavaAndAJar() throws Exception {
-    String classPath = Outcome.of(chela("classpath")).out().strip();
+    String classPath = chela("classpath").run().stdout().strip();
     assertThat(classPath)
         .contains("mcp-server-annotations", "mcp-client", "jackson-core", "jspecify")
         .doesNotContain("picocli", "chela.jar");
     String processing = Runtime.version().feature() >= 21 ? "-proc:full" : "-g";
     assertThat(
-            Outcome.of(
-                    Outcome.program(
-                        folder,
-                        JDK.resolve("javac"),
-                        processing,
-                        "-cp",
-                        classPath,
-                        "-d",
-                        "out",
-                        CALCULATOR))
+            command(
+                    folder,
+                    JDK.resolve("javac"),
+                    processing,
+                    "-cp",
+                    classPath,
+                    "-d",
+                    "out",
+                    CALCULATOR)
+                .run()
                 .exitCode())
         .isZero();
     String main = "dev.chela.examples.Calculator";
     String java = "'" + JDK.resolve("java") + "' -cp 'out:" + classPath + "' " + main;
-    assertThat(Outcome.of(chela("call", "--stdio", java, "add", "a=2", "b=3")))
-        .isEqualTo(new Outcome(0, "5\n", ""));
+    assertThat(chela("call", "--stdio", java, "add", "a=2", "b=3").run())
+        .isEqualTo(new Output(0, "5\n", ""));
 
     Manifest manifest = new Manifest();
     manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
     writeJar("library.jar", manifest);
-    assertThat(Outcome.of(chela("inspect", "library.jar")).err())
+    assertThat(chela("inspect", "library.jar").run().stderr())
         .isEqualTo("chela: library.jar cannot be run: its manifest names no Main-Class\n");
     manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, main);
     writeJar("thin.jar", manifest);
     assertThat(
-            Outcome.of(
-                chela("call", "thin.jar", "add", "a=2", "b=3", "--classpath", "out:" + classPath)))
-        .isEqualTo(new Outcome(0, "5\n", ""));
+            chela("call", "thin.jar", "add", "a=2", "b=3", "--classpath", "out:" + classPath).run())
+        .isEqualTo(new Output(0, "5\n", ""));
     String urls =
         Stream.of(classPath.split(":", -1))
             .map(jar -> Path.of(jar).toUri().toString())
             .collect(Collectors.joining(" "));
     manifest.getMainAttributes().put(Attributes.Name.CLASS_PATH, "out/ " + urls);
     writeJar("whole.jar", manifest);
-    assertThat(Outcome.of(chela("call", "whole.jar", "add", "a=2", "b=3")))
-        .isEqualTo(new Outcome(0, "5\n", ""));
+    assertThat(chela("call", "whole.jar", "add", "a=2", "b=3").run())
+        .isEqualTo(new Output(0, "5\n", ""));
   }
 
   @Test
@@ -264,23 +256,20 @@ class CommandLineIT {
         folder.resolve("CommandLine.java"),
         "package picocli; public class CommandLine { public static String mine() { return \"mine\"; } }");
     assertThat(
-            Outcome.of(
-                    Outcome.program(
-                        folder, JDK.resolve("javac"), "-d", "library", "CommandLine.java"))
+            command(folder, JDK.resolve("javac"), "-d", "library", "CommandLine.java")
+                .run()
                 .exitCode())
         .isZero();
     Files.writeString(
         folder.resolve("Uses.java"),
         "class Uses { /** Asks. */ @dev.chela.mcp.server.Tool String ask() { return picocli.CommandLine.mine(); } }");
-    Outcome mine = new Outcome(0, "mine\n", "");
-    assertThat(Outcome.of(chela("call", "Uses.java", "ask", "--classpath", "library")))
-        .isEqualTo(mine);
+    Output mine = new Output(0, "mine\n", "");
+    assertThat(chela("call", "Uses.java", "ask", "--classpath", "library").run()).isEqualTo(mine);
     assertThat(
-            Outcome.of(
-                chela(
-                    "call", "--stdio", "'" + CHELA + "' run Uses.java --classpath library", "ask")))
+            chela("call", "--stdio", "'" + CHELA + "' run Uses.java --classpath library", "ask")
+                .run())
         .isEqualTo(mine);
-    assertThat(Outcome.of(chela("run", "Uses.java")).err())
+    assertThat(chela("run", "Uses.java").run().stderr())
         .startsWith("Uses.java:1: error: package picocli does not exist\n");
   }
 
@@ -288,21 +277,21 @@ class CommandLineIT {
   void aJavaWithNoCompilerIsNamedAsTheCause() throws Exception {
     Files.writeString(folder.resolve("New.java"), "class New {}");
     Path jar =
-        Path.of(Outcome.of(chela("classpath")).out().split(":", -1)[0])
+        Path.of(chela("classpath").run().stdout().split(":", -1)[0])
             .getParent()
             .resolveSibling("chela.jar");
     assertThat(
-            Outcome.of(
-                    Outcome.program(
-                        folder,
-                        JDK.resolve("java"),
-                        "--limit-modules",
-                        "java.base",
-                        "-jar",
-                        jar,
-                        "run",
-                        "New.java"))
-                .err())
+            command(
+                    folder,
+                    JDK.resolve("java"),
+                    "--limit-modules",
+                    "java.base",
+                    "-jar",
+                    jar,
+                    "run",
+                    "New.java")
+                .run()
+                .stderr())
         .endsWith("is a JRE, with no compiler. Install a JDK, and point JAVA_HOME at it.\n");
   }
 
@@ -310,7 +299,7 @@ class CommandLineIT {
     new JarOutputStream(Files.newOutputStream(folder.resolve(name)), manifest).close();
   }
 
-  private static ProcessBuilder chela(Object... args) {
-    return Outcome.program(folder, Stream.concat(Stream.of(CHELA), Stream.of(args)).toArray());
+  private static Program chela(Object... args) {
+    return command(folder, Stream.concat(Stream.of(CHELA), Stream.of(args)).toArray());
   }
 }

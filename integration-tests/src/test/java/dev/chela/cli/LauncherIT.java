@@ -1,17 +1,25 @@
 package dev.chela.cli;
 
+import static dev.chela.cli.Commands.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chela.testing.Checkout;
+import dev.chela.testing.Program;
+import dev.chela.testing.Program.Output;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -37,22 +45,19 @@ class LauncherIT {
   @Test
   void launchesAtOnceShareOneBuildThatCanThenBePackaged() throws Exception {
     String calculator = "my checkout/examples/src/main/java/dev/chela/examples/Calculator.java";
-    List<Process> launches = new ArrayList<>();
-    for (int i = 0; i < 3; i++) {
-      launches.add(chela("call", calculator, "add", "a=2", "b=3").start());
-    }
+    Program add = chela("call", calculator, "add", "a=2", "b=3");
+    ExecutorService threads = Executors.newCachedThreadPool();
     StringBuilder errors = new StringBuilder();
-    for (Process launch : launches) {
-      Outcome outcome = Outcome.of(launch);
-      assertThat(outcome.out()).as(outcome.err()).isEqualTo("5\n");
-      errors.append(outcome.err());
+    for (Future<Output> launch :
+        threads.invokeAll(Collections.<Callable<Output>>nCopies(3, add::run))) {
+      assertThat(launch.get().stdout()).as(launch.get().stderr()).isEqualTo("5\n");
+      errors.append(launch.get().stderr());
     }
+    threads.shutdown();
     assertThat(errors).containsOnlyOnce(BUILDING);
 
-    ProcessBuilder traced = chela("call", calculator, "add", "a=2", "b=3");
-    traced.environment().put("_JAVA_OPTIONS", "-Xlog:class+load:stderr");
-    assertThat(Outcome.of(traced).err())
-        .contains("picocli.CommandLine source: shared objects file", "McpServer source: shared objects file");
+    assertThat(add.env("_JAVA_OPTIONS", "-Xlog:class+load:stderr").run().stderr())
+        .contains("cli.Chela source: shared objects file", "McpServer source: shared objects file");
 
     File[] archives =
         target.resolve("quick").toFile().listFiles((parent, name) -> name.contains(".jsa"));
@@ -61,45 +66,45 @@ class LauncherIT {
     Files.writeString(archives[0].toPath(), "not an archive");
     Files.setLastModifiedTime(
         archives[0].toPath(), Files.getLastModifiedTime(target.resolve("quick/chela.jar")));
-    Outcome five = new Outcome(0, "5\n", "");
-    assertThat(Outcome.of(chela("call", calculator, "add", "a=2", "b=3"))).isEqualTo(five);
+    Output five = new Output(0, "5\n", "");
+    assertThat(add.run()).isEqualTo(five);
 
     Path installed = folder.resolve("a package");
     copy(copy.resolve("openclaw-adapter/src/main/dist"), installed);
     copy(target.resolve("quick/lib"), installed.resolve("lib"));
     copy(target.resolve("quick/chela.jar"), installed.resolve("chela.jar"));
     Path link = Files.createSymbolicLink(folder.resolve("link"), installed.resolve("bin/chela"));
-    assertThat(Outcome.of(Outcome.program(folder, link, "call", calculator, "add", "a=2", "b=3")))
+    assertThat(command(folder, link, "call", calculator, "add", "a=2", "b=3").run())
         .isEqualTo(five);
   }
 
   @Test
   void onlyMainSourcesAndPomsMakeABuildStale() throws Exception {
     standInForMavenAndJava("");
-    assertThat(launch()).isEqualTo(new Outcome(0, "quick/chela.jar\n", BUILDING + "maven\n"));
+    assertThat(launch()).isEqualTo(new Output(0, "quick/chela.jar\n", BUILDING + "maven\n"));
     for (String file :
         List.of("README.md", "examples/pom.xml", "openclaw-adapter/src/test/New.java")) {
       Files.writeString(copy.resolve(file), "changed");
     }
-    assertThat(launch().err()).isEmpty();
+    assertThat(launch().stderr()).isEmpty();
     for (String file :
         List.of("pom.xml", "mcp-client/pom.xml", "mcp-schema/src/main/java/New.java")) {
       Files.writeString(copy.resolve(file), "changed");
-      assertThat(launch().err()).as(file).startsWith(BUILDING);
+      assertThat(launch().stderr()).as(file).startsWith(BUILDING);
     }
     Files.delete(copy.resolve("mcp-schema/src/main/java/New.java"));
-    assertThat(launch().err()).startsWith(BUILDING);
+    assertThat(launch().stderr()).startsWith(BUILDING);
 
     Files.writeString(copy.resolve("pom.xml"), "changed");
     Files.writeString(target.resolve("chela.jar"), "from mvn verify");
-    assertThat(launch()).isEqualTo(new Outcome(0, "chela.jar\n", ""));
+    assertThat(launch()).isEqualTo(new Output(0, "chela.jar\n", ""));
   }
 
   @Test
   void aFileSavedDuringTheBuildCausesAnother() throws Exception {
     standInForMavenAndJava("sleep 0.05; touch pom.xml");
     launch();
-    assertThat(launch().err()).startsWith(BUILDING);
+    assertThat(launch().stderr()).startsWith(BUILDING);
   }
 
   @Test
@@ -108,7 +113,7 @@ class LauncherIT {
     assertThat(launch().exitCode()).isEqualTo(2);
     assertThat(target.resolve("quick.lock")).isSymbolicLink();
     standInForMavenAndJava("");
-    assertThat(launch()).isEqualTo(new Outcome(0, "quick/chela.jar\n", BUILDING + "maven\n"));
+    assertThat(launch()).isEqualTo(new Output(0, "quick/chela.jar\n", BUILDING + "maven\n"));
   }
 
   @Test
@@ -116,7 +121,7 @@ class LauncherIT {
     standInForMavenAndJava("exit 1");
     assertThat(launch())
         .isEqualTo(
-            new Outcome(
+            new Output(
                 2,
                 "",
                 BUILDING
@@ -125,25 +130,22 @@ class LauncherIT {
 
   @Test
   void aMissingJavaOrMavenIsNamed() throws Exception {
-    ProcessBuilder launch = chela("classpath");
-    launch.environment().put("PATH", folder.toString());
-    assertThat(Outcome.of(launch))
+    Program launch = chela("classpath").env("PATH", folder.toString());
+    assertThat(launch.run())
         .isEqualTo(
-            new Outcome(
+            new Output(
                 2,
                 "",
                 "chela: Chela has to be built, but mvn is not on the PATH. Install Maven 3.8 or later.\n"));
-    launch.environment().put("JAVA_HOME", "/no/jdk");
-    assertThat(Outcome.of(launch))
+    assertThat(launch.env("JAVA_HOME", "/no/jdk").run())
         .isEqualTo(
-            new Outcome(
+            new Output(
                 2,
                 "",
                 "chela: JAVA_HOME is /no/jdk, which has no bin/java. Point it at a JDK, 17 or later.\n"));
-    launch.environment().remove("JAVA_HOME");
-    assertThat(Outcome.of(launch))
+    assertThat(launch.env("JAVA_HOME", "").run())
         .isEqualTo(
-            new Outcome(
+            new Output(
                 2,
                 "",
                 "chela: java is not on the PATH. Install a JDK, 17 or later, or set JAVA_HOME.\n"));
@@ -167,17 +169,22 @@ class LauncherIT {
         .isTrue();
   }
 
-  private Outcome launch() throws Exception {
-    ProcessBuilder launch = chela("classpath");
-    launch.environment().put("JAVA_HOME", folder.toString());
-    launch.environment().put("PATH", folder.resolve("bin") + ":" + System.getenv("PATH"));
-    // Maven is not to get this, which is what a host sends its server.
-    return Outcome.of(launch.redirectInput(copy.resolve("LICENSE").toFile()));
+  private Output launch() {
+    // The input is what a host sends its server, which Maven is not to get.
+    return command(folder, "sh", "-c", "echo request | 'my checkout/chela' classpath")
+        .env("JAVA_HOME", folder.toString())
+        .firstOnPath(folder.resolve("bin"))
+        .run();
   }
 
-  private ProcessBuilder chela(String... args) {
-    return Outcome.program(
-        folder, Stream.concat(Stream.of(copy.resolve("chela")), Stream.of(args)).toArray());
+  /** Keeps the developer's environment, which may tell Maven where its repository is. */
+  private Program chela(String... args) {
+    Map<String, String> environment = new HashMap<>(System.getenv());
+    environment.putAll(
+        Map.of("JAVA_HOME", System.getProperty("java.home"), "CHELA_CACHE", folder.toString()));
+    // The JVM announces these on standard error.
+    environment.keySet().removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
+    return new Program(List.of(copy.resolve("chela").toString()), folder, environment).with(args);
   }
 
   private static void copy(Path from, Path to) throws IOException {
