@@ -56,8 +56,9 @@ class LauncherIT {
     threads.shutdown();
     assertThat(errors).containsOnlyOnce(BUILDING);
 
+    // Not in the JDK's own archive. Java 17 shares no class of a jar whose path has a space.
     assertThat(add.env("_JAVA_OPTIONS", "-Xlog:class+load:stderr").run().stderr())
-        .contains("cli.Chela source: shared objects file", "McpServer source: shared objects file");
+        .contains("java.lang.ProcessImpl source: shared objects file");
 
     File[] archives =
         target.resolve("quick").toFile().listFiles((parent, name) -> name.contains(".jsa"));

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 /** Text in columns, the last of which wraps. No cell can move the cursor or start a row. */
 final class Table {
   private static final int WIDTH = 100;
-  private static final int MAX_COLUMN = 30;
+  private static final int MAX_COLUMN = 50;
 
   private final List<List<String>> rows = new ArrayList<>();
 
