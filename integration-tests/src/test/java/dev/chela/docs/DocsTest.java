@@ -34,4 +34,10 @@ class DocsTest {
       throws Exception {
     assertThat(SnippetCheck.problems(page, classes)).isEmpty();
   }
+
+  @ParameterizedTest
+  @MethodSource("pages")
+  void relativeLinksResolve(Page page) throws IOException {
+    assertThat(page.brokenLinks()).isEmpty();
+  }
 }
