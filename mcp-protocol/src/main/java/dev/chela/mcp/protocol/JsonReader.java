@@ -51,8 +51,13 @@ final class JsonReader {
     } catch (StreamConstraintsException e) {
       throw new OverLimit(e.getOriginalMessage().replaceAll(", from `.*`", ""));
     } catch (JacksonException e) {
-      // Jackson's note on where a value started says only that it withholds the source.
-      throw failure(e.getOriginalMessage().replaceAll(" \\([^(]*\\[Source.*", ""), e.getLocation());
+      // Jackson's notes on its own settings mean nothing to whoever wrote the text.
+      String cause =
+          e.getOriginalMessage()
+              .replaceAll(" \\([^(]*\\[Source.*", "")
+              .replaceAll(
+                  "(: enable `| \\(not recognized as one since| \\(consider enabling).*", "");
+      throw failure(cause, e.getLocation());
     } catch (NumberFormatException e) {
       throw new OverLimit("A number's exponent is out of range");
     }

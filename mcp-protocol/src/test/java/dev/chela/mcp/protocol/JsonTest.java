@@ -86,6 +86,11 @@ class JsonTest {
     assertThatThrownBy(() -> Json.parse("{\n\"a\": [1,"))
         .hasMessageContaining("line 2")
         .hasMessageNotContaining("Source");
+    for (String text : List.of("[NaN]", "[+1]", "// note\n1", "[01]")) {
+      assertThatThrownBy(() -> Json.parse(text))
+          .hasMessageContaining("line 1")
+          .hasMessageNotContaining("Feature");
+    }
     assertThatThrownBy(() -> Json.parse("{} {}")).hasMessageStartingWith("More text follows");
     assertThatThrownBy(() -> Json.parse("1e99999999999")).isInstanceOf(JsonException.class);
     assertThatThrownBy(() -> Json.write(Double.NaN)).hasMessage("NaN is not a JSON number");
