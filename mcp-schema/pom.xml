@@ -19,7 +19,6 @@
     <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

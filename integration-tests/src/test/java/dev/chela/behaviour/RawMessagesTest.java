@@ -11,9 +11,9 @@ import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.schema.Param;
+import dev.chela.mcp.server.Handler;
 import dev.chela.mcp.server.McpServer;
 import dev.chela.mcp.server.Tool;
-import dev.chela.mcp.server.ToolHandler;
 import dev.chela.mcp.stdio.StdioServer;
 import java.io.ByteArrayInputStream;
 import java.io.OutputStream;
@@ -270,7 +270,7 @@ class RawMessagesTest extends Rig {
   @Test
   void handlersThatOutlastTheGracePeriodGetToCleanUp() throws Exception {
     AtomicBoolean cleaned = new AtomicBoolean();
-    ToolHandler untidy =
+    Handler untidy =
         (arguments, context) -> {
           try {
             return held();

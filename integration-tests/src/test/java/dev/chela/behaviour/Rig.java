@@ -2,9 +2,11 @@ package dev.chela.behaviour;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import dev.chela.mcp.protocol.transport.InMemoryTransport;
@@ -81,6 +83,13 @@ abstract class Rig {
 
   static <T> CompletableFuture<T> inBackground(Supplier<T> work) {
     return CompletableFuture.supplyAsync(work, Threads::execute);
+  }
+
+  /** Returns the JSON-RPC error that a call gets. */
+  static JsonObject errorOf(Runnable call) {
+    Throwable thrown = catchThrowable(call::run);
+    assertThat(thrown).isInstanceOf(RpcException.class);
+    return ((RpcException) thrown).json();
   }
 
   /** Reads JSON that is written with single quotes. */

@@ -8,11 +8,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs listeners one at a time and in order, never on the thread that reads from the server. */
 final class Callbacks {
+  /** Only log messages can pile up like this, and then the oldest are dropped. */
+  private static final int MAX_DUE = 100_000;
+
   private final Set<Runnable> due = new LinkedHashSet<>();
   private boolean running;
 
   /** Runs a listener soon. One that is already waiting runs once for both reasons. */
   synchronized void runOnce(Runnable listener) {
+    if (due.size() == MAX_DUE) {
+      due.remove(due.iterator().next());
+    }
     due.add(listener);
     if (!running) {
       running = true;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Keeps one live link to the server. Callers that find none share one attempt to connect. */
 final class Connector {
   final Settings settings;
-  final Subscriptions subscriptions = new Subscriptions();
+  final Subscriptions subscriptions;
 
   /** Every link that has been opened and not yet closed, including one in its handshake. */
   private final Set<Link> open = new HashSet<>();
@@ -29,12 +29,13 @@ final class Connector {
 
   Connector(Settings settings) {
     this.settings = settings;
+    subscriptions = new Subscriptions(settings);
   }
 
   /** Returns the live link, waiting for a new one no longer than the caller allows. */
   Link link(CallOptions options) {
-    Link link = current;
-    if (link != null && link.isAlive()) {
+    Link link = liveLink();
+    if (link != null) {
       return link;
     }
     CompletableFuture<Link> mine = attempt().copy();
@@ -56,6 +57,12 @@ final class Connector {
     } catch (InterruptedException e) {
       throw Threads.interrupted("Connecting");
     }
+  }
+
+  /** Returns the live link, without connecting. */
+  @Nullable Link liveLink() {
+    Link link = current;
+    return link != null && link.isAlive() ? link : null;
   }
 
   void close() {
@@ -84,8 +91,8 @@ final class Connector {
 
   private synchronized CompletableFuture<Link> attempt() {
     requireOpen();
-    Link link = current;
-    if (link != null && link.isAlive()) {
+    Link link = liveLink();
+    if (link != null) {
       return CompletableFuture.completedFuture(link);
     } else if (attempt == null || attempt.isDone()) {
       // On a thread of its own, so that one caller giving up does not fail the others.

@@ -2,15 +2,18 @@ package dev.chela.mcp.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.chela.mcp.protocol.Cancellation;
 import dev.chela.mcp.protocol.Interceptor;
 import dev.chela.mcp.protocol.Invocation;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.TransportException;
+import dev.chela.mcp.protocol.internal.Dialect;
 import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.PendingRequests;
@@ -18,6 +21,7 @@ import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -27,7 +31,10 @@ import org.jspecify.annotations.Nullable;
 final class Link implements ClientTransport.Receiver {
   static final String CLOSED = "The client is closed";
 
+  private static final int MAX_ROUNDS = 10;
+
   final Settings settings;
+  private final Answers answers;
   private final Subscriptions subscriptions;
   private final PendingRequests pending = new PendingRequests();
   private final AtomicLong lastId = new AtomicLong();
@@ -41,6 +48,7 @@ final class Link implements ClientTransport.Receiver {
   Link(Settings settings, Subscriptions subscriptions) {
     this.settings = settings;
     this.subscriptions = subscriptions;
+    answers = new Answers(settings);
     // The transport may deliver a message, and so ask for a reply, before it has returned.
     channel.complete(settings.transport.open(this, settings.limits));
   }
@@ -64,9 +72,10 @@ final class Link implements ClientTransport.Receiver {
   /** Returns what a stateless request says in place of a handshake. */
   JsonObject identity(Revision revision) {
     return JsonObject.of(
-        Meta.REVISION, revision.id(),
-        Meta.CLIENT_INFO, settings.info,
-        Meta.CLIENT_CAPABILITIES, settings.capabilities(revision));
+            Meta.REVISION, revision.id(),
+            Meta.CLIENT_INFO, settings.info,
+            Meta.CLIENT_CAPABILITIES, settings.capabilities(revision))
+        .withOptional(Meta.LOG_LEVEL, settings.logLevel == null ? null : settings.logLevel.id());
   }
 
   /** Returns what the transport can add to a report that the server is silent. */
@@ -77,30 +86,53 @@ final class Link implements ClientTransport.Receiver {
   /** Sends a request through the interceptors, and waits for its result. */
   JsonObject request(String method, JsonObject params, CallOptions options) {
     JsonObject withMeta = options.meta.isEmpty() ? params : Meta.add(params, options.meta);
-    Interceptor.Chain wire = call -> exchange(call.method(), call.params(), options);
+    Interceptor.Chain wire = call -> converse(call.method(), call.params(), options);
     return wire.behind(settings.interceptors)
         .proceed(new Invocation(method, withMeta, server().revision()));
   }
 
-  private JsonObject exchange(String method, JsonObject params, CallOptions options) {
+  /** Sends a request, and again with answers for as long as the server says that it needs some. */
+  private JsonObject converse(String method, JsonObject params, CallOptions options) {
+    JsonObject sent = params;
+    for (int round = 0; round <= MAX_ROUNDS; round++) {
+      JsonObject result;
+      try {
+        result = exchange(method, sent, options);
+      } catch (RpcException e) {
+        if (round < MAX_ROUNDS && answers.visitsRequiredPages(e)) {
+          continue;
+        }
+        throw e;
+      }
+      String type = result.string("resultType", "complete");
+      if (type.equals("complete")) {
+        return result;
+      } else if (!type.equals("input_required")) {
+        throw new McpException(
+            method + " gave a result of the unknown type " + Json.describe(type));
+      } else if (round < MAX_ROUNDS) {
+        JsonObject responses = answers.toAll(result.object("inputRequests"), options.cancellation);
+        sent =
+            params
+                .withOptional("inputResponses", responses.isEmpty() ? null : responses)
+                .withOptional("requestState", result.get("requestState"));
+      }
+    }
+    throw new McpException(
+        method + " still needed input after " + MAX_ROUNDS + " rounds of questions");
+  }
+
+  JsonObject exchange(String method, JsonObject params, CallOptions options) {
     if (Thread.currentThread().isInterrupted()) {
       throw Threads.interrupted(method);
     } else if (options.cancellation != null && options.cancellation.isCancelled()) {
       throw new CancellationException(method + " was cancelled");
     }
     boolean wantsProgress = options.progress != null || options.maxTimeout != null;
-    JsonObject result =
-        send(nextId(), method, params, wantsProgress)
-            .await(
-                options.timeoutOrDefault(),
-                options.ceiling(),
-                options.progress,
-                options.cancellation);
-    String type = result.string("resultType", "complete");
-    if (!type.equals("complete")) {
-      throw new McpException(method + " gave a result of the unknown type " + Json.describe(type));
-    }
-    return result;
+    return send(
+            nextId(), method, Dialect.request(method, params, server().revision()), wantsProgress)
+        .await(
+            options.timeoutOrDefault(), options.ceiling(), options.progress, options.cancellation);
   }
 
   Object nextId() {
@@ -131,7 +163,8 @@ final class Link implements ClientTransport.Receiver {
         subscriptions.notified(notification);
       }
     } else if (message instanceof Message.Request request) {
-      Threads.execute(() -> reply(answer(request)));
+      Cancellation withdrawn = answers.open(request.id());
+      Threads.execute(() -> reply(answer(request, withdrawn)));
     } else if (message instanceof Message.Batch batch) {
       receivedBatch(batch.messages());
     } else if (message instanceof Message.Malformed bad && !bad.isResponse()) {
@@ -148,6 +181,8 @@ final class Link implements ClientTransport.Receiver {
   private void cancelled(@Nullable Object id) {
     if (id != null && server != null && server.revision().isStateless()) {
       pending.fail(id, new McpException("The server ended the subscription"));
+    } else if (id != null) {
+      answers.withdraw(id);
     }
   }
 
@@ -161,19 +196,30 @@ final class Link implements ClientTransport.Receiver {
       }
     }
     if (!requests.isEmpty()) {
-      Threads.execute(() -> reply(new Message.Batch(requests.stream().map(this::answer).toList())));
+      Threads.execute(
+          () -> {
+            List<Message> replies =
+                requests.stream()
+                    .map(request -> answer(request, answers.open(request.id())))
+                    .filter(Objects::nonNull)
+                    .toList();
+            reply(replies.isEmpty() ? null : new Message.Batch(replies));
+          });
     }
   }
 
-  private Message answer(Message.Request request) {
-    return request.method().equals("ping")
-        ? new Message.Result(request.id(), JsonObject.EMPTY)
-        : new Message.Failure(request.id(), RpcException.methodNotFound(request.method()));
+  private @Nullable Message answer(Message.Request request, Cancellation withdrawn) {
+    Revision revision = server == null ? Revision.V2025_11_25 : server.revision();
+    try (Registration ignored = request.method().equals("ping") ? null : pending.pauseTimeouts()) {
+      return answers.reply(request, revision, withdrawn);
+    }
   }
 
-  private void reply(Message reply) {
+  private void reply(@Nullable Message reply) {
     try {
-      send(reply);
+      if (reply != null) {
+        send(reply);
+      }
     } catch (TransportException e) {
       // The server has gone, and no longer waits for this.
     }
@@ -183,6 +229,7 @@ final class Link implements ClientTransport.Receiver {
   public void closed(TransportException cause) {
     alive = false;
     pending.end(cause);
+    answers.withdrawAll();
   }
 
   void close() {

@@ -2,28 +2,42 @@ package dev.chela.mcp.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.chela.mcp.protocol.Completion;
+import dev.chela.mcp.protocol.Elicitation;
+import dev.chela.mcp.protocol.ElicitationResult;
 import dev.chela.mcp.protocol.Implementation;
 import dev.chela.mcp.protocol.Interceptor;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Limits;
+import dev.chela.mcp.protocol.LogLevel;
+import dev.chela.mcp.protocol.LogMessage;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.McpTimeoutException;
+import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.PromptDefinition;
+import dev.chela.mcp.protocol.PromptResult;
 import dev.chela.mcp.protocol.Registration;
+import dev.chela.mcp.protocol.ResourceContents;
 import dev.chela.mcp.protocol.ResourceDefinition;
 import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.Root;
 import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.SamplingRequest;
+import dev.chela.mcp.protocol.SamplingResult;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.internal.Topic;
 import dev.chela.mcp.protocol.transport.ClientTransport;
+import dev.chela.mcp.schema.JsonTypes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * A client of one MCP server, in whichever revision the server speaks.
@@ -108,11 +122,82 @@ public final class McpClient implements AutoCloseable {
   }
 
   /**
+   * Reads a resource.
+   *
+   * @throws RpcException with code {@link RpcException#INVALID_PARAMS}, in every revision, if there
+   *     is none
+   */
+  public List<ResourceContents> readResource(String uri) {
+    try {
+      return request("resources/read", JsonObject.of("uri", requireNonNull(uri)))
+          .objects("contents", ResourceContents::new);
+    } catch (RpcException e) {
+      throw e.code() == -32002
+          ? new RpcException(e.json().with("code", RpcException.INVALID_PARAMS))
+          : e;
+    }
+  }
+
+  /** Returns a prompt with its arguments filled in. */
+  public PromptResult getPrompt(String name, Map<String, String> arguments) {
+    return new PromptResult(
+        request(
+            "prompts/get", JsonObject.of("name", requireNonNull(name), "arguments", arguments)));
+  }
+
+  /**
+   * Asks for values of a prompt's argument.
+   *
+   * @param typed what the user has typed so far
+   * @param others the arguments that the user has already chosen
+   */
+  public Completion completePrompt(
+      String prompt, String argument, String typed, Map<String, String> others) {
+    return complete(JsonObject.of("type", "ref/prompt", "name", prompt), argument, typed, others);
+  }
+
+  /** Asks for values of a resource template's variable, as {@link #completePrompt} does. */
+  public Completion completeResource(
+      String uriTemplate, String variable, String typed, Map<String, String> others) {
+    return complete(
+        JsonObject.of("type", "ref/resource", "uri", uriTemplate), variable, typed, others);
+  }
+
+  /**
    * Runs {@code listener} when the server's tools change, and after a reconnection, when they may
    * have. Listeners run one at a time on a thread of the client's, and may call the client.
    */
   public Registration onToolsChanged(Runnable listener) {
     return connector.subscriptions.add(Topic.TOOLS, listener, connector.link(options));
+  }
+
+  /** Like {@link #onToolsChanged}, for the lists of resources and templates. */
+  public Registration onResourcesChanged(Runnable listener) {
+    return connector.subscriptions.add(Topic.RESOURCES, listener, connector.link(options));
+  }
+
+  /** Like {@link #onToolsChanged}, for the list of prompts. */
+  public Registration onPromptsChanged(Runnable listener) {
+    return connector.subscriptions.add(Topic.PROMPTS, listener, connector.link(options));
+  }
+
+  /**
+   * Like {@link #onToolsChanged}, for the contents of one resource.
+   *
+   * @throws McpException if the server does not grant the subscription
+   */
+  public Registration subscribe(String uri, Runnable listener) {
+    return connector.subscriptions.add(uri, listener, connector.link(options));
+  }
+
+  /** Tells a server that keeps a session that the {@linkplain Builder#roots roots} have changed. */
+  public void rootsChanged() {
+    Link link = connector.liveLink();
+    if (link != null
+        && !link.server().revision().isStateless()
+        && connector.settings.roots != null) {
+      link.send(new Message.Notification("notifications/roots/list_changed", JsonObject.EMPTY));
+    }
   }
 
   /** Sends any request, such as one that an extension defines, and returns its result. */
@@ -124,6 +209,14 @@ public final class McpClient implements AutoCloseable {
   @Override
   public void close() {
     connector.close();
+  }
+
+  private Completion complete(
+      JsonObject ref, String argument, String typed, Map<String, String> others) {
+    JsonObject params =
+        JsonObject.of("ref", ref, "argument", JsonObject.of("name", argument, "value", typed))
+            .withOptional("context", others.isEmpty() ? null : JsonObject.of("arguments", others));
+    return new Completion(request("completion/complete", params).object("completion"));
   }
 
   private <T> List<T> list(Listing listing, Function<JsonObject, T> view) {
@@ -184,6 +277,60 @@ public final class McpClient implements AutoCloseable {
      */
     public Builder intercept(Interceptor interceptor) {
       settings.interceptors.add(requireNonNull(interceptor));
+      return this;
+    }
+
+    /**
+     * Sets how Java types map to JSON, as with your own mapper; the default is the standard way.
+     */
+    public Builder types(JsonTypes types) {
+      settings.types = requireNonNull(types);
+      return this;
+    }
+
+    /**
+     * Lets the server ask the user to fill in forms. Like the other handlers of questions, this one
+     * may block, does not count against timeouts, and is interrupted if the question is withdrawn.
+     */
+    public Builder onElicitation(Function<Elicitation, ElicitationResult> handler) {
+      settings.forms = requireNonNull(handler);
+      return this;
+    }
+
+    /**
+     * Lets the server ask the user to visit a page. Show the whole address, open it only if the
+     * user agrees, and return once the user is done, since the request may then be sent again.
+     */
+    public Builder onUrlElicitation(Function<Elicitation, ElicitationResult> handler) {
+      settings.urls = requireNonNull(handler);
+      return this;
+    }
+
+    /** Lets the server ask the host's model. To refuse, throw an {@link RpcException}. */
+    public Builder onSampling(Function<SamplingRequest, SamplingResult> handler) {
+      settings.sampling = requireNonNull(handler);
+      return this;
+    }
+
+    /** Lets the server ask which folders it should work in. */
+    public Builder roots(Supplier<List<Root>> roots) {
+      settings.roots = requireNonNull(roots);
+      return this;
+    }
+
+    /** Asks for the server's log messages from a level up. They come in order, like changes. */
+    public Builder onLog(LogLevel least, Consumer<LogMessage> listener) {
+      settings.logLevel = requireNonNull(least);
+      settings.log = requireNonNull(listener);
+      return this;
+    }
+
+    /**
+     * Declares a capability beyond those that the handlers imply, or in place of one of them, as in
+     * {@code capability("sampling", JsonObject.of("tools", JsonObject.EMPTY))}.
+     */
+    public Builder capability(String name, JsonObject value) {
+      settings.declared = settings.declared.with(name, value);
       return this;
     }
 

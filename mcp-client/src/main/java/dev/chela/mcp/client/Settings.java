@@ -2,16 +2,27 @@ package dev.chela.mcp.client;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.chela.mcp.protocol.Elicitation;
+import dev.chela.mcp.protocol.ElicitationResult;
 import dev.chela.mcp.protocol.Implementation;
 import dev.chela.mcp.protocol.Interceptor;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Limits;
+import dev.chela.mcp.protocol.LogLevel;
+import dev.chela.mcp.protocol.LogMessage;
 import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.Root;
+import dev.chela.mcp.protocol.SamplingRequest;
+import dev.chela.mcp.protocol.SamplingResult;
+import dev.chela.mcp.protocol.internal.Dialect;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import dev.chela.mcp.schema.JsonTypes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the builder has been told. A client works from a copy, which nothing changes. */
@@ -26,13 +37,31 @@ final class Settings implements Cloneable {
   int maxPages = 10_000;
   List<Interceptor> interceptors = new ArrayList<>();
   JsonTypes types = JsonTypes.standard();
+  JsonObject declared = JsonObject.EMPTY;
+  @Nullable Function<Elicitation, ElicitationResult> forms;
+  @Nullable Function<Elicitation, ElicitationResult> urls;
+  @Nullable Function<SamplingRequest, SamplingResult> sampling;
+  @Nullable Supplier<List<Root>> roots;
+  @Nullable LogLevel logLevel;
+  @Nullable Consumer<LogMessage> log;
 
   Settings(ClientTransport transport) {
     this.transport = transport;
   }
 
   JsonObject capabilities(Revision revision) {
-    return JsonObject.EMPTY;
+    JsonObject modes =
+        JsonObject.builder()
+            .putOptional("form", forms == null ? null : JsonObject.EMPTY)
+            .putOptional("url", urls == null ? null : JsonObject.EMPTY)
+            .build();
+    JsonObject implied =
+        JsonObject.builder()
+            .putOptional("elicitation", modes.isEmpty() ? null : modes)
+            .putOptional("sampling", sampling == null ? null : JsonObject.EMPTY)
+            .putOptional("roots", roots == null ? null : JsonObject.of("listChanged", true))
+            .build();
+    return Dialect.clientCapabilities(implied.withAll(declared), revision);
   }
 
   Settings copy() {

@@ -1,156 +1,202 @@
 package dev.chela.mcp.client;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.LogLevel;
+import dev.chela.mcp.protocol.LogMessage;
 import dev.chela.mcp.protocol.McpException;
-import dev.chela.mcp.protocol.McpTimeoutException;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.internal.Log;
-import dev.chela.mcp.protocol.internal.Meta;
-import dev.chela.mcp.protocol.internal.PendingRequests;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.internal.Topic;
-import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The user's change listeners, and keeping the server told of what they listen for. */
+/** The user's listeners, and keeping the server told of what they listen for. */
 final class Subscriptions {
-  private static final Duration RETRY_DELAY = Duration.ofSeconds(1);
+  private final Settings settings;
 
-  private final Map<Topic, List<Runnable>> listeners = new ConcurrentHashMap<>();
+  /** By {@link Topic}, or by a resource's URI. */
+  private final Map<Object, List<Runnable>> listeners = new ConcurrentHashMap<>();
+
   private final Callbacks callbacks = new Callbacks();
-  private final Map<Object, CountDownLatch> unacknowledged = new ConcurrentHashMap<>();
+  private final ChangeStream stream = new ChangeStream(this::resume);
 
-  /** The open {@code subscriptions/listen} request, its link and what it asked for. */
-  private volatile PendingRequests.@Nullable Pending stream;
+  /** The resources that a session has subscribed to, and the link that it is on. */
+  private final Set<String> subscribed = new HashSet<>();
 
-  private @Nullable Link streamLink;
-  private JsonObject streamFilter = JsonObject.EMPTY;
+  private @Nullable Link sessionLink;
+  private volatile @Nullable Link lastLink;
 
-  /** Adds a listener. No change made after this returns is missed. */
-  Registration add(Topic topic, Runnable listener, Link link) {
+  Subscriptions(Settings settings) {
+    this.settings = settings;
+  }
+
+  /** Adds a listener to a {@link Topic} or a URI. No change made after this returns is missed. */
+  Registration add(Object subject, Runnable listener, Link link) {
+    if (subject instanceof String
+        && !link.server().capabilities().object("resources").isTrue("subscribe")) {
+      throw new McpException(settings.transport + " does not offer subscriptions to resources");
+    }
     // Wrapped, so that a listener which is added twice is two registrations.
     Runnable registered = () -> listener.run();
-    List<Runnable> list = listeners.computeIfAbsent(topic, unused -> new CopyOnWriteArrayList<>());
-    list.add(registered);
+    listeners.merge(
+        subject,
+        List.of(registered),
+        (old, added) -> Stream.concat(old.stream(), added.stream()).toList());
     try {
-      listen(link);
+      if (!tellServer(link, subject) && subject instanceof String uri) {
+        throw RpcException.invalidParams(
+            "The server did not grant a subscription to " + Json.describe(uri));
+      }
     } catch (RuntimeException e) {
-      list.remove(registered);
+      remove(subject, registered);
       throw e;
     }
-    return () -> list.remove(registered);
+    return () -> {
+      remove(subject, registered);
+      Link current = lastLink;
+      Threads.execute(() -> tellQuietly(requireNonNullElse(current, link)));
+    };
   }
 
   /**
    * Subscribes again after a break, and runs every listener, since changes may have been missed.
    */
   void resume(Link link) {
-    try {
-      listen(link);
-    } catch (McpException e) {
-      Log.warn("Cannot follow the changes of " + link.settings.transport + ": " + e.getMessage());
-      if (!(e instanceof RpcException)) {
-        retry(link);
-      }
-      return;
+    lastLink = link;
+    if (tellQuietly(link)) {
+      listeners.values().forEach(list -> list.forEach(callbacks::runOnce));
     }
-    listeners.values().forEach(list -> list.forEach(callbacks::runOnce));
   }
 
   void notified(Message.Notification notification) {
-    if (notification.method().equals("notifications/subscriptions/acknowledged")) {
-      Object id = notification.params().object("_meta").get(Meta.SUBSCRIPTION_ID);
-      CountDownLatch waiting = id == null ? null : unacknowledged.get(id);
-      if (waiting != null) {
-        waiting.countDown();
+    JsonObject params = notification.params();
+    Consumer<LogMessage> log = settings.log;
+    switch (notification.method()) {
+      case "notifications/subscriptions/acknowledged" -> stream.acknowledged(params);
+      case "notifications/resources/updated" -> updated(params.string("uri", ""));
+      case "notifications/message" -> {
+        if (log != null) {
+          callbacks.runOnce(() -> log.accept(new LogMessage(params)));
+        }
       }
+      default ->
+          Stream.of(Topic.values())
+              .filter(topic -> topic.notification().equals(notification.method()))
+              .forEach(this::run);
     }
-    listeners.forEach(
-        (topic, list) -> {
-          if (topic.notification().equals(notification.method())) {
-            list.forEach(callbacks::runOnce);
-          }
+  }
+
+  /** An update may name a part of the resource that was subscribed to. */
+  private void updated(String uri) {
+    run(uri);
+    for (int slash = uri.lastIndexOf('/'); slash > 0; slash = uri.lastIndexOf('/', slash - 1)) {
+      run(uri.substring(0, slash + 1));
+      run(uri.substring(0, slash));
+    }
+  }
+
+  private void run(Object subject) {
+    listeners.getOrDefault(subject, List.of()).forEach(callbacks::runOnce);
+  }
+
+  private void remove(Object subject, Runnable registered) {
+    listeners.computeIfPresent(
+        subject,
+        (unused, list) -> {
+          List<Runnable> rest = list.stream().filter(listener -> listener != registered).toList();
+          return rest.isEmpty() ? null : rest;
         });
   }
 
-  /** A session gets changes unasked. Otherwise one stream asks for all that is wanted. */
-  private synchronized void listen(Link link) {
-    JsonObject filter = filter(link.server());
-    if (!link.server().revision().isStateless()
-        || filter.isEmpty()
-        || (link == streamLink && stream != null && filter.equals(streamFilter))) {
-      return;
-    }
-    PendingRequests.Pending replaced = stream;
-    PendingRequests.Pending opened = open(link, filter);
-    stream = opened;
-    streamLink = link;
-    streamFilter = filter;
-    opened.whenSettled(() -> ended(opened, link));
-    if (replaced != null) {
-      replaced.cancel("was replaced");
-    }
-  }
-
-  private PendingRequests.Pending open(Link link, JsonObject filter) {
-    Object id = link.nextId();
-    CountDownLatch acknowledged = new CountDownLatch(1);
-    unacknowledged.put(id, acknowledged);
-    PendingRequests.Pending request =
-        link.send(id, "subscriptions/listen", JsonObject.of("notifications", filter), false);
-    request.whenSettled(acknowledged::countDown);
+  private boolean tellQuietly(Link link) {
     try {
-      if (!acknowledged.await(Threads.nanos(link.settings.connectTimeout), TimeUnit.NANOSECONDS)) {
-        request.cancel("was not acknowledged");
-        throw new McpTimeoutException("subscriptions/listen was not acknowledged in time");
+      tellServer(link, null);
+      return true;
+    } catch (McpException e) {
+      if (link.isAlive()) {
+        Log.warn("Cannot follow the changes of " + settings.transport + ": " + e.getMessage());
       }
-      request.poll(Duration.ZERO);
-      return request;
-    } catch (InterruptedException e) {
-      request.cancel("was interrupted");
-      throw Threads.interrupted("subscriptions/listen");
-    } finally {
-      unacknowledged.remove(id);
+      if (!(e instanceof RpcException)) {
+        stream.retry(link);
+      }
+      return false;
     }
   }
 
-  /** A stream can end while the link lives, as when one server of several is restarted. */
-  private void ended(PendingRequests.Pending request, Link link) {
-    if (stream == request) {
-      stream = null;
-      retry(link);
+  /** Brings the server up to date, and returns whether it has granted the {@code added} URI. */
+  private synchronized boolean tellServer(Link link, @Nullable Object added) {
+    ServerDescription server = link.server();
+    List<String> uris =
+        listeners.keySet().stream()
+            .filter(String.class::isInstance)
+            .map(String.class::cast)
+            .sorted()
+            .toList();
+    if (!server.revision().isStateless()) {
+      tellSession(link, uris, added);
+      return true;
+    }
+    JsonObject.Builder filter =
+        JsonObject.builder().putOptional("resourceSubscriptions", uris.isEmpty() ? null : uris);
+    for (Topic topic : Topic.values()) {
+      if (listeners.containsKey(topic)
+          && server.capabilities().object(topic.capability()).isTrue("listChanged")) {
+        filter.put(topic.filter(), true);
+      }
+    }
+    return stream.listen(link, filter.build()).list("resourceSubscriptions").contains(added);
+  }
+
+  /** A session gets changes to lists unasked. */
+  private void tellSession(Link link, List<String> uris, @Nullable Object added) {
+    CallOptions options = new CallOptions().timeout(settings.connectTimeout);
+    if (link != sessionLink) {
+      sessionLink = link;
+      subscribed.clear();
+      LogLevel level = settings.logLevel;
+      if (level != null && link.server().offers("logging")) {
+        tolerate(
+            () -> link.exchange("logging/setLevel", JsonObject.of("level", level.id()), options));
+      }
+    }
+    for (String uri : List.copyOf(subscribed)) {
+      if (!listeners.containsKey(uri)) {
+        subscribed.remove(uri);
+        tolerate(() -> link.exchange("resources/unsubscribe", JsonObject.of("uri", uri), options));
+      }
+    }
+    for (String uri : uris) {
+      if (!subscribed.contains(uri)) {
+        Runnable subscribe =
+            () -> link.exchange("resources/subscribe", JsonObject.of("uri", uri), options);
+        if (uri.equals(added)) {
+          subscribe.run();
+        } else {
+          tolerate(subscribe);
+        }
+        subscribed.add(uri);
+      }
     }
   }
 
-  private void retry(Link link) {
-    if (link.isAlive()) {
-      Threads.schedule(
-          RETRY_DELAY,
-          () -> {
-            if (link.isAlive() && stream == null) {
-              resume(link);
-            }
-          });
+  /** One resource that has gone must not cost the other subscriptions. */
+  private void tolerate(Runnable request) {
+    try {
+      request.run();
+    } catch (RpcException e) {
+      Log.warn(settings.transport + " refused a subscription: " + e.getMessage());
     }
-  }
-
-  private JsonObject filter(ServerDescription server) {
-    JsonObject.Builder filter = JsonObject.builder();
-    listeners.forEach(
-        (topic, list) -> {
-          if (!list.isEmpty()
-              && server.capabilities().object(topic.capability()).isTrue("listChanged")) {
-            filter.put(topic.filter(), true);
-          }
-        });
-    return filter.build();
   }
 }

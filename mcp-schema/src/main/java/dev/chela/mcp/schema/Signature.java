@@ -41,12 +41,13 @@ public final class Signature {
     String[] names = new String[classes.length];
     List<Member> members = new ArrayList<>();
     for (int i = 0; i < classes.length; i++) {
-      names[i] = "";
+
+      List<Annotation> annotations = new ArrayList<>(Arrays.asList(declared[i]));
+      String name = name(method, i, Member.param(annotations), notes.get(key, i, SourceNotes.NAME));
+      names[i] = name;
       if (supplied[i]) {
         continue;
       }
-      List<Annotation> annotations = new ArrayList<>(Arrays.asList(declared[i]));
-      String name = name(method, i, Member.param(annotations), notes.get(key, i, SourceNotes.NAME));
       String place = where + ", parameter " + (name.isEmpty() ? "" + (i + 1) : "'" + name + "'");
       if (name.isEmpty()) {
         builder.report(
@@ -65,7 +66,6 @@ public final class Signature {
               types == null ? null : types[i],
               classes[i],
               JavaType.of(owner)));
-      names[i] = name;
     }
     Members all = new Members(builder, members, classes.length);
     builder.finish();
@@ -118,7 +118,7 @@ public final class Signature {
         requireNonNull(Problems.check(members.encode(arguments, true, 0), mode.subject));
   }
 
-  /** Returns the JSON name of each parameter, in order; it is empty for a supplied one. */
+  /** Returns the JSON name of each parameter, in order; that of a supplied one may be empty. */
   public List<String> names() {
     return names;
   }

@@ -135,7 +135,7 @@ class ProcessorTest {
             Fixtures.method(shop("Shop"), "odd"),
             shop("Shop"),
             new boolean[] {false, true, false, false});
-    assertThat(odd.names()).containsExactly("t", "", "note", "rest");
+    assertThat(odd.names()).containsExactly("t", "entries", "note", "rest");
     assertThat(odd.description()).isEmpty();
     assertThat(odd.inputSchema().strings("required"))
         .as("a @Nullable that reflection cannot see")

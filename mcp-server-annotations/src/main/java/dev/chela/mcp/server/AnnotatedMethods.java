@@ -1,11 +1,19 @@
 package dev.chela.mcp.server;
 
+import dev.chela.mcp.protocol.internal.Spelling;
+import dev.chela.mcp.schema.DeclarationException;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
 
 /** Finds a class's handler methods, also those that it inherits or is a proxy for. */
 final class AnnotatedMethods {
@@ -15,13 +23,74 @@ final class AnnotatedMethods {
   static List<Method> of(Class<?> type) {
     Map<String, Method> found = new TreeMap<>();
     for (Class<?> declaring : hierarchy(type)) {
-      for (Method method : declaring.getDeclaredMethods()) {
+      for (Method method : isProxy(declaring) ? new Method[0] : declaring.getDeclaredMethods()) {
         if (!method.isSynthetic() && isHandler(method) && !isOverridden(method, found.values())) {
           found.put(method.getName() + " " + method, method);
         }
       }
     }
     return new ArrayList<>(found.values());
+  }
+
+  /** Returns the one method of a name that an annotation refers to, ready to be called. */
+  static Method helper(Class<?> type, String name, Function<String, DeclarationException> mistake) {
+    List<Method> found = new ArrayList<>();
+    Set<String> names = new TreeSet<>();
+    for (Class<?> declaring : hierarchy(type)) {
+      for (Method method : isProxy(declaring) ? new Method[0] : declaring.getDeclaredMethods()) {
+        names.add(method.getName());
+        if (method.getName().equals(name)
+            && !method.isSynthetic()
+            && !isOverridden(method, found)) {
+          found.add(method);
+        }
+      }
+    }
+    if (found.size() != 1) {
+      throw mistake.apply(
+          "it names the method "
+              + name
+              + ", of which there "
+              + (found.isEmpty()
+                  ? "is none." + Spelling.suggestion(name, names)
+                  : "are several. Rename one."));
+    }
+    open(found.get(0), type);
+    return found.get(0);
+  }
+
+  /**
+   * Makes a method callable, and checks that a call to it would reach the object behind a proxy.
+   */
+  static void open(Method method, Class<?> type) {
+    int modifiers = method.getModifiers();
+    if (Modifier.isPrivate(modifiers) && (isHandler(method) || isProxy(type))) {
+      throw BoundMethod.mistake(
+          method,
+          "a handler cannot be private, since a proxy would not see the call. Remove \"private\".");
+    } else if (Modifier.isFinal(modifiers)
+        && !Modifier.isStatic(modifiers)
+        && isProxy(type)
+        && method.getDeclaringClass() != type) {
+      throw BoundMethod.mistake(
+          method, "it is final, so the proxy cannot pass the call on. Remove \"final\".");
+    } else if (!method.trySetAccessible()) {
+      throw BoundMethod.mistake(
+          method,
+          "its module hides it. Add \"opens "
+              + method.getDeclaringClass().getPackageName()
+              + ";\" to module-info.java.");
+    }
+  }
+
+  /** Some generated classes copy the annotations of what they stand for, but never its Javadoc. */
+  private static boolean isProxy(Class<?> type) {
+    String name = type.getName();
+    return Proxy.isProxyClass(type)
+        || name.contains("$$")
+        || name.contains("$ByteBuddy")
+        || name.contains("$MockitoMock$")
+        || name.endsWith("_ClientProxy");
   }
 
   /** Returns the class, its superclasses and then its interfaces, leaving out the JDK's own. */
@@ -47,7 +116,14 @@ final class AnnotatedMethods {
   }
 
   private static boolean isHandler(Method method) {
-    return method.isAnnotationPresent(Tool.class);
+    for (Annotation annotation : method.getDeclaredAnnotations()) {
+      if (annotation instanceof Tool
+          || annotation instanceof Resource
+          || annotation instanceof Prompt) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean isOverridden(Method method, Collection<Method> nearer) {

@@ -1,5 +1,6 @@
 package dev.chela.mcp.server;
 
+import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
@@ -43,6 +44,11 @@ final class BatchExchange implements Exchange {
 
   private static Message refusal(@Nullable Object id, String cause) {
     return new Message.Failure(id, new RpcException(RpcException.INVALID_REQUEST, cause));
+  }
+
+  @Override
+  public Caller caller() {
+    return whole.caller();
   }
 
   @Override

@@ -1,49 +1,76 @@
 package dev.chela.mcp.server;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Cancellation;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.schema.BindingException;
 import dev.chela.mcp.schema.DeclarationException;
+import dev.chela.mcp.schema.JsonTypes;
 import dev.chela.mcp.schema.Signature;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A method of an object, called with JSON arguments and with what the server supplies. */
-final class BoundMethod {
+/** A method of an object as a handler: binds its arguments, asks its questions, and calls it. */
+final class BoundMethod implements Handler {
   static final String PROCESSOR_ADVICE =
       "Pass -proc:full to javac (JDK 23 and later), add dev.chela:mcp-schema to the processor path"
           + " if you set one, or give each annotation a description.";
 
+  final Signature signature;
   private final Object target;
   private final Method method;
   private final Class<?>[] parameterTypes;
   private final boolean[] supplied;
-  final Signature signature;
+  private final @Nullable Interview interview;
+  private final Map<String, Method> completers = new HashMap<>();
 
   BoundMethod(Object target, Method method, Settings settings) {
     this.target = target;
     this.method = method;
-    if (Modifier.isPrivate(method.getModifiers())) {
-      throw mistake(
-          method,
-          "a handler cannot be private, since a proxy would not see the call. Remove \"private\".");
-    } else if (!method.trySetAccessible()) {
-      throw mistake(
-          method,
-          "its module hides it. Add \"opens "
-              + method.getDeclaringClass().getPackageName()
-              + ";\" to module-info.java.");
-    }
+    AnnotatedMethods.open(method, target.getClass());
     parameterTypes = method.getParameterTypes();
     supplied = new boolean[parameterTypes.length];
+    boolean[] unbound = new boolean[parameterTypes.length];
+    List<Integer> asked = new ArrayList<>();
+    Annotation[][] annotations = method.getParameterAnnotations();
     for (int i = 0; i < supplied.length; i++) {
+      supplied[i] = isSupplied(parameterTypes[i]);
+      unbound[i] = supplied[i];
+      for (Annotation annotation : annotations[i]) {
+        if ((annotation instanceof Ask || annotation instanceof Resolve) && !unbound[i]) {
+          unbound[i] = true;
+          asked.add(i);
+        }
+      }
       Class<?> type = parameterTypes[i];
-      supplied[i] =
-          type == Progress.class || type == Cancellation.class || type == RequestContext.class;
+      if (!unbound[i] && (type == Confirmation.class || type == Answer.class)) {
+        throw mistake(
+            method,
+            "a "
+                + type.getSimpleName()
+                + " parameter needs @Ask or @Resolve, or the model would supply it.");
+      }
     }
-    Signature strict = settings.types.signature(method, target.getClass(), supplied);
+    Signature strict = settings.types.signature(method, target.getClass(), unbound);
     signature = settings.ignoreUnknownArguments ? strict.ignoringUnknown() : strict;
+    interview = asked.isEmpty() ? null : interview(asked, settings.types);
+    for (int i = 0; i < annotations.length; i++) {
+      for (Annotation annotation : annotations[i]) {
+        if (annotation instanceof Complete complete) {
+          completers.put(signature.names().get(i), completer(complete.value()));
+        }
+      }
+    }
   }
 
   static String describe(Method method) {
@@ -52,6 +79,29 @@ final class BoundMethod {
 
   static DeclarationException mistake(Method method, String problem) {
     return new DeclarationException(describe(method) + ": " + problem);
+  }
+
+  static boolean isSupplied(Class<?> type) {
+    return type == Progress.class
+        || type == Cancellation.class
+        || type == RequestContext.class
+        || type == Caller.class;
+  }
+
+  static Object supply(Class<?> type, RequestContext context) {
+    if (type == Progress.class) {
+      return context.progress();
+    }
+    return type == Cancellation.class
+        ? context.cancellation()
+        : type == Caller.class ? context.caller() : context;
+  }
+
+  /** Returns the parameters' names, whether or not their types have a JSON form. */
+  static List<String> parameterNames(Method method, Class<?> owner, JsonTypes types) {
+    boolean[] all = new boolean[method.getParameterCount()];
+    Arrays.fill(all, true);
+    return types.signature(method, owner, all).names();
   }
 
   /** Returns the annotation's description, or else the Javadoc. */
@@ -66,26 +116,73 @@ final class BoundMethod {
     return description;
   }
 
-  /**
-   * Binds the arguments.
-   *
-   * @throws BindingException if they do not fit
-   */
-  @Nullable Object[] bind(JsonObject arguments, RequestContext context) {
-    @Nullable Object[] values = signature.bind(arguments);
+  @Override
+  public @Nullable Object call(JsonObject arguments, RequestContext context)
+      throws ReflectiveOperationException {
+    @Nullable Object[] values;
+    try {
+      values = signature.bind(arguments);
+    } catch (BindingException e) {
+      throw new ToolException(String.valueOf(e.getMessage()));
+    }
     for (int i = 0; i < values.length; i++) {
       if (supplied[i]) {
-        Class<?> type = parameterTypes[i];
-        values[i] =
-            type == Progress.class
-                ? context.progress()
-                : type == Cancellation.class ? context.cancellation() : context;
+        values[i] = supply(parameterTypes[i], context);
       }
     }
-    return values;
+    Object questions = interview == null ? null : interview.conduct(values, context);
+    return questions != null ? questions : method.invoke(target, values);
   }
 
-  @Nullable Object invoke(@Nullable Object[] values) throws ReflectiveOperationException {
-    return method.invoke(target, values);
+  @Override
+  public List<String> complete(
+      String argument, String typed, JsonObject others, RequestContext context)
+      throws ReflectiveOperationException {
+    Method completer = completers.get(argument);
+    if (completer != null) {
+      Object[] values =
+          Stream.of(completer.getParameterTypes())
+              .map(
+                  type ->
+                      type == String.class
+                          ? typed
+                          : type == JsonObject.class ? others : supply(type, context))
+              .toArray();
+      return ((Collection<?>) requireNonNull(completer.invoke(target, values)))
+          .stream().map(String::valueOf).toList();
+    }
+    JsonObject schema = signature.inputSchema().object("properties").object(argument);
+    List<String> all =
+        "boolean".equals(schema.get("type")) ? List.of("true", "false") : schema.strings("enum");
+    return all.stream()
+        .filter(value -> value.regionMatches(true, 0, typed, 0, typed.length()))
+        .toList();
+  }
+
+  private Interview interview(List<Integer> positions, JsonTypes types) {
+    return new Interview(
+        positions.stream()
+            .map(i -> new AskedParameter(target, method, i, signature.names(), types))
+            .toList());
+  }
+
+  private Method completer(String name) {
+    Method completer =
+        AnnotatedMethods.helper(target.getClass(), name, problem -> mistake(method, problem));
+    List<Class<?>> takes = List.of(completer.getParameterTypes());
+    if (method.isAnnotationPresent(Tool.class)) {
+      throw mistake(
+          method,
+          "the protocol completes the arguments of prompts and resources, but not of tools. Remove @Complete.");
+    } else if (!Collection.class.isAssignableFrom(completer.getReturnType())
+        || takes.indexOf(String.class) != 0
+        || !takes.stream().skip(1).allMatch(type -> type == JsonObject.class || isSupplied(type))) {
+      throw mistake(
+          method,
+          "its completer must look like List<String> "
+              + name
+              + "(String typed), and may also take a JsonObject and a RequestContext.");
+    }
+    return completer;
   }
 }

@@ -2,8 +2,8 @@ package dev.chela.mcp.server;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Cancellation;
-import dev.chela.mcp.protocol.Implementation;
 import dev.chela.mcp.protocol.Interceptor;
 import dev.chela.mcp.protocol.Invocation;
 import dev.chela.mcp.protocol.JsonObject;
@@ -14,15 +14,17 @@ import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.internal.Dialect;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.Pace;
+import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.transport.Exchange;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One request, from its admission to its reply. */
-final class Call implements Pace.Paced, RequestContext {
+final class Call implements Pace.Paced {
   final ServerConnection connection;
   private final Engine engine;
   private final Exchange exchange;
@@ -44,7 +46,8 @@ final class Call implements Pace.Paced, RequestContext {
 
   private @Nullable Thread thread;
   private @Nullable Cancellation cancellation;
-  private @Nullable Progress progress;
+  private @Nullable Rounds rounds;
+  private final CallContext context = new CallContext(this);
 
   /**
    * Admits a request.
@@ -72,19 +75,7 @@ final class Call implements Pace.Paced, RequestContext {
 
   @Override
   public void run() {
-    Object outcome;
-    setThread(Thread.currentThread());
-    try {
-      outcome =
-          cancelled
-              ? JsonObject.EMPTY
-              : engine.settings.interceptors.isEmpty() ? start() : intercepted();
-    } catch (RuntimeException | Error e) {
-      outcome = e;
-    }
-    setThread(null);
-    // The thread serves other calls next, so this call's interrupt must not linger.
-    Thread.interrupted();
+    Object outcome = attempt(null);
     if (outcome instanceof CompletableFuture<?> later) {
       var unused =
           later.whenComplete((result, failure) -> reply(failure == null ? result : failure));
@@ -93,11 +84,39 @@ final class Call implements Pace.Paced, RequestContext {
     }
   }
 
+  /**
+   * Starts the request, or goes on with it after its questions, on this thread.
+   *
+   * @return a result, a future of one, or a {@link Throwable}
+   */
+  private Object attempt(@Nullable InputRequired questions) {
+    setThread(Thread.currentThread());
+    try {
+      if (cancelled) {
+        return JsonObject.EMPTY;
+      }
+      return questions != null
+          ? succeeded(questions)
+          : engine.settings.interceptors.isEmpty() ? start() : intercepted();
+    } catch (RuntimeException | Error e) {
+      return e;
+    } finally {
+      setThread(null);
+      // The thread serves other calls next, so this call's interrupt must not linger.
+      Thread.interrupted();
+    }
+  }
+
   /** Runs the handler, and returns the result or a future of it. */
-  @SuppressWarnings("FutureReturnValueIgnored") // Both callers look for a future.
+  @SuppressWarnings("FutureReturnValueIgnored") // Every caller looks for a future.
   private Object start() {
     Object value;
     try {
+      if (route instanceof Entry entry && !engine.settings.shows(caller(), entry)) {
+        throw engine.offerings.unknownTarget(this);
+      } else if (params.containsKey("requestState")) {
+        rounds();
+      }
       value = route.start(this);
     } catch (Exception | Error e) {
       return failed(e);
@@ -105,17 +124,41 @@ final class Call implements Pace.Paced, RequestContext {
     if (value instanceof CompletionStage<?> stage) {
       CompletableFuture<?> future = stage.toCompletableFuture();
       cancellation().onCancel(() -> future.cancel(true));
-      return future.handle((done, failure) -> failure == null ? succeeded(done) : failed(failure));
+      return future.handle(this::resumed).thenCompose(Function.identity());
     }
     return succeeded(value);
   }
 
-  private JsonObject succeeded(@Nullable Object value) {
+  private CompletableFuture<Object> resumed(@Nullable Object value, @Nullable Throwable failure) {
+    if (value instanceof InputRequired questions) {
+      // Waiting for the user must not hold the thread that completed the future.
+      return CompletableFuture.supplyAsync(() -> attempt(questions), Threads::execute)
+          .thenCompose(Call::asFuture);
+    }
+    return asFuture(failure == null ? succeeded(value) : failed(failure));
+  }
+
+  private static CompletableFuture<Object> asFuture(Object outcome) {
+    if (outcome instanceof CompletableFuture<?> later) {
+      return later.thenApply(result -> result);
+    }
+    return outcome instanceof Throwable failure
+        ? CompletableFuture.failedFuture(failure)
+        : CompletableFuture.completedFuture(outcome);
+  }
+
+  private Object succeeded(@Nullable Object value) {
     try {
-      return route.result(value, this);
+      if (!(value instanceof InputRequired questions)) {
+        return route.result(value, this);
+      } else if (revision.isStateless()) {
+        return rounds().toResult(questions);
+      }
+      rounds().askLive(questions);
     } catch (RuntimeException | Error e) {
       return failed(e);
     }
+    return start();
   }
 
   private JsonObject failed(Throwable failure) {
@@ -167,7 +210,9 @@ final class Call implements Pace.Paced, RequestContext {
       }
     } else {
       Throwable failure = Failures.unwrap((Throwable) outcome);
-      finish(new Message.Failure(request.id(), Failures.toError(failure, method)));
+      finish(
+          new Message.Failure(
+              request.id(), Dialect.error(Failures.toError(failure, method), revision)));
     }
   }
 
@@ -210,13 +255,21 @@ final class Call implements Pace.Paced, RequestContext {
     heldOpen = true;
   }
 
-  /** Sends a notification that belongs to this request, unless the request has ended. */
   void notify(String notification, JsonObject params) {
+    send(
+        new Message.Notification(
+            notification, Dialect.notification(notification, params, revision)));
+  }
+
+  /** Sends a message that belongs to this request, unless the request has ended. */
+  void send(Message message) {
     synchronized (wire) {
       if (!finished && !cancelled) {
-        exchange.send(
-            new Message.Notification(
-                notification, Dialect.notification(notification, params, revision)));
+        exchange.send(message);
+      } else if (message instanceof Message.Notification withdrawal
+          && withdrawal.method().equals("notifications/cancelled")) {
+        // The user must not be left with a question that nobody waits on.
+        connection.session.send(withdrawal);
       }
     }
   }
@@ -242,16 +295,22 @@ final class Call implements Pace.Paced, RequestContext {
     return route.pace;
   }
 
-  @Override
-  public synchronized Progress progress() {
-    if (progress == null) {
-      progress = new ProgressReports(this);
-    }
-    return progress;
+  Caller caller() {
+    return exchange.caller();
   }
 
-  @Override
-  public synchronized Cancellation cancellation() {
+  RequestContext context() {
+    return context;
+  }
+
+  synchronized Rounds rounds() {
+    if (rounds == null) {
+      rounds = new Rounds(this);
+    }
+    return rounds;
+  }
+
+  synchronized Cancellation cancellation() {
     if (cancellation == null) {
       cancellation = new Cancellation();
       cancellation.onCancel(this::interrupt);
@@ -259,22 +318,12 @@ final class Call implements Pace.Paced, RequestContext {
     return cancellation;
   }
 
-  @Override
-  public JsonObject meta() {
-    return params.object("_meta");
-  }
-
-  @Override
-  public Implementation clientInfo() {
-    return new Implementation(declared(Meta.CLIENT_INFO, Negotiation.CLIENT_INFO));
-  }
-
-  @Override
-  public JsonObject clientCapabilities() {
+  JsonObject clientCapabilities() {
     return declared(Meta.CLIENT_CAPABILITIES, Negotiation.CAPABILITIES);
   }
 
-  private JsonObject declared(String inMeta, String inSession) {
+  /** Returns what the client said of itself, which each era keeps in another place. */
+  JsonObject declared(String inMeta, String inSession) {
     return revision.isStateless()
         ? request.params().object("_meta").object(inMeta)
         : connection.session.state().object(inSession);

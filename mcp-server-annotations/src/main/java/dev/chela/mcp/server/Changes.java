@@ -7,7 +7,9 @@ import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.internal.Topic;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,15 +17,23 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Tells clients of changes: sessions unasked, and stateless clients on streams that they open. */
 final class Changes {
   /** A burst of changes within this time is announced once. */
-  private static final Duration BURST = Duration.ofMillis(10);
+  private static final long BURST_MILLIS = 10;
 
-  private final Settings settings;
+  private static final int MAX_RESOURCES_PER_CLIENT = 10_000;
+
+  /** Starts the name under which a session's state notes a resource that it subscribes to. */
+  private static final String SUBSCRIBED = "subscribed ";
+
+  private final Engine engine;
   private final Set<ServerConnection> sessions = ConcurrentHashMap.newKeySet();
-  private final Map<Call, JsonObject> filters = new ConcurrentHashMap<>();
-  private final Set<Topic> unannounced = new LinkedHashSet<>();
 
-  Changes(Settings settings) {
-    this.settings = settings;
+  /** For each open stream, the notifications' methods and the resources' URIs that it wants. */
+  private final Map<Call, Set<String>> streams = new ConcurrentHashMap<>();
+
+  private final Set<String> unannounced = new LinkedHashSet<>();
+
+  Changes(Engine engine) {
+    this.engine = engine;
   }
 
   void follow(ServerConnection connection) {
@@ -34,58 +44,116 @@ final class Changes {
     sessions.remove(connection);
   }
 
+  /** Answers {@code resources/subscribe} or {@code resources/unsubscribe}. */
+  JsonObject subscribe(Call call, boolean wanted) {
+    String uri = Params.string(call.params(), "uri");
+    if (wanted && !engine.offerings.canRead(uri, call.caller())) {
+      throw ResourceEntry.notFound(uri);
+    } else if (wanted) {
+      requireFew(call.connection.session.state().size());
+    }
+    call.connection.session.store(SUBSCRIBED + uri, wanted ? true : null);
+    return JsonObject.EMPTY;
+  }
+
   /** Answers {@code subscriptions/listen}, with the result that is sent when the stream ends. */
-  JsonObject listen(Call call, JsonObject capabilities) {
+  JsonObject listen(Call call) {
     JsonObject asked = Params.object(call.params(), "notifications");
-    if (filters.size() >= settings.maxSubscriptions) {
+    if (streams.size() >= engine.settings.maxSubscriptions) {
       throw new RpcException(
           RpcException.OVERLOADED,
           "The server is at its limit of "
-              + settings.maxSubscriptions
+              + engine.settings.maxSubscriptions
               + " subscriptions (maxSubscriptions)");
     }
-    JsonObject.Builder granted = JsonObject.builder();
+    requireFew(asked.list("resourceSubscriptions").size());
+    List<String> uris =
+        asked.strings("resourceSubscriptions").stream()
+            .filter(uri -> engine.offerings.canRead(uri, call.caller()))
+            .toList();
+    Set<String> wanted = new HashSet<>();
+    uris.forEach(uri -> wanted.add(SUBSCRIBED + uri));
+    JsonObject.Builder granted =
+        JsonObject.builder().putOptional("resourceSubscriptions", uris.isEmpty() ? null : uris);
     for (Topic topic : Topic.values()) {
-      if (asked.isTrue(topic.filter()) && capabilities.containsKey(topic.capability())) {
+      if (asked.isTrue(topic.filter()) && offers(topic)) {
         granted.put(topic.filter(), true);
+        wanted.add(topic.notification());
       }
     }
-    JsonObject filter = granted.build();
     call.holdOpen();
     // No change may come before the acknowledgement, and none after it may be missed.
     synchronized (call.wire) {
-      filters.put(call, filter);
+      streams.put(call, Set.copyOf(wanted));
       call.notify(
-          "notifications/subscriptions/acknowledged", tag(call).with("notifications", filter));
+          "notifications/subscriptions/acknowledged",
+          tag(call).with("notifications", granted.build()));
     }
-    call.cancellation().onCancel(() -> filters.remove(call));
+    call.cancellation().onCancel(() -> streams.remove(call));
     return tag(call);
   }
 
   void listChanged(Topic topic) {
-    if (sessions.isEmpty() && filters.isEmpty()) {
-      return;
+    if (isFollowed() && offers(topic)) {
+      changed(topic.notification());
     }
+  }
+
+  void resourceUpdated(String uri) {
+    if (isFollowed()) {
+      changed(SUBSCRIBED + uri);
+    }
+  }
+
+  private boolean isFollowed() {
+    return !sessions.isEmpty() || !streams.isEmpty();
+  }
+
+  private boolean offers(Topic topic) {
+    return engine.offerings.capabilities().containsKey(topic.capability());
+  }
+
+  private void changed(String change) {
     synchronized (unannounced) {
-      if (unannounced.add(topic)) {
-        Threads.schedule(BURST, () -> announce(topic));
+      if (unannounced.add(change) && unannounced.size() == 1) {
+        Threads.schedule(Duration.ofMillis(BURST_MILLIS), this::announceAll);
       }
     }
   }
 
-  private void announce(Topic topic) {
+  /** One at a time, so that a client which is slow to read holds up one thread. */
+  private synchronized void announceAll() {
+    List<String> due;
     synchronized (unannounced) {
-      unannounced.remove(topic);
+      due = List.copyOf(unannounced);
+      unannounced.clear();
     }
+    due.forEach(this::announce);
+  }
+
+  private void announce(String change) {
+    boolean isUpdate = change.startsWith(SUBSCRIBED);
+    String method = isUpdate ? "notifications/resources/updated" : change;
+    JsonObject params =
+        isUpdate ? JsonObject.of("uri", change.substring(SUBSCRIBED.length())) : JsonObject.EMPTY;
     for (ServerConnection connection : sessions) {
-      connection.session.send(new Message.Notification(topic.notification(), JsonObject.EMPTY));
+      if (!isUpdate || connection.session.state().containsKey(change)) {
+        connection.session.send(new Message.Notification(method, params));
+      }
     }
-    filters.forEach(
-        (call, filter) -> {
-          if (filter.isTrue(topic.filter())) {
-            call.notify(topic.notification(), tag(call));
+    streams.forEach(
+        (call, wanted) -> {
+          if (wanted.contains(change)) {
+            call.notify(method, tag(call).withAll(params));
           }
         });
+  }
+
+  private static void requireFew(int resources) {
+    if (resources > MAX_RESOURCES_PER_CLIENT) {
+      throw RpcException.invalidParams(
+          "A client can subscribe to at most " + MAX_RESOURCES_PER_CLIENT + " resources");
+    }
   }
 
   private static JsonObject tag(Call call) {

@@ -1,7 +1,6 @@
 package dev.chela.mcp.server;
 
 import dev.chela.mcp.protocol.Definition;
-import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.schema.DeclarationException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -19,7 +18,7 @@ final class Declarations {
   private final List<String> mistakes = new ArrayList<>();
 
   /** A definition with a lambda for a handler. */
-  record Plain(Definition definition, Object handler) {}
+  record Plain(Definition definition, Handler handler) {}
 
   Declarations(Settings settings) {
     this.settings = settings;
@@ -28,10 +27,7 @@ final class Declarations {
   Declarations add(Object handlers) {
     if (handlers instanceof Plain plain) {
       try {
-        keep(
-            new ToolEntry(
-                (ToolDefinition) plain.definition(), (ToolHandler) plain.handler(), settings),
-            "the builder");
+        keep(Entry.of(plain.definition(), plain.handler(), settings), "the builder");
       } catch (DeclarationException e) {
         mistakes.add(e.getMessage());
       }
@@ -43,12 +39,14 @@ final class Declarations {
           handlers instanceof Class<?> type
               ? "add() takes an object, not a class: write add(new " + type.getSimpleName() + "())."
               : handlers.getClass().getName()
-                  + " has no @Tool method. If it is a proxy for an"
+                  + " has no @Tool, @Resource or @Prompt method. If it is a proxy for an"
                   + " interface, annotate the interface's methods.");
     }
     for (Method method : methods) {
       try {
-        keep(ToolMethod.entry(handlers, method, settings), method);
+        for (Entry entry : MethodEntries.of(handlers, method, settings)) {
+          keep(entry, method);
+        }
       } catch (DeclarationException e) {
         mistakes.add(e.getMessage());
       }

@@ -1,71 +1,91 @@
 package dev.chela.mcp.server;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
-import dev.chela.mcp.protocol.internal.Topic;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** What all of a server's connections share, and the choice of handler for a request. */
 final class Engine {
   final Settings settings;
   final Changes changes;
-  final Registry<ToolEntry> tools;
+  final Offerings offerings;
   final Negotiation negotiation;
   final AtomicInteger callsInFlight = new AtomicInteger();
 
   private final Route builtIn = new BuiltIn();
+  private @Nullable Seal seal;
 
   Engine(Settings settings) {
     this.settings = settings;
-    changes = new Changes(settings);
-    tools = new Registry<>("tool", "tools", Topic.TOOLS, changes);
+    changes = new Changes(this);
+    offerings = new Offerings(settings, changes);
     negotiation = new Negotiation(this);
   }
 
-  void addAll(List<Entry> entries) {
-    for (Entry entry : entries) {
-      tools.put((ToolEntry) entry);
+  /** Made on first use, since loading the cryptography takes time. */
+  synchronized Seal seal() {
+    if (seal == null) {
+      seal = new Seal(settings.stateKeys, settings.answerTimeout);
     }
-  }
-
-  JsonObject capabilities() {
-    return JsonObject.of("tools", JsonObject.of("listChanged", true));
+    return seal;
   }
 
   /**
-   * Finds the handler for a request, without running it.
+   * Finds the handler for a request, without running any of the user's code.
    *
-   * @throws RpcException if there is none
+   * @throws RpcException if the method is not offered
    */
   Route route(String method, JsonObject params, Revision revision) {
-    if (method.equals("tools/call")) {
-      return tools.require(Params.string(params, "name"));
-    }
+    boolean stateless = revision.isStateless();
     boolean offered =
         switch (method) {
-          case "tools/list" -> true;
-          case "initialize", "ping" -> !revision.isStateless();
-          case "server/discover", "subscriptions/listen" -> revision.isStateless();
+          case "tools/call", "tools/list" -> true;
+          case "initialize", "ping", "logging/setLevel" -> !stateless;
+          case "server/discover", "subscriptions/listen" -> stateless;
+          case "prompts/get", "prompts/list" -> offerings.offersPrompts();
+          case "resources/read", "resources/list", "resources/templates/list" ->
+              offerings.offersResources();
+          case "resources/subscribe", "resources/unsubscribe" ->
+              !stateless && offerings.offersResources();
+          case "completion/complete" -> offerings.offersPrompts() || offerings.offersResources();
           default -> false;
         };
     if (!offered) {
       throw RpcException.methodNotFound(method);
     }
-    return builtIn;
+    return switch (method) {
+      case "tools/call", "prompts/get", "resources/read" ->
+          requireNonNullElse(offerings.target(method, params), builtIn);
+      default -> builtIn;
+    };
   }
 
   /** The methods that the server answers itself. */
   private final class BuiltIn extends Route {
     @Override
-    Object start(Call call) {
+    Object start(Call call) throws Exception {
       return switch (call.method()) {
         case "initialize" -> negotiation.initializeResult(call.revision());
         case "server/discover" -> negotiation.discoverResult();
-        case "tools/list" -> tools.page(call.params(), settings.pageSize);
-        case "subscriptions/listen" -> changes.listen(call, capabilities());
-        default -> JsonObject.EMPTY;
+        case "ping" -> JsonObject.EMPTY;
+        case "tools/list" -> offerings.tools.page(call);
+        case "prompts/list" -> offerings.prompts.page(call);
+        case "resources/list" -> offerings.resources.page(call);
+        case "resources/templates/list" -> offerings.templates.page(call);
+        case "completion/complete" -> offerings.complete(call);
+        case "subscriptions/listen" -> changes.listen(call);
+        case "resources/subscribe" -> changes.subscribe(call, true);
+        case "resources/unsubscribe" -> changes.subscribe(call, false);
+        case "logging/setLevel" -> {
+          call.connection.session.store(
+              Negotiation.LOG_LEVEL, Params.logLevel(call.params(), "level").id());
+          yield JsonObject.EMPTY;
+        }
+        default -> throw offerings.unknownTarget(call);
       };
     }
   }

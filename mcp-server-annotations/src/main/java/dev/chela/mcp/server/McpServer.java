@@ -2,20 +2,27 @@ package dev.chela.mcp.server;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.chela.mcp.protocol.Caller;
+import dev.chela.mcp.protocol.Definition;
 import dev.chela.mcp.protocol.Implementation;
 import dev.chela.mcp.protocol.Interceptor;
 import dev.chela.mcp.protocol.Limits;
+import dev.chela.mcp.protocol.PromptDefinition;
+import dev.chela.mcp.protocol.ResourceDefinition;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.Topic;
 import dev.chela.mcp.protocol.transport.Service;
 import dev.chela.mcp.protocol.transport.Session;
 import dev.chela.mcp.schema.DeclarationException;
+import dev.chela.mcp.schema.JsonTypes;
 import dev.chela.mcp.stdio.StdioServer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.function.BiPredicate;
 
 /**
  * An MCP server. It speaks every revision at once, to any number of clients, and is safe for any
@@ -63,7 +70,7 @@ public final class McpServer implements Service {
    * @throws DeclarationException if a method cannot be served; nothing is added then
    */
   public void add(Object handlers) {
-    engine.addAll(new Declarations(engine.settings).add(handlers).entries());
+    engine.offerings.addAll(new Declarations(engine.settings).add(handlers).entries());
   }
 
   /**
@@ -71,13 +78,61 @@ public final class McpServer implements Service {
    *
    * @throws DeclarationException if the name or a schema is not one that hosts accept
    */
-  public void addTool(ToolDefinition tool, ToolHandler handler) {
-    engine.addAll(List.of(new ToolEntry(tool, handler, engine.settings)));
+  public void addTool(ToolDefinition tool, Handler handler) {
+    add(new Declarations.Plain(tool, handler));
   }
 
   /** Removes a tool and tells the clients. Returns whether there was one. Running calls finish. */
   public boolean removeTool(String name) {
-    return engine.tools.remove(name);
+    return engine.offerings.tools.remove(name);
+  }
+
+  /**
+   * Adds a resource or a template while the server runs, or replaces the one with that URI, and
+   * tells the clients. See {@link Builder#offerResources} if it is the first.
+   *
+   * @throws DeclarationException if the URI or template is malformed
+   */
+  public void addResource(ResourceDefinition resource, Handler handler) {
+    add(new Declarations.Plain(resource, handler));
+  }
+
+  /** Removes a resource or a template and tells the clients. Returns whether there was one. */
+  public boolean removeResource(String uri) {
+    return engine.offerings.resources.remove(uri) || engine.offerings.templates.remove(uri);
+  }
+
+  /**
+   * Adds a prompt while the server runs, or replaces the one of that name, and tells the clients.
+   * See {@link Builder#offerPrompts} if it is the first.
+   */
+  public void addPrompt(PromptDefinition prompt, Handler handler) {
+    add(new Declarations.Plain(prompt, handler));
+  }
+
+  /** Removes a prompt and tells the clients. Returns whether there was one. */
+  public boolean removePrompt(String name) {
+    return engine.offerings.prompts.remove(name);
+  }
+
+  /** Tells the clients that have subscribed to a resource that it has changed. */
+  public void resourceUpdated(String uri) {
+    engine.changes.resourceUpdated(requireNonNull(uri));
+  }
+
+  /** Tells the clients to list the tools again, as when a {@link Builder#filter} has changed. */
+  public void toolsChanged() {
+    engine.changes.listChanged(Topic.TOOLS);
+  }
+
+  /** Tells the clients to list the resources and templates again. */
+  public void resourcesChanged() {
+    engine.changes.listChanged(Topic.RESOURCES);
+  }
+
+  /** Tells the clients to list the prompts again. */
+  public void promptsChanged() {
+    engine.changes.listChanged(Topic.PROMPTS);
   }
 
   @Override
@@ -106,8 +161,68 @@ public final class McpServer implements Service {
     }
 
     /** Serves a tool that is not an annotated method. */
-    public Builder tool(ToolDefinition tool, ToolHandler handler) {
+    public Builder tool(ToolDefinition tool, Handler handler) {
       return add(new Declarations.Plain(requireNonNull(tool), requireNonNull(handler)));
+    }
+
+    /** Serves a resource or a template that is not an annotated method. */
+    public Builder resource(ResourceDefinition resource, Handler handler) {
+      return add(new Declarations.Plain(requireNonNull(resource), requireNonNull(handler)));
+    }
+
+    /** Serves a prompt that is not an annotated method. */
+    public Builder prompt(PromptDefinition prompt, Handler handler) {
+      return add(new Declarations.Plain(requireNonNull(prompt), requireNonNull(handler)));
+    }
+
+    /** Declares resources though there are none yet. A client learns only on connecting. */
+    public Builder offerResources() {
+      settings.offersResources = true;
+      return this;
+    }
+
+    /** Declares prompts though there are none yet. A client learns only on connecting. */
+    public Builder offerPrompts() {
+      settings.offersPrompts = true;
+      return this;
+    }
+
+    /**
+     * Shows each caller only the tools, resources and prompts that {@code visible} accepts. To that
+     * caller the others do not exist, in lists or in calls. With several filters, all must accept.
+     */
+    public Builder filter(BiPredicate<Caller, Definition> visible) {
+      settings.filter =
+          settings.filter == null ? requireNonNull(visible) : settings.filter.and(visible);
+      return this;
+    }
+
+    /**
+     * Sets how Java types map to JSON, as with your own mapper; the default is the standard way.
+     */
+    public Builder types(JsonTypes types) {
+      settings.types = requireNonNull(types);
+      return this;
+    }
+
+    /** Sets how long a client may take over a round of questions; the default is 10 minutes. */
+    public Builder answerTimeout(Duration timeout) {
+      settings.answerTimeout = Threads.requirePositive("answerTimeout", timeout);
+      return this;
+    }
+
+    /**
+     * Sets the 32-byte keys that seal request state: the first seals, and any opens. By default
+     * each process makes its own, so a question that was open across a restart has to be asked
+     * again.
+     */
+    public Builder stateKeys(List<byte[]> keys) {
+      if (keys.isEmpty() || keys.stream().anyMatch(key -> key.length != Seal.KEY_BYTES)) {
+        throw new IllegalArgumentException(
+            "stateKeys needs one or more keys of " + Seal.KEY_BYTES + " bytes each");
+      }
+      settings.stateKeys = keys.stream().map(byte[]::clone).toList();
+      return this;
     }
 
     /** Sets a name to show people. */
@@ -184,7 +299,7 @@ public final class McpServer implements Service {
       for (Object handler : handlers) {
         declarations.add(handler);
       }
-      engine.addAll(declarations.entries());
+      engine.offerings.addAll(declarations.entries());
       return new McpServer(engine);
     }
 

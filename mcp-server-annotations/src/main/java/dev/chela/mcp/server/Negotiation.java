@@ -20,6 +20,7 @@ final class Negotiation {
 
   static final String CAPABILITIES = "capabilities";
   static final String CLIENT_INFO = "clientInfo";
+  static final String LOG_LEVEL = "logLevel";
 
   private final Engine engine;
   private final Set<Revision> revisions;
@@ -46,6 +47,9 @@ final class Negotiation {
       Revision revision = Revision.find(asked);
       if (revision != null && revision.isStateless() && revisions.contains(revision)) {
         Params.object(meta, Meta.CLIENT_CAPABILITIES);
+        if (meta.containsKey(Meta.LOG_LEVEL)) {
+          Params.logLevel(meta, Meta.LOG_LEVEL);
+        }
         return revision;
       }
       boolean namesHandshakeRevision = revision != null && !revision.isStateless();
@@ -87,7 +91,7 @@ final class Negotiation {
 
   private JsonObject introduce(JsonObject result) {
     return result
-        .with("capabilities", engine.capabilities())
+        .with("capabilities", engine.offerings.capabilities())
         .withOptional("instructions", engine.settings.instructions);
   }
 

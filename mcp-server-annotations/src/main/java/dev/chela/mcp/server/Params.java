@@ -2,7 +2,9 @@ package dev.chela.mcp.server;
 
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.LogLevel;
 import dev.chela.mcp.protocol.RpcException;
+import java.util.stream.Stream;
 
 /** Reads a request's parameters, refusing those that are missing or of the wrong type. */
 final class Params {
@@ -24,6 +26,15 @@ final class Params {
 
   static JsonObject optionalObject(JsonObject params, String name) {
     return params.get(name) == null ? JsonObject.EMPTY : object(params, name);
+  }
+
+  static LogLevel logLevel(JsonObject params, String name) {
+    LogLevel level = LogLevel.find(params.get(name));
+    if (level == null) {
+      throw wrong(
+          params, name, "one of " + Stream.of(LogLevel.values()).map(LogLevel::id).toList());
+    }
+    return level;
   }
 
   private static RpcException wrong(JsonObject params, String name, String expected) {

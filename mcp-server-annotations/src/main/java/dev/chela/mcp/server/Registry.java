@@ -1,5 +1,6 @@
 package dev.chela.mcp.server;
 
+import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.RpcException;
@@ -17,13 +18,16 @@ final class Registry<E extends Entry> {
   private final String noun;
   private final String field;
   private final Topic topic;
+  private final Settings settings;
   private final Changes changes;
   private final Map<String, E> byKey = new ConcurrentHashMap<>();
   private final Map<String, E> inOrder = new LinkedHashMap<>();
+  private volatile boolean everUsed;
   private long lastPosition;
   private volatile @Nullable List<E> snapshot;
 
-  Registry(String noun, String field, Topic topic, Changes changes) {
+  Registry(String noun, String field, Topic topic, Settings settings, Changes changes) {
+    this.settings = settings;
     this.noun = noun;
     this.field = field;
     this.topic = topic;
@@ -34,6 +38,7 @@ final class Registry<E extends Entry> {
     E replaced = inOrder.put(entry.key, entry);
     entry.position = replaced == null ? ++lastPosition : replaced.position;
     byKey.put(entry.key, entry);
+    everUsed = true;
     changed();
   }
 
@@ -46,38 +51,44 @@ final class Registry<E extends Entry> {
     return true;
   }
 
-  E require(String key) {
-    E entry = byKey.get(key);
-    if (entry == null) {
-      throw RpcException.invalidParams(
-          "Unknown "
-              + noun
-              + ": "
-              + Json.describe(key)
-              + "."
-              + Spelling.suggestion(key, byKey.keySet()));
-    }
-    return entry;
+  boolean wasEverUsed() {
+    return everUsed;
+  }
+
+  @Nullable E get(String key) {
+    return byKey.get(key);
+  }
+
+  /** Returns the error for a key that is absent or hidden. It suggests nothing that is hidden. */
+  RpcException unknown(String key, Caller caller) {
+    List<String> visible =
+        entries().stream()
+            .filter(entry -> settings.shows(caller, entry))
+            .map(entry -> entry.key)
+            .toList();
+    return RpcException.invalidParams(
+        "Unknown " + noun + ": " + Json.describe(key) + "." + Spelling.suggestion(key, visible));
   }
 
   /** Answers a list request. */
-  JsonObject page(JsonObject params, int pageSize) {
+  JsonObject page(Call call) {
+    JsonObject params = call.params();
     long after = params.get("cursor") == null ? 0 : position(Params.string(params, "cursor"));
     List<JsonObject> page = new ArrayList<>();
     String nextCursor = null;
     for (E entry : entries()) {
-      if (entry.position <= after) {
+      if (entry.position <= after || !settings.shows(call.caller(), entry)) {
         continue;
-      } else if (page.size() == pageSize) {
+      } else if (page.size() == settings.pageSize) {
         nextCursor = Long.toString(entry.position - 1);
         break;
       }
-      page.add(entry.listing);
+      page.add(entry.definition.json());
     }
     return JsonObject.of(field, page).withOptional("nextCursor", nextCursor);
   }
 
-  private List<E> entries() {
+  List<E> entries() {
     List<E> entries = snapshot;
     if (entries == null) {
       synchronized (this) {

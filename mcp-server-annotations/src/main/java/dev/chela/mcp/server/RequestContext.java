@@ -1,11 +1,16 @@
 package dev.chela.mcp.server;
 
+import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Cancellation;
 import dev.chela.mcp.protocol.Implementation;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.LogLevel;
 
 /** The request that a handler is serving. It may be kept, and used on any thread. */
 public interface RequestContext {
+  /** Returns who sent the request. */
+  Caller caller();
+
   /** Returns where to report progress. */
   Progress progress();
 
@@ -13,7 +18,29 @@ public interface RequestContext {
   Cancellation cancellation();
 
   /** Returns the request's {@code _meta}. */
-  JsonObject meta();
+  default JsonObject meta() {
+    return params().object("_meta");
+  }
+
+  /** Returns the request's parameters as they came, such as the {@code uri} of a resource. */
+  JsonObject params();
+
+  /**
+   * Sends a log message to the client, if it has asked for that level. A client with a session gets
+   * {@link LogLevel#INFO} and above until it asks.
+   *
+   * @param data a string, or anything else that a tool can return as JSON
+   */
+  void log(LogLevel level, Object data);
+
+  /**
+   * Returns the client's responses to the last {@link InputRequired}, by key. They are unchecked;
+   * {@link Question#read} checks one.
+   */
+  JsonObject inputResponses();
+
+  /** Returns the state of the last {@link InputRequired}, or an empty object on the first call. */
+  JsonObject requestState();
 
   /** Returns what the client says it is. Nothing verifies that. */
   Implementation clientInfo();

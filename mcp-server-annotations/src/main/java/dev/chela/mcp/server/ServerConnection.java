@@ -5,6 +5,8 @@ import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.TransportException;
+import dev.chela.mcp.protocol.internal.PendingRequests;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.transport.Exchange;
 import dev.chela.mcp.protocol.transport.Service;
@@ -29,6 +31,7 @@ final class ServerConnection implements Service.Connection {
   private final AtomicInteger unfinished = new AtomicInteger();
 
   private volatile @Nullable CompletableFuture<Void> drained;
+  private @Nullable PendingRequests questions;
 
   ServerConnection(Engine engine, Session session) {
     this.engine = engine;
@@ -57,6 +60,7 @@ final class ServerConnection implements Service.Connection {
       exchange.finish(new Message.Failure(unreadable ? null : bad.id(), bad.error()));
     } else {
       exchange.finish(null);
+      questions().answer(message);
     }
     return null;
   }
@@ -91,6 +95,20 @@ final class ServerConnection implements Service.Connection {
     }
     Call call = running.get(id);
     return call == null ? null : call.cancel();
+  }
+
+  /** Returns the requests that the server has sent to this client. */
+  PendingRequests questions() {
+    PendingRequests pending;
+    synchronized (this) {
+      if (questions != null) {
+        return questions;
+      }
+      pending = new PendingRequests();
+      questions = pending;
+    }
+    inputEnded.onCancel(() -> pending.end(new TransportException("it has gone")));
+    return pending;
   }
 
   /** Frees a call's id. That comes before its reply, on which the client may use the id again. */

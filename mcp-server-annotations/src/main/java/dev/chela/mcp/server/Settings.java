@@ -1,5 +1,7 @@
 package dev.chela.mcp.server;
 
+import dev.chela.mcp.protocol.Caller;
+import dev.chela.mcp.protocol.Definition;
 import dev.chela.mcp.protocol.Implementation;
 import dev.chela.mcp.protocol.Interceptor;
 import dev.chela.mcp.protocol.JsonObject;
@@ -12,6 +14,7 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** What the builder has been told. A server works from a copy, which nothing changes. */
@@ -26,10 +29,19 @@ final class Settings implements Cloneable {
   int maxCallsInFlight = 10_000;
   int maxSubscriptions = 100_000;
   int pageSize = 2_000;
+  Duration answerTimeout = Duration.ofMinutes(10);
+  List<byte[]> stateKeys = List.of();
+  boolean offersResources;
+  boolean offersPrompts;
+  @Nullable BiPredicate<Caller, Definition> filter;
   Duration shutdownGrace = Duration.ofSeconds(30);
 
   Settings(Implementation info) {
     this.info = info.json();
+  }
+
+  boolean shows(Caller caller, Entry entry) {
+    return filter == null || filter.test(caller, entry.definition);
   }
 
   Settings copy() {

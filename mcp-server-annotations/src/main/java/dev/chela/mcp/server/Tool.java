@@ -1,18 +1,26 @@
 package dev.chela.mcp.server;
 
+import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Cancellation;
+import dev.chela.mcp.protocol.Content;
+import dev.chela.mcp.protocol.ToolResult;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
+import java.util.concurrent.CompletionStage;
 
 /**
  * Makes a method a tool. Its Javadoc is the description, and its parameters are the input schema.
  *
- * <p>A parameter of type {@link Progress}, {@link Cancellation} or {@link RequestContext} is
- * supplied by the server and is not in the schema. The method may block, and may be called on many
- * threads at once. {@link ToolHandler} says what it may return and throw.
+ * <p>A parameter of type {@link Progress}, {@link Cancellation}, {@link Caller} or {@link
+ * RequestContext} is supplied by the server and is not in the schema. The method may block, and may
+ * be called on many threads at once. {@link Handler} says what it may throw.
+ *
+ * <p>It returns a string, number or other scalar, sent as text; an object, map or collection, sent
+ * as structured content; a {@link Content} or a collection of them; a {@link ToolResult}; nothing;
+ * or a {@link CompletionStage} of any of these.
  *
  * <p>The four hints take one value, as in {@code readOnly = true}. They are arrays only so that a
  * hint which is not given is not published.

@@ -1,7 +1,5 @@
 package dev.chela.mcp.server;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.chela.mcp.protocol.Content;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
@@ -15,6 +13,7 @@ import dev.chela.mcp.schema.BindingException;
 import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.JsonType;
 import dev.chela.mcp.schema.JsonTypes;
+import dev.chela.mcp.schema.SchemaValidator;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -25,27 +24,27 @@ import org.jspecify.annotations.Nullable;
 final class ToolEntry extends Entry {
   private static final int MAX_NAME_LENGTH = 128;
 
-  private final ToolHandler handler;
   private final JsonTypes types;
   private final @Nullable JsonObject outputSchema;
+  private final @Nullable SchemaValidator inputCheck;
+  private final @Nullable SchemaValidator outputCheck;
 
   /** The declared type of a structured result, if the handler is a method. */
   private final @Nullable JsonType<Object> resultType;
 
-  ToolEntry(ToolDefinition tool, ToolHandler handler, Settings settings) {
-    this(tool, handler, null, settings);
-  }
-
   ToolEntry(
       ToolDefinition tool,
-      ToolHandler handler,
+      Handler handler,
       @Nullable JsonType<Object> resultType,
       Settings settings) {
-    super(tool.name(), checked(tool));
-    this.handler = requireNonNull(handler);
+    super(tool.name(), new ToolDefinition(checked(tool).encodedOnce()), handler);
     this.resultType = resultType;
     types = settings.types;
     outputSchema = tool.outputSchema();
+    // A method's types do its checking, as they bind and encode.
+    boolean handWritten = !(handler instanceof BoundMethod);
+    inputCheck = handWritten ? SchemaValidator.of(tool.inputSchema()) : null;
+    outputCheck = handWritten && outputSchema != null ? SchemaValidator.of(outputSchema) : null;
   }
 
   @Override
@@ -54,15 +53,24 @@ final class ToolEntry extends Entry {
   }
 
   @Override
-  @Nullable Object start(Call call) throws Exception {
-    return handler.call(Params.optionalObject(call.params(), "arguments"), call);
+  JsonObject arguments(Call call) {
+    JsonObject arguments = Params.optionalObject(call.params(), "arguments");
+    try {
+      return inputCheck == null ? arguments : inputCheck.arguments(arguments);
+    } catch (BindingException e) {
+      throw new ToolException(String.valueOf(e.getMessage()));
+    }
   }
 
   @Override
   JsonObject result(@Nullable Object value, Call call) {
     try {
-      return (resultType == null ? untyped(value) : ToolResult.structured(resultType.encode(value)))
-          .json();
+      ToolResult result =
+          resultType == null ? untyped(value) : ToolResult.structured(resultType.encode(value));
+      if (outputCheck != null && !result.isError()) {
+        outputCheck.check(result.structuredContent(), "Value");
+      }
+      return result.json();
     } catch (BindingException e) {
       String message = label() + " ran, but its result does not fit its type. " + e.getMessage();
       Log.warn(message);

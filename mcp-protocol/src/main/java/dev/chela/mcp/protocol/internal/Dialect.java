@@ -7,9 +7,11 @@ import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.ResourceDefinition;
 import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolResult;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * knows how the revisions' messages differ. An object that needs no change is returned as it is.
  */
 public final class Dialect {
+  /** How the message starts of the one error whose code differs between the eras. */
+  public static final String RESOURCE_NOT_FOUND = "Resource not found: ";
+
   private Dialect() {}
 
   /** Adapts the result of {@code method}. */
@@ -28,10 +33,73 @@ public final class Dialect {
     return switch (method) {
       case "tools/call" -> toolResult(old, revision);
       case "tools/list" -> each(uncached(old), "tools", Part.TOOL, revision);
-      case "initialize" ->
-          old.with("serverInfo", implementation(old.object("serverInfo"), revision));
+      case "prompts/list" -> each(uncached(old), "prompts", Part.LISTED, revision);
+      case "resources/list" -> each(uncached(old), "resources", Part.LISTED, revision);
+      case "resources/templates/list" ->
+          each(uncached(old), "resourceTemplates", Part.LISTED, revision);
+      case "resources/read" -> uncached(old);
+      case "prompts/get" -> each(old, "messages", Part.MESSAGE, revision);
+      case "sampling/createMessage" -> message(old, revision);
+      case "initialize" -> initializeResult(old, revision);
       default -> old;
     };
+  }
+
+  /** Adapts an error. */
+  public static RpcException error(RpcException error, Revision revision) {
+    boolean notFound =
+        error.code() == RpcException.INVALID_PARAMS
+            && error.json().string("message", "").startsWith(RESOURCE_NOT_FOUND);
+    return notFound && !revision.isStateless()
+        ? new RpcException(error.json().with("code", -32002))
+        : error;
+  }
+
+  /** Adapts a request's parameters. */
+  public static JsonObject request(String method, JsonObject params, Revision revision) {
+    return switch (method) {
+      case "completion/complete" ->
+          revision.isBefore(Revision.V2025_06_18) ? params.without("context") : params;
+      case "sampling/createMessage" -> each(params, "messages", Part.MESSAGE, revision);
+      case "elicitation/create" -> elicitation(params, revision);
+      default -> params;
+    };
+  }
+
+  /** Returns what a question needs that a revision lacks, or null if it can be asked. */
+  public static @Nullable String cannotAsk(String method, JsonObject params, Revision revision) {
+    if (method.equals("elicitation/create") && revision.isBefore(Revision.V2025_06_18)) {
+      return "elicitation";
+    } else if (!revision.isBefore(Revision.V2025_11_25)) {
+      return null;
+    } else if ("url".equals(params.get("mode"))) {
+      return "URL elicitation";
+    } else if (params.containsKey("tools")
+        || params.objects("messages", turn -> turn.get("content")).stream()
+            .anyMatch(List.class::isInstance)) {
+      return "tools or several blocks a turn in sampling";
+    }
+    JsonObject fields = params.object("requestedSchema").object("properties");
+    return fields.keySet().stream()
+            .anyMatch(name -> "array".equals(fields.object(name).get("type")))
+        ? "multiple-choice forms"
+        : null;
+  }
+
+  /** Adapts a client's capabilities. */
+  public static JsonObject clientCapabilities(JsonObject capabilities, Revision revision) {
+    if (revision.isStateless()) {
+      return capabilities.containsKey("roots")
+          ? capabilities.with("roots", JsonObject.EMPTY)
+          : capabilities;
+    }
+    JsonObject old = capabilities.without("extensions");
+    if (revision.isBefore(Revision.V2025_11_25)) {
+      boolean forms =
+          old.object("elicitation").containsKey("form") && !revision.isBefore(Revision.V2025_06_18);
+      old = old.withOptional("elicitation", forms ? JsonObject.EMPTY : null);
+    }
+    return old;
   }
 
   /** Adapts a notification's parameters. */
@@ -41,8 +109,7 @@ public final class Dialect {
         : params;
   }
 
-  /** Adapts what a client or server says about itself. */
-  public static JsonObject implementation(JsonObject info, Revision revision) {
+  private static JsonObject implementation(JsonObject info, Revision revision) {
     JsonObject old = labels(info, revision);
     return revision.isBefore(Revision.V2025_11_25)
         ? old.without("description").without("websiteUrl")
@@ -77,6 +144,31 @@ public final class Dialect {
     return cacheable
         ? JsonObject.of("ttlMs", 0, "cacheScope", "private").withAll(complete)
         : complete;
+  }
+
+  private static JsonObject initializeResult(JsonObject result, Revision revision) {
+    JsonObject capabilities = result.object("capabilities").without("extensions");
+    return result
+        .with("serverInfo", implementation(result.object("serverInfo"), revision))
+        .with(
+            "capabilities",
+            revision.isBefore(Revision.V2025_03_26)
+                ? capabilities.without("completions")
+                : capabilities);
+  }
+
+  private static JsonObject elicitation(JsonObject params, Revision revision) {
+    if (revision == Revision.V2025_11_25 && "url".equals(params.get("mode"))) {
+      return JsonObject.of("elicitationId", UUID.randomUUID().toString()).withAll(params);
+    }
+    return revision.isBefore(Revision.V2025_11_25) ? params.without("mode") : params;
+  }
+
+  private static JsonObject message(JsonObject message, Revision revision) {
+    return revision.isBefore(Revision.V2025_06_18)
+            && message.get("content") instanceof JsonObject block
+        ? message.with("content", content(block, revision))
+        : message;
   }
 
   private static JsonObject uncached(JsonObject result) {
@@ -192,10 +284,15 @@ public final class Dialect {
   /** What a list holds. Lambdas would do, but linking them would slow a server's start. */
   private enum Part {
     TOOL,
+    LISTED,
+    MESSAGE,
     CONTENT;
 
     JsonObject adapt(JsonObject element, Revision revision) {
-      return this == TOOL ? tool(element, revision) : content(element, revision);
+      if (this == TOOL || this == LISTED) {
+        return this == TOOL ? tool(element, revision) : labels(element, revision);
+      }
+      return this == MESSAGE ? message(element, revision) : content(element, revision);
     }
   }
 }

@@ -9,6 +9,7 @@ public final class Meta {
   public static final String CLIENT_INFO = "io.modelcontextprotocol/clientInfo";
   public static final String SERVER_INFO = "io.modelcontextprotocol/serverInfo";
   public static final String SUBSCRIPTION_ID = "io.modelcontextprotocol/subscriptionId";
+  public static final String LOG_LEVEL = "io.modelcontextprotocol/logLevel";
   public static final String PROGRESS_TOKEN = "progressToken";
 
   private Meta() {}

@@ -25,6 +25,7 @@ public final class PendingRequests {
   private static final int MAX_QUEUED_UPDATES = 10_000;
 
   private final Map<Object, Pending> byId = new ConcurrentHashMap<>();
+  private final PausableClock clock = new PausableClock();
   private volatile @Nullable TransportException ended;
 
   /**
@@ -69,6 +70,14 @@ public final class PendingRequests {
     if (pending != null) {
       pending.offer(new ProgressUpdate(params));
     }
+  }
+
+  /**
+   * Stops every timeout until the returned registration is closed. A server that is waiting for our
+   * user is not late, and on a shared channel nothing tells which request it is waiting in.
+   */
+  public Registration pauseTimeouts() {
+    return clock.pause();
   }
 
   /** Fails one request. */
@@ -123,11 +132,11 @@ public final class PendingRequests {
         Duration ceiling,
         @Nullable Consumer<ProgressUpdate> listener,
         @Nullable Cancellation cancellation) {
-      long start = System.nanoTime();
+      long start = clock.nanos();
       try (Registration ignored =
           cancellation == null ? null : cancellation.onCancel(() -> cancel("was cancelled"))) {
         while (true) {
-          long left = Threads.nanos(ceiling) - (System.nanoTime() - start);
+          long left = Threads.nanos(ceiling) - (clock.nanos() - start);
           Object event = next(Math.min(left, Threads.nanos(timeout)));
           if (event == null) {
             String cause =
@@ -196,14 +205,14 @@ public final class PendingRequests {
     }
 
     private synchronized @Nullable Object next(long nanos) throws InterruptedException {
-      long deadline = System.nanoTime() + nanos;
-      for (long left = nanos; outcome == null; left = deadline - System.nanoTime()) {
+      long deadline = clock.nanos() + nanos;
+      for (long left = nanos; outcome == null; left = deadline - clock.nanos()) {
         if (left <= 0) {
           return null;
         } else if (!updates.isEmpty()) {
           break;
         }
-        TimeUnit.NANOSECONDS.timedWait(this, left);
+        TimeUnit.NANOSECONDS.timedWait(this, Math.max(left, 1_000_000));
       }
       return updates.isEmpty() ? outcome : updates.poll();
     }

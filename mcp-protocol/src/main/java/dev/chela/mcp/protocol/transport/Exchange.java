@@ -1,10 +1,16 @@
 package dev.chela.mcp.protocol.transport;
 
+import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Message;
 import org.jspecify.annotations.Nullable;
 
 /** The way back to the sender of one message. Safe for any thread. */
 public interface Exchange {
+  /** Returns who sent the message. */
+  default Caller caller() {
+    return Caller.ANONYMOUS;
+  }
+
   /** Sends a notification or request that belongs to the request being served. */
   void send(Message message);
 

@@ -2,6 +2,7 @@ package dev.chela.mcp.protocol.transport;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.internal.Threads;
@@ -12,20 +13,32 @@ import dev.chela.mcp.protocol.internal.Threads;
  */
 public final class InMemoryTransport implements ClientTransport {
   private final Service server;
+  private final Caller caller;
 
-  private InMemoryTransport(Service server) {
+  private InMemoryTransport(Service server, Caller caller) {
+    this.caller = caller;
     this.server = server;
   }
 
   /** Returns a transport to {@code server}, which any number of clients may share. */
   public static InMemoryTransport to(Service server) {
-    return new InMemoryTransport(requireNonNull(server));
+    return new InMemoryTransport(requireNonNull(server), Caller.ANONYMOUS);
+  }
+
+  /** Returns a transport whose requests come from {@code caller}. */
+  public InMemoryTransport as(Caller caller) {
+    return new InMemoryTransport(server, requireNonNull(caller));
   }
 
   @Override
   public Channel open(Receiver receiver, Limits limits) {
     DuplexSession session =
         new DuplexSession() {
+          @Override
+          public Caller caller() {
+            return caller;
+          }
+
           @Override
           public void send(Message message) {
             receiver.received(copy(message, limits));

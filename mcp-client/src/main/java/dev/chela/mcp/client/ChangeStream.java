@@ -1,0 +1,110 @@
+package dev.chela.mcp.client;
+
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.McpTimeoutException;
+import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.PendingRequests;
+import dev.chela.mcp.protocol.internal.Threads;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The one {@code subscriptions/listen} request on which a stateless server sends its changes. */
+final class ChangeStream {
+  private static final Duration RETRY_DELAY = Duration.ofSeconds(1);
+
+  private record Open(
+      Link link, JsonObject asked, JsonObject granted, PendingRequests.Pending request) {}
+
+  private final Consumer<Link> resume;
+  private final Map<Object, CompletableFuture<JsonObject>> unacknowledged =
+      new ConcurrentHashMap<>();
+  private final AtomicReference<@Nullable Open> current = new AtomicReference<>();
+
+  /** Takes what to do once a stream that has ended may be opened again. */
+  ChangeStream(Consumer<Link> resume) {
+    this.resume = resume;
+  }
+
+  /**
+   * Makes the stream carry what a filter names, and returns what the server grants. A new stream is
+   * acknowledged before the old one ends, so that no change falls between them.
+   */
+  JsonObject listen(Link link, JsonObject filter) {
+    Open old = current.get();
+    if (old != null && old.link == link && old.asked.equals(filter)) {
+      return old.granted;
+    }
+    Open opened = filter.isEmpty() ? null : open(link, filter);
+    current.set(opened);
+    if (old != null) {
+      old.request.cancel("was replaced");
+    }
+    if (opened == null) {
+      return JsonObject.EMPTY;
+    }
+    // A stream can end while the link lives, as when one server of several is restarted.
+    opened.request.whenSettled(
+        () -> {
+          if (current.compareAndSet(opened, null)) {
+            retry(link);
+          }
+        });
+    return opened.granted;
+  }
+
+  void acknowledged(JsonObject params) {
+    Object id = params.object("_meta").get(Meta.SUBSCRIPTION_ID);
+    CompletableFuture<JsonObject> waiting = id == null ? null : unacknowledged.get(id);
+    if (waiting != null) {
+      waiting.complete(params.object("notifications"));
+    }
+  }
+
+  void retry(Link link) {
+    if (link.isAlive()) {
+      Threads.schedule(
+          RETRY_DELAY,
+          () -> {
+            if (link.isAlive()) {
+              resume.accept(link);
+            }
+          });
+    }
+  }
+
+  private Open open(Link link, JsonObject filter) {
+    Object id = link.nextId();
+    CompletableFuture<JsonObject> granted = new CompletableFuture<>();
+    unacknowledged.put(id, granted);
+    PendingRequests.Pending request =
+        link.send(id, "subscriptions/listen", JsonObject.of("notifications", filter), false);
+    request.whenSettled(() -> granted.complete(JsonObject.EMPTY));
+    try {
+      Open opened =
+          new Open(
+              link,
+              filter,
+              granted.get(Threads.nanos(link.settings.connectTimeout), TimeUnit.NANOSECONDS),
+              request);
+      // Throws if the request has failed.
+      request.poll(Duration.ZERO);
+      return opened;
+    } catch (TimeoutException | ExecutionException e) {
+      request.cancel("was not acknowledged");
+      throw new McpTimeoutException("subscriptions/listen was not acknowledged in time");
+    } catch (InterruptedException e) {
+      request.cancel("was interrupted");
+      throw Threads.interrupted("subscriptions/listen");
+    } finally {
+      unacknowledged.remove(id);
+    }
+  }
+}

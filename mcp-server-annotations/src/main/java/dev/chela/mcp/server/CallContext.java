@@ -1,0 +1,98 @@
+package dev.chela.mcp.server;
+
+import dev.chela.mcp.protocol.Caller;
+import dev.chela.mcp.protocol.Cancellation;
+import dev.chela.mcp.protocol.Implementation;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.LogLevel;
+import dev.chela.mcp.protocol.internal.Meta;
+
+/** What a handler can see and do of its {@link Call}. */
+final class CallContext implements RequestContext, Progress {
+  private final Call call;
+  private double lastProgress = Double.NEGATIVE_INFINITY;
+
+  CallContext(Call call) {
+    this.call = call;
+  }
+
+  @Override
+  public Caller caller() {
+    return call.caller();
+  }
+
+  @Override
+  public Progress progress() {
+    return this;
+  }
+
+  @Override
+  public Cancellation cancellation() {
+    return call.cancellation();
+  }
+
+  @Override
+  public JsonObject params() {
+    return call.params();
+  }
+
+  @Override
+  public Implementation clientInfo() {
+    return new Implementation(call.declared(Meta.CLIENT_INFO, Negotiation.CLIENT_INFO));
+  }
+
+  @Override
+  public JsonObject clientCapabilities() {
+    return call.clientCapabilities();
+  }
+
+  @Override
+  public JsonObject inputResponses() {
+    return call.rounds().responses;
+  }
+
+  @Override
+  public JsonObject requestState() {
+    return call.rounds().state;
+  }
+
+  @Override
+  public void log(LogLevel level, Object data) {
+    LogLevel least =
+        call.revision().isStateless()
+            ? LogLevel.find(meta().get(Meta.LOG_LEVEL))
+            : LogLevel.find(
+                call.connection.session.state().string(Negotiation.LOG_LEVEL, LogLevel.INFO.id()));
+    if (least != null && level.compareTo(least) >= 0) {
+      call.notify(
+          "notifications/message",
+          JsonObject.of("level", level.id())
+              .withOptional("logger", params().string("name"))
+              .with("data", call.connection.engine.settings.types.encode(data)));
+    }
+  }
+
+  /** The protocol requires progress to grow with every notification. */
+  @Override
+  public synchronized void report(double done, double total, String message) {
+    Object token = meta().get(Meta.PROGRESS_TOKEN);
+    if ((token instanceof String || token instanceof Number)
+        && Double.isFinite(done)
+        && done > lastProgress) {
+      lastProgress = done;
+      call.notify(
+          "notifications/progress",
+          JsonObject.builder()
+              .put(Meta.PROGRESS_TOKEN, token)
+              .put("progress", number(done))
+              .putOptional("total", total > 0 && Double.isFinite(total) ? number(total) : null)
+              .putOptional("message", message.isEmpty() ? null : message)
+              .build());
+    }
+  }
+
+  /** Counts go out as "3", not "3.0". */
+  private static Number number(double value) {
+    return value == (long) value ? (Number) (long) value : (Number) value;
+  }
+}

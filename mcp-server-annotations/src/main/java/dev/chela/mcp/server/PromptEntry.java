@@ -1,0 +1,88 @@
+package dev.chela.mcp.server;
+
+import dev.chela.mcp.protocol.Content;
+import dev.chela.mcp.protocol.Definition;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.PromptDefinition;
+import dev.chela.mcp.protocol.PromptMessage;
+import dev.chela.mcp.protocol.PromptResult;
+import dev.chela.mcp.protocol.ResourceContents;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.schema.DeclarationException;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A prompt: runs its handler, and makes messages of whatever comes out. */
+final class PromptEntry extends Entry {
+  private final List<PromptDefinition.Argument> arguments;
+
+  PromptEntry(PromptDefinition prompt, Handler handler) {
+    super(prompt.name(), new PromptDefinition(prompt.json().encodedOnce()), handler);
+    arguments = prompt.arguments();
+    if (key.isBlank()) {
+      throw new DeclarationException("A prompt needs a name.");
+    }
+  }
+
+  /** Returns whether a method that is declared to return this class can return a prompt. */
+  static boolean canReturn(Class<?> type) {
+    return type == Object.class
+        || Stream.of(
+                CharSequence.class,
+                Content.class,
+                ResourceContents.class,
+                PromptMessage.class,
+                PromptResult.class,
+                Collection.class,
+                CompletionStage.class)
+            .anyMatch(allowed -> allowed.isAssignableFrom(type));
+  }
+
+  @Override
+  String label() {
+    return "Prompt \"" + key + "\"";
+  }
+
+  @Override
+  JsonObject arguments(Call call) {
+    JsonObject given = Params.optionalObject(call.params(), "arguments");
+    List<String> missing =
+        arguments.stream()
+            .filter(argument -> argument.isRequired() && given.get(argument.name()) == null)
+            .map(Definition::name)
+            .toList();
+    if (!missing.isEmpty()) {
+      throw RpcException.invalidParams(
+          label() + " needs a value for: " + String.join(", ", missing));
+    }
+    return given;
+  }
+
+  @Override
+  JsonObject result(@Nullable Object value, Call call) {
+    if (value instanceof PromptResult result) {
+      return result.json();
+    }
+    Collection<?> turns = value instanceof Collection<?> all ? all : Collections.singleton(value);
+    return PromptResult.of(turns.stream().map(PromptEntry::message).toList()).json();
+  }
+
+  private static PromptMessage message(@Nullable Object turn) {
+    if (turn instanceof PromptMessage message) {
+      return message;
+    } else if (turn instanceof CharSequence text) {
+      return PromptMessage.user(text.toString());
+    } else if (turn instanceof Content content) {
+      return PromptMessage.user(content);
+    } else if (turn instanceof ResourceContents resource) {
+      return PromptMessage.user(Content.resource(resource));
+    }
+    throw new IllegalStateException(
+        "A prompt returns strings, Content or PromptMessage, but this one returned "
+            + (turn == null ? null : turn.getClass().getName()));
+  }
+}

@@ -1,0 +1,140 @@
+package dev.chela.mcp.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.internal.Threads;
+import java.nio.ByteBuffer;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import javax.crypto.Cipher;
+import javax.crypto.SecretKey;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Encrypts request state with AES-GCM, so that the client that carries it can neither read nor
+ * change it. The form is a version byte, a nonce and the ciphertext, in URL-safe Base64.
+ */
+final class Seal {
+  static final int KEY_BYTES = 32;
+
+  private static final byte VERSION = 1;
+  private static final int NONCE_BYTES = 12;
+  private static final int HEADER_BYTES = 1 + NONCE_BYTES;
+  private static final int MAX_STATE_BYTES = 1 << 20;
+  private static final Base64.Encoder BASE64 = Base64.getUrlEncoder().withoutPadding();
+
+  private final SecureRandom random = new SecureRandom();
+  private final List<SecretKey> keys;
+  private final Duration lifetime;
+
+  /**
+   * The first key seals and any opens. With none, a key is made that lasts as long as the process.
+   */
+  Seal(List<byte[]> keys, Duration lifetime) {
+    this.keys =
+        (keys.isEmpty() ? List.of(randomBytes(KEY_BYTES)) : keys)
+            .stream().<SecretKey>map(key -> new SecretKeySpec(key, "AES")).toList();
+    this.lifetime = lifetime;
+  }
+
+  /** Returns a short fingerprint of a JSON value, whatever the order of its members. */
+  static String digest(@Nullable Object json) {
+    try {
+      byte[] hash =
+          MessageDigest.getInstance("SHA-256").digest(Json.write(canonical(json)).getBytes(UTF_8));
+      return BASE64.encodeToString(hash);
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  String close(JsonObject state, Object binding) {
+    long expires = System.currentTimeMillis() + Threads.nanos(lifetime) / 1_000_000;
+    byte[] plain = JsonObject.of("expires", expires, "state", state).toString().getBytes(UTF_8);
+    if (plain.length > MAX_STATE_BYTES) {
+      throw new ToolException(
+          "The answers so far take "
+              + plain.length
+              + " bytes, and request state holds at most "
+              + MAX_STATE_BYTES
+              + ".");
+    }
+    byte[] header = randomBytes(HEADER_BYTES);
+    header[0] = VERSION;
+    try {
+      byte[] encrypted = cipher(Cipher.ENCRYPT_MODE, keys.get(0), header, binding).doFinal(plain);
+      return BASE64.encodeToString(
+          ByteBuffer.allocate(HEADER_BYTES + encrypted.length).put(header).put(encrypted).array());
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("This JVM cannot encrypt with AES-GCM", e);
+    }
+  }
+
+  /** Every fault gets the same error, which tells a forger nothing. */
+  JsonObject open(String sealed, Object binding) {
+    byte[] bytes = decode(sealed);
+    for (SecretKey key :
+        bytes.length >= HEADER_BYTES + 16 && bytes[0] == VERSION ? keys : List.<SecretKey>of()) {
+      try {
+        byte[] plain =
+            cipher(Cipher.DECRYPT_MODE, key, bytes, binding)
+                .doFinal(bytes, HEADER_BYTES, bytes.length - HEADER_BYTES);
+        JsonObject envelope = JsonObject.parse(new String(plain, UTF_8));
+        if (envelope.get("expires") instanceof Number expires
+            && expires.longValue() > System.currentTimeMillis()) {
+          return envelope.object("state");
+        }
+      } catch (GeneralSecurityException e) {
+        // An older key may have sealed it.
+      }
+    }
+    throw RpcException.invalidParams(
+        "The requestState is invalid or has expired. Send the request again without it.");
+  }
+
+  private static byte[] decode(String sealed) {
+    try {
+      byte[] bytes =
+          Base64.getUrlDecoder().decode(sealed.length() > 2 * MAX_STATE_BYTES ? "" : sealed);
+      // The decoder overlooks changes to the unused bits of the last character.
+      return BASE64.encodeToString(bytes).equals(sealed) ? bytes : new byte[0];
+    } catch (IllegalArgumentException e) {
+      return new byte[0];
+    }
+  }
+
+  private static Cipher cipher(int mode, SecretKey key, byte[] header, Object binding)
+      throws GeneralSecurityException {
+    Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+    cipher.init(mode, key, new GCMParameterSpec(128, header, 1, NONCE_BYTES));
+    cipher.updateAAD(digest(binding).getBytes(UTF_8));
+    return cipher;
+  }
+
+  private static @Nullable Object canonical(@Nullable Object json) {
+    if (json instanceof Map<?, ?> object) {
+      Map<String, @Nullable Object> sorted = new TreeMap<>();
+      object.forEach((name, value) -> sorted.put(String.valueOf(name), canonical(value)));
+      return sorted;
+    }
+    return json instanceof List<?> list ? list.stream().map(Seal::canonical).toList() : json;
+  }
+
+  private byte[] randomBytes(int count) {
+    byte[] bytes = new byte[count];
+    random.nextBytes(bytes);
+    return bytes;
+  }
+}

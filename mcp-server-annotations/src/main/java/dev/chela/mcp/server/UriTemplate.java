@@ -1,0 +1,229 @@
+package dev.chela.mcp.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.schema.DeclarationException;
+import java.net.URLDecoder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Matches URIs against an RFC 6570 template, in time linear in their length.
+ *
+ * <p>{@code {a}} takes one path segment, {@code {+a}} and {@code {#a}} any text, and {@code {/a}}
+ * and {@code {.a}} a segment after that mark; {@code {/a*}} takes a list of segments. {@code
+ * {?a,b}} and {@code {&c}} end a template, and take optional query parameters in any order.
+ */
+final class UriTemplate {
+  /** Literal text, or a variable that takes one or more characters other than its stops. */
+  private record Part(String text, @Nullable String stops, boolean exploded) {}
+
+  private final String template;
+  private final List<Part> parts = new ArrayList<>();
+
+  /** Whether each query parameter is a list. */
+  private final Map<String, Boolean> query = new LinkedHashMap<>();
+
+  private char queryMark;
+  private final Set<String> variables = new LinkedHashSet<>();
+
+  UriTemplate(String template) {
+    this.template = template;
+    for (int at = 0; at < template.length(); ) {
+      int open = template.indexOf('{', at);
+      int close = template.indexOf('}', at);
+      if (open < 0 ? close >= 0 : close < open) {
+        throw mistake("its braces do not pair up");
+      } else if (open == at) {
+        expression(template.substring(open + 1, close));
+        at = close + 1;
+      } else {
+        int end = open < 0 ? template.length() : open;
+        add(new Part(template.substring(at, end), null, false));
+        at = end;
+      }
+    }
+  }
+
+  Set<String> variables() {
+    return variables;
+  }
+
+  boolean isOptional(String variable) {
+    return query.containsKey(variable);
+  }
+
+  /** Returns how much of the template is fixed text. Of several that match, the highest wins. */
+  int specificity() {
+    return parts.stream()
+        .filter(part -> part.stops == null)
+        .mapToInt(part -> part.text.length())
+        .sum();
+  }
+
+  /**
+   * Returns the decoded variables, or null if the URI does not match.
+   *
+   * @throws RpcException if a value is badly encoded, or would lead out of a folder
+   */
+  @Nullable JsonObject match(String uri) {
+    if (!parts.isEmpty() && parts.get(0).stops == null && !uri.startsWith(parts.get(0).text)) {
+      return null;
+    }
+    int mark =
+        query.isEmpty()
+            ? -1
+            : uri.indexOf(
+                queryMark,
+                parts.isEmpty() || parts.get(0).stops != null ? 0 : parts.get(0).text.length());
+    String path = mark < 0 ? uri : uri.substring(0, mark);
+    BitSet[] fits = fits(path);
+    if (!fits[0].get(0)) {
+      return null;
+    }
+    JsonObject.Builder values = JsonObject.builder();
+    int at = 0;
+    for (int i = 0; i < parts.size(); i++) {
+      Part part = parts.get(i);
+      int end = at + part.text.length();
+      if (part.stops != null) {
+        end = fits[i + 1].previousSetBit(stop(path, at, part.stops));
+        String raw = path.substring(at, end);
+        values.put(
+            part.text,
+            part.exploded
+                ? Stream.of(raw.split("/", -1)).map(UriTemplate::segment).toList()
+                : segment(raw));
+      }
+      at = end;
+    }
+    return mark < 0 ? values.build() : values.build().withAll(parameters(uri.substring(mark + 1)));
+  }
+
+  /**
+   * For each part, the positions from which it and the parts after it match the rest of the text.
+   */
+  private BitSet[] fits(String text) {
+    BitSet[] fits = new BitSet[parts.size() + 1];
+    Arrays.setAll(fits, unused -> new BitSet());
+    fits[parts.size()].set(text.length());
+    for (int i = parts.size() - 1; i >= 0; i--) {
+      Part part = parts.get(i);
+      for (int at = text.length() - 1; at >= 0; at--) {
+        boolean fit =
+            part.stops == null
+                ? fits[i + 1].get(at + part.text.length()) && text.startsWith(part.text, at)
+                : part.stops.indexOf(text.charAt(at)) < 0
+                    && (fits[i + 1].get(at + 1) || fits[i].get(at + 1));
+        if (fit) {
+          fits[i].set(at);
+        }
+      }
+    }
+    return fits;
+  }
+
+  private JsonObject parameters(String text) {
+    Map<String, List<String>> found = new LinkedHashMap<>();
+    for (String pair : text.split("&", -1)) {
+      String[] sides = pair.split("=", 2);
+      if (query.containsKey(sides[0])) {
+        found
+            .computeIfAbsent(sides[0], unused -> new ArrayList<>())
+            .add(sides.length == 1 ? "" : decode(sides[1]));
+      }
+    }
+    JsonObject.Builder values = JsonObject.builder();
+    found.forEach(
+        (name, all) -> values.put(name, Boolean.TRUE.equals(query.get(name)) ? all : all.get(0)));
+    return values.build();
+  }
+
+  private void expression(String expression) {
+    char operator =
+        !expression.isEmpty() && "+#/.?&".indexOf(expression.charAt(0)) >= 0
+            ? expression.charAt(0)
+            : ' ';
+    String[] names = expression.substring(operator == ' ' ? 0 : 1).split(",", -1);
+    for (int i = 0; i < names.length; i++) {
+      boolean exploded = names[i].endsWith("*") && "/?&".indexOf(operator) >= 0;
+      String name = exploded ? names[i].substring(0, names[i].length() - 1) : names[i];
+      if (!name.matches("\\w[\\w.-]*")) {
+        throw mistake(
+            "{"
+                + expression
+                + "} is not supported. Use {a}, {+a}, {#a}, {/a}, {/a*}, {.a}, {?a} or {&a}");
+      } else if (!variables.add(name)) {
+        throw mistake("it has the variable " + name + " twice");
+      } else if (operator == '?' || operator == '&') {
+        queryMark = query.isEmpty() ? operator : queryMark;
+        query.put(name, exploded);
+        continue;
+      }
+      String lead =
+          operator == '/' || operator == '.' || (operator == '#' && i == 0)
+              ? String.valueOf(operator)
+              : i > 0 ? "," : "";
+      if (!lead.isEmpty()) {
+        add(new Part(lead, null, false));
+      }
+      add(
+          new Part(
+              name,
+              operator == '+' || operator == '#'
+                  ? ""
+                  : exploded ? "?#" : operator == '.' ? "/?#." : "/?#",
+              exploded));
+    }
+  }
+
+  private void add(Part part) {
+    if (!query.isEmpty()) {
+      throw mistake("query variables must come last");
+    }
+    parts.add(part);
+  }
+
+  private DeclarationException mistake(String problem) {
+    return new DeclarationException(
+        "The URI template " + Json.describe(template) + " cannot be used: " + problem + ".");
+  }
+
+  private static int stop(String text, int from, String stops) {
+    int at = from;
+    while (at < text.length() && stops.indexOf(text.charAt(at)) < 0) {
+      at++;
+    }
+    return at;
+  }
+
+  /** Handlers make paths of these values, and rarely think of an encoded "../". */
+  private static String segment(String raw) {
+    String value = decode(raw);
+    if (value.indexOf('\0') >= 0 || ("/" + value.replace('\\', '/') + "/").contains("/../")) {
+      throw RpcException.invalidParams(
+          "A resource's URI cannot hold \"..\" or NUL, but has " + Json.describe(raw));
+    }
+    return value;
+  }
+
+  private static String decode(String raw) {
+    try {
+      return URLDecoder.decode(raw.replace("+", "%2B"), UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw RpcException.invalidParams(
+          Json.describe(raw) + " in the URI has a % that starts no escape; write it as %25");
+    }
+  }
+}
