@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * beside the class file, so that shading moves the two together.
  *
  * <p>A property is named {@code key.fact} or {@code key.position.fact}. The key is a method, as in
- * {@code add(int,int)}, an enum constant, or {@link #COMPONENTS}. Types go by their simple names,
- * which shading leaves alone.
+ * {@code add(int,int)}, an enum constant, a {@linkplain #propertyKey bean property}, {@link #TYPE}
+ * or {@link #COMPONENTS}. Types go by their simple names, which shading leaves alone.
  */
 public final class SourceNotes {
   /** The property that holds the format's version. */
@@ -29,6 +29,9 @@ public final class SourceNotes {
 
   /** The key of a record's components. */
   public static final String COMPONENTS = "record()";
+
+  /** The key of the class itself. */
+  public static final String TYPE = "class";
 
   /** The fact that is a parameter's name. */
   public static final String NAME = "name";
@@ -108,6 +111,34 @@ public final class SourceNotes {
   /** Returns the key of a method, given the simple names of its erased parameter types. */
   public static String key(String name, List<String> types) {
     return name + "(" + String.join(",", types) + ")";
+  }
+
+  /** Returns the key of a bean property, which is the same for a field xPos and for getXPos(). */
+  public static String propertyKey(String javaName) {
+    return javaName.isEmpty()
+        ? "#"
+        : "#" + Character.toLowerCase(javaName.charAt(0)) + javaName.substring(1);
+  }
+
+  /**
+   * Returns the description of a bean property of a class or its supertypes, or an empty string.
+   *
+   * @param javaName the field's name, or an accessor's without its "get", "is" or "set"
+   */
+  public static String property(Class<?> type, String javaName) {
+    String doc = of(type).get(propertyKey(javaName), DOC);
+    if (doc.isEmpty() && type.getSuperclass() != null) {
+      doc = property(type.getSuperclass(), javaName);
+    }
+    for (Class<?> contract : type.getInterfaces()) {
+      doc = doc.isEmpty() ? property(contract, javaName) : doc;
+    }
+    return doc;
+  }
+
+  /** Returns the description of a bean, record or sealed type itself, or an empty string. */
+  public static String type(Class<?> type) {
+    return of(type).get(TYPE, DOC);
   }
 
   /** Returns a fact about a method or constant, or an empty string. */

@@ -15,6 +15,10 @@ final class Comment {
   private static final Pattern RETURN_LEAD =
       Pattern.compile("(?i:returns? )?(?:(The|An?|True|Whether) )?");
 
+  private static final Pattern SECTION =
+      Pattern.compile(
+          "(?im)^[ \\t*]*[-*]{2,}[ \\t]*([GS]ETTER|WITH(?:ER|BY)?)[ \\t]*[-*]{2,}[ \\t]*$");
+
   /** The description, then each block tag from its {@code @} on. */
   private final List<String> parts = new ArrayList<>();
 
@@ -38,6 +42,23 @@ final class Comment {
       part.append('\n');
     }
     parts.add(part.toString());
+  }
+
+  /** Returns what follows a line of Lombok's such as "-- GETTER --"; "" is the part before any. */
+  Comment section(String name) {
+    String text = String.join("", parts);
+    Matcher heading = SECTION.matcher(text);
+    String current = "";
+    int start = 0;
+    while (heading.find()) {
+      if (current.equalsIgnoreCase(name)) {
+        return new Comment(text.substring(start, heading.start()), markdown, constants);
+      }
+      current = heading.group(1);
+      start = heading.end();
+    }
+    return new Comment(
+        current.equalsIgnoreCase(name) ? text.substring(start) : "", markdown, constants);
   }
 
   String description(String inherited) {

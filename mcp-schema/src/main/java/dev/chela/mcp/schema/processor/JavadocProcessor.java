@@ -36,8 +36,8 @@ import javax.tools.StandardLocation;
 
 /**
  * Records Javadoc and parameter names in a resource beside each class that may need them: one with
- * annotated methods, an interface, an abstract class, a record or an enum. It generates no code and
- * claims no annotations.
+ * annotated methods, an interface, an abstract class, a record, an enum or a bean. It generates no
+ * code and claims no annotations.
  */
 public final class JavadocProcessor extends AbstractProcessor {
   /** Called by the compiler. */
@@ -64,6 +64,7 @@ public final class JavadocProcessor extends AbstractProcessor {
       boolean hasMethods = addMethods(type, comments, facts);
       addComponents(type, comments, facts);
       addConstants(type, comments, facts);
+      addProperties(type, comments, facts);
       facts.values().removeIf(String::isEmpty);
       if (hasMethods || !facts.isEmpty()) {
         write(type, facts);
@@ -141,6 +142,17 @@ public final class JavadocProcessor extends AbstractProcessor {
         facts.put(
             member.getSimpleName() + "." + SourceNotes.DOC, comments.of(member).description(""));
       }
+    }
+  }
+
+  private static void addProperties(
+      TypeElement type, Comments comments, Map<String, String> facts) {
+    Map<String, String> properties = new BeanProperties(type, comments).descriptions();
+    properties.forEach((key, text) -> facts.put(key + "." + SourceNotes.DOC, text));
+    if (!properties.isEmpty()
+        || type.getKind() == ElementKind.RECORD
+        || type.getModifiers().contains(Modifier.SEALED)) {
+      facts.put(SourceNotes.TYPE + "." + SourceNotes.DOC, comments.of(type).description(""));
     }
   }
 
