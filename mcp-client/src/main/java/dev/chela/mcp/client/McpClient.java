@@ -30,6 +30,7 @@ import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.internal.Topic;
 import dev.chela.mcp.protocol.transport.ClientTransport;
+import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.JsonTypes;
 import java.time.Duration;
 import java.util.List;
@@ -104,6 +105,18 @@ public final class McpClient implements AutoCloseable {
   /** Calls a tool with options for this call alone. */
   public ToolResult callTool(String name, Map<String, ?> arguments, CallOptions options) {
     return with(options).callTool(name, arguments);
+  }
+
+  /**
+   * Returns an implementation of an interface whose abstract methods call the server's tools. A
+   * method calls the tool of its name, also in snake or kebab case, or the one in its {@link
+   * ToolName}. It passes on a {@link CallOptions} parameter, and throws {@link ToolCallException}
+   * if the tool fails.
+   *
+   * @throws DeclarationException with every way in which the interface does not fit the tools
+   */
+  public <T> T proxy(Class<T> type) {
+    return TypedClient.create(this, type, connector.settings.types);
   }
 
   /** Returns the resources on every page; none if the server does not offer resources. */

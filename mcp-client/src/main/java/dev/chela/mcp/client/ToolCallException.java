@@ -1,0 +1,32 @@
+package dev.chela.mcp.client;
+
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.ToolResult;
+
+/** A tool that was called through a {@linkplain McpClient#proxy typed client} gave an error. */
+public final class ToolCallException extends McpException {
+  private final String tool;
+  private final ToolResult result;
+
+  ToolCallException(String tool, ToolResult result) {
+    super(
+        "Tool "
+            + Json.describe(tool)
+            + (result.text().isBlank()
+                ? " failed, and gave no text"
+                : " failed: " + result.text()));
+    this.tool = tool;
+    this.result = result;
+  }
+
+  /** Returns the tool's name. */
+  public String tool() {
+    return tool;
+  }
+
+  /** Returns the whole result. */
+  public ToolResult result() {
+    return result;
+  }
+}
