@@ -25,6 +25,11 @@
       <artifactId>mcp-client</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.langchain4j</groupId>
+      <artifactId>langchain4j</artifactId>
+      <version>1.24.0</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,0 +1,391 @@
+package dev.chela.mcp.client.catalogue;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.chela.mcp.client.CallOptions;
+import dev.chela.mcp.client.CatalogueAccess;
+import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonException;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.Registration;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.ToolDefinition;
+import dev.chela.mcp.protocol.ToolResult;
+import dev.chela.mcp.protocol.internal.Spelling;
+import dev.chela.mcp.protocol.internal.Threads;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tools of many servers, under names that any model provider accepts.
+ *
+ * <p>A server is started when it is first needed, and all callers share it. One that is dead or
+ * hangs costs only its own tools. Any number of threads may use a catalogue.
+ *
+ * <p>A tool's name is {@code server__tool}, cleaned and cut to match {@code
+ * [a-zA-Z][a-zA-Z0-9_-]{0,63}}. Names are distinct even if case is ignored, and do not depend on
+ * which servers are up. For the life of a catalogue, a name never passes to another tool.
+ */
+public final class Catalogue implements AutoCloseable {
+  private final Patience patience;
+  private final Names names = new Names();
+  private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+  private final Executor listenerQueue = CatalogueAccess.listenerQueue();
+
+  /** Every server that has been put, in that order, including those that were removed. */
+  private final List<Server> servers = new CopyOnWriteArrayList<>();
+
+  private final Map<String, Server> byName = new ConcurrentHashMap<>();
+  private volatile boolean closed;
+
+  private Catalogue(Patience patience) {
+    this.patience = patience;
+  }
+
+  /** Returns an empty catalogue with the default settings. */
+  public static Catalogue create() {
+    return builder().build();
+  }
+
+  /** Starts describing a catalogue. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Adds or replaces a server, with all of its tools. */
+  public void put(String server, McpClient.Builder client) {
+    put(server, client, tool -> true);
+  }
+
+  /** Adds or replaces a server, with the tools that pass a filter. */
+  public void put(String server, McpClient.Builder client, Predicate<ToolDefinition> filter) {
+    requireNonNull(client);
+    put(server, () -> client, filter);
+  }
+
+  /**
+   * Adds or replaces a server, without connecting. Calls to one that is replaced run to their end.
+   *
+   * @param client asked for each new connection; if it throws, that server alone has failed
+   * @param filter sees tools as the server lists them; one that it refuses cannot be called either
+   */
+  public synchronized void put(
+      String server, Supplier<McpClient.Builder> client, Predicate<ToolDefinition> filter) {
+    requireOpen();
+    Connection.Source source =
+        new Connection.Source(requireNonNull(client), requireNonNull(filter));
+    if (!byName.containsKey(server)) {
+      names.prefix(server);
+      Server added = new Server(server, names, patience, this::changed);
+      byName.put(server, added);
+      servers.add(added);
+    }
+    requireNonNull(byName.get(server)).reset(source);
+    changed();
+  }
+
+  /** Removes a server, and returns whether it was there. Calls to it run to their end. */
+  public boolean remove(String server) {
+    Server known = byName.get(server);
+    boolean removed = known != null && known.reset(null);
+    if (removed) {
+      changed();
+    }
+    return removed;
+  }
+
+  /**
+   * Returns every server's tools. Servers that have not been listed are asked in parallel; one that
+   * fails or outlasts the {@linkplain Builder#listWait wait} is left out until it answers. A server
+   * that has been listed keeps its tools while it is idle or down.
+   */
+  public List<CatalogueTool> tools() {
+    return tools(server -> true);
+  }
+
+  /** Like {@link #tools()}, for the servers whose names pass a test. No other is started. */
+  public List<CatalogueTool> tools(Predicate<String> serverNames) {
+    requireOpen();
+    List<Server> chosen = servers.stream().filter(server -> serverNames.test(server.name)).toList();
+    chosen.stream().map(Server::update).toList().forEach(Runnable::run);
+    return knownTools(chosen);
+  }
+
+  /**
+   * Returns the tool of this name, if there is one. Only its own server is started.
+   *
+   * @throws McpException if that server is unavailable
+   */
+  public Optional<CatalogueTool> find(String name) {
+    return withTool(name, new CallOptions(), (server, lease, tool) -> tool);
+  }
+
+  /** Calls a tool with the default options. */
+  public ToolResult call(String name, @Nullable String arguments) {
+    return call(name, arguments, new CallOptions());
+  }
+
+  /** Calls a tool with the JSON text that a model wrote. Null or blank text means no arguments. */
+  public ToolResult call(String name, @Nullable String arguments, CallOptions options) {
+    JsonObject json;
+    try {
+      json = parse(arguments);
+    } catch (JsonException e) {
+      return ToolResult.error(
+          "%s was not called. Send its arguments as one JSON object. %s"
+              .formatted(Json.describe(name), e.getMessage()));
+    }
+    return call(name, json, options);
+  }
+
+  /**
+   * Calls a tool, starting only its own server, and returns its result unchanged. An unknown name
+   * or a failure of the server is an error result that is written for a model.
+   *
+   * @throws CancellationException if the call is cancelled or its thread is interrupted
+   */
+  public ToolResult call(String name, JsonObject arguments, CallOptions options) {
+    try {
+      return withTool(
+              name, options, (server, lease, tool) -> send(server, lease, tool, arguments, options))
+          .orElseGet(() -> unknown(name));
+    } catch (McpException e) {
+      return ToolResult.error(
+          "%s was not called, because server %s is unavailable. %s"
+              .formatted(Json.describe(name), Json.describe(names.owner(name)), e.getMessage()));
+    }
+  }
+
+  /**
+   * Lends a server's client, as for its resources and prompts. The connection stays open while
+   * {@code work} runs; do not keep or close the client. The tool filter does not apply to it.
+   *
+   * @throws IllegalArgumentException if there is no such server
+   * @throws McpException if the server is unavailable
+   */
+  public <T extends @Nullable Object> T withClient(String server, Function<McpClient, T> work) {
+    return withClient(server, new CallOptions(), work);
+  }
+
+  /** Lends a client that has these options, which also bound the wait for the connection. */
+  public <T extends @Nullable Object> T withClient(
+      String server, CallOptions options, Function<McpClient, T> work) {
+    Server known = server(server);
+    Server.Lease lease = known.lease(options, false);
+    try {
+      return known.use(lease, client -> work.apply(client.with(options)));
+    } finally {
+      known.release(lease.connection());
+    }
+  }
+
+  /**
+   * Returns a name among a server's for a tool that the host provides itself; the same one each
+   * time. List the server first, so that its own tools have the first choice.
+   *
+   * @throws IllegalArgumentException if there is no such server
+   */
+  public String reserveName(String server, String tool) {
+    return names.reserve(server(server).name, tool);
+  }
+
+  /** Returns how each server stands, in the order in which they were first put. Starts none. */
+  public List<ServerStatus> status() {
+    return servers.stream().filter(Server::exists).map(Server::status).toList();
+  }
+
+  /**
+   * Runs {@code listener} when {@link #tools()} may give something new. Listeners run one at a time
+   * on a thread of the catalogue's, and may call it.
+   */
+  public Registration onChange(Runnable listener) {
+    requireNonNull(listener);
+    // Wrapped, so that a listener which is added twice is two registrations.
+    Runnable registered =
+        () -> {
+          if (!closed) {
+            listener.run();
+          }
+        };
+    listeners.add(registered);
+    return () -> listeners.remove(registered);
+  }
+
+  /** Fails the calls in flight and ends every connection. Child processes have gone on return. */
+  @Override
+  public void close() {
+    synchronized (this) {
+      closed = true;
+    }
+    servers.stream().map(Server::close).toList().forEach(CompletableFuture::join);
+  }
+
+  private interface ToolWork<T> {
+    T apply(Server server, Server.Lease lease, CatalogueTool tool);
+  }
+
+  private <T> Optional<T> withTool(String name, CallOptions options, ToolWork<T> work) {
+    requireOpen();
+    String owner = names.owner(name);
+    Server server = owner == null ? null : byName.get(owner);
+    // A miss is checked against a new list: the notice of a new tool may be late, or never come.
+    for (int attempt = 0; attempt < 2 && server != null && server.exists(); attempt++) {
+      Server.Lease lease = server.lease(options, attempt > 0);
+      try {
+        CatalogueTool tool = lease.tools().get(name);
+        if (tool != null && lease.connection().source.filter().test(tool.original())) {
+          return Optional.of(work.apply(server, lease, tool));
+        }
+      } finally {
+        server.release(lease.connection());
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static ToolResult send(
+      Server server,
+      Server.Lease lease,
+      CatalogueTool tool,
+      JsonObject arguments,
+      CallOptions options) {
+    try {
+      return server.use(
+          lease, client -> client.callTool(tool.original().name(), arguments, options));
+    } catch (RpcException e) {
+      return ToolResult.error(
+          "Server %s answered %s with error %d: %s%s"
+              .formatted(
+                  Json.describe(server.name),
+                  Json.describe(tool.name()),
+                  e.code(),
+                  e.getMessage(),
+                  e.data() == null ? "" : "\n" + Json.write(e.data())));
+    } catch (McpException e) {
+      return ToolResult.error(
+          "Server %s gave no result for %s. The tool may have run, so check before repeating it. %s"
+              .formatted(Json.describe(server.name), Json.describe(tool.name()), e.getMessage()));
+    }
+  }
+
+  private ToolResult unknown(String name) {
+    List<CatalogueTool> known = knownTools(servers);
+    List<String> unqualified =
+        known.stream()
+            .filter(tool -> tool.original().name().equals(name))
+            .map(tool -> Json.describe(tool.name()))
+            .limit(10)
+            .toList();
+    return ToolResult.error(
+        "There is no tool named "
+            + Json.describe(name)
+            + "."
+            + (unqualified.isEmpty()
+                ? Spelling.suggestion(name, known.stream().map(CatalogueTool::name).toList())
+                : " Did you mean " + String.join(" or ", unqualified) + "?"));
+  }
+
+  private static JsonObject parse(@Nullable String arguments) {
+    Object value = arguments == null || arguments.isBlank() ? null : Json.parse(arguments);
+    // Models sometimes quote the whole object.
+    if (value instanceof String quoted && quoted.stripLeading().startsWith("{")) {
+      value = Json.parse(quoted);
+    }
+    if (value == null || value instanceof JsonObject) {
+      return value == null ? JsonObject.EMPTY : (JsonObject) value;
+    }
+    throw new JsonException("Got " + (value instanceof List ? "an array." : "a single value."));
+  }
+
+  private static List<CatalogueTool> knownTools(List<Server> servers) {
+    return servers.stream().flatMap(server -> server.knownTools().stream()).toList();
+  }
+
+  private Server server(String name) {
+    requireOpen();
+    Server server = byName.get(name);
+    if (server == null || !server.exists()) {
+      throw new IllegalArgumentException(
+          "There is no server named "
+              + Json.describe(name)
+              + "."
+              + Spelling.suggestion(name, status().stream().map(ServerStatus::name).toList()));
+    }
+    return server;
+  }
+
+  private void changed() {
+    listeners.forEach(listenerQueue::execute);
+  }
+
+  private void requireOpen() {
+    if (closed) {
+      throw new IllegalStateException("The catalogue is closed");
+    }
+  }
+
+  /** Describes a catalogue. Each setter checks its value at once. */
+  public static final class Builder {
+    private Duration listWait = Duration.ofSeconds(5);
+    private @Nullable Duration idleTimeout = Duration.ofMinutes(10);
+    private int failuresToPause = 3;
+    private Duration firstPause = Duration.ofSeconds(5);
+    private Duration longestPause = Duration.ofMinutes(5);
+
+    private Builder() {}
+
+    /** Sets how long {@link Catalogue#tools()} waits for a server; the default is 5 seconds. */
+    public Builder listWait(Duration wait) {
+      listWait = Threads.requirePositive("listWait", wait);
+      return this;
+    }
+
+    /** Sets how long a server may go unused before it is shut down; the default is 10 minutes. */
+    public Builder idleTimeout(Duration timeout) {
+      idleTimeout = Threads.requirePositive("idleTimeout", timeout);
+      return this;
+    }
+
+    /** Switches idle shutdown off, as for servers that keep state in memory. */
+    public Builder keepConnections() {
+      idleTimeout = null;
+      return this;
+    }
+
+    /**
+     * Sets how many failures in a row pause a server, and for how long. Each further failure
+     * doubles the pause, up to the longest. The defaults are 3, 5 seconds and 5 minutes.
+     */
+    public Builder pauseAfter(int failures, Duration first, Duration longest) {
+      if (failures < 1) {
+        throw new IllegalArgumentException("failures must be positive, but was " + failures);
+      } else if (longest.compareTo(Threads.requirePositive("The first pause", first)) < 0) {
+        throw new IllegalArgumentException(
+            "The longest pause, " + longest + ", is shorter than the first, " + first);
+      }
+      failuresToPause = failures;
+      firstPause = first;
+      longestPause = longest;
+      return this;
+    }
+
+    /** Returns an empty catalogue. */
+    public Catalogue build() {
+      return new Catalogue(
+          new Patience(listWait, idleTimeout, failuresToPause, firstPause, longestPause));
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.chela.mcp.client.catalogue;
+
+import dev.chela.mcp.protocol.Content;
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonException;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.ResourceContents;
+import dev.chela.mcp.protocol.ResourceDefinition;
+import dev.chela.mcp.protocol.ToolResult;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Renders a tool's result for a model that takes only text. */
+public final class ModelText {
+  private ModelText() {}
+
+  /**
+   * Returns the result as text. Text blocks stay as they are, structured content is added unless a
+   * block repeats it, and what text cannot carry, such as an image, is named in brackets. A failed
+   * result starts with {@code Error:}.
+   */
+  public static String of(ToolResult result) {
+    List<Content> blocks = result.content();
+    StringJoiner parts = new StringJoiner("\n");
+    blocks.forEach(block -> parts.add(text(block)));
+    Object structured = result.structuredContent();
+    if (structured != null && blocks.stream().noneMatch(block -> repeats(block, structured))) {
+      parts.add(Json.write(structured));
+    }
+    String text = parts.toString();
+    if (result.isError()) {
+      return "Error: " + (text.isBlank() ? "the tool failed, and did not say why." : text);
+    }
+    // Some providers refuse an empty message.
+    return text.isBlank() ? "[The tool succeeded, with no output]" : text;
+  }
+
+  private static String text(Content block) {
+    if (block instanceof Content.Text text) {
+      return text.text();
+    } else if (block instanceof Content.Media media) {
+      return label(media.type() + " not shown", media.mimeType(), size(media::data));
+    } else if (block instanceof Content.ResourceLink link) {
+      ResourceDefinition target = link.resource();
+      return label("link", target.uri(), target.title(), target.mimeType(), target.description());
+    } else if (block instanceof Content.EmbeddedResource embedded) {
+      ResourceContents held = embedded.contents();
+      return held.text() == null
+          ? label("binary resource not shown", held.uri(), held.mimeType(), size(held::bytes))
+          : label("resource", held.uri(), held.mimeType()) + "\n" + held.text();
+    }
+    return Json.write(block);
+  }
+
+  private static String label(String kind, @Nullable String... facts) {
+    return Stream.of(facts)
+        .filter(fact -> fact != null && !fact.isEmpty())
+        .collect(Collectors.joining(", ", "[" + kind + ": ", "]"));
+  }
+
+  private static String size(Supplier<byte[]> data) {
+    try {
+      return data.get().length + " bytes";
+    } catch (IllegalArgumentException e) {
+      return "not valid Base64";
+    }
+  }
+
+  /** A server that must send an object puts its text, or a list, under a name that says nothing. */
+  private static boolean repeats(Content block, Object structured) {
+    if (!(block instanceof Content.Text text)) {
+      return false;
+    }
+    List<@Nullable Object> forms = new ArrayList<>(List.of(structured));
+    if (structured instanceof JsonObject wrapper
+        && wrapper.size() == 1
+        && (wrapper.containsKey("result") || wrapper.containsKey("content"))) {
+      forms.addAll(wrapper.values());
+    }
+    try {
+      return forms.contains(text.text()) || forms.contains(Json.parse(text.text()));
+    } catch (JsonException e) {
+      // Prose, which cannot be the same.
+      return false;
+    }
+  }
+}
