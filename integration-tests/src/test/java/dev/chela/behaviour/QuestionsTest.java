@@ -13,9 +13,11 @@ import dev.chela.mcp.protocol.Elicitation;
 import dev.chela.mcp.protocol.ElicitationResult;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.Root;
 import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.SamplingRequest;
 import dev.chela.mcp.protocol.SamplingResult;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
@@ -49,6 +51,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -531,5 +534,56 @@ class QuestionsTest extends Rig {
             "Mistakes.deep, parameter 'form': The field 'extras' does not fit in a form",
             "Mistakes.circular, parameter 'a': its question depends on its own answer",
             "Mistakes.mistyped, parameter 'n': its resolver text must return Question<Integer>");
+  }
+
+  @Test
+  void aKnownRefusalIsNoYes() {
+    assertThat(Question.answered(Confirmation.DECLINED).read(JsonObject.EMPTY))
+        .isEqualTo(new Answer<>(Confirmation.DECLINED, Optional.empty()));
+  }
+
+  @Test
+  void aVisitThatDidNotHelpIsNotAskedForAgain() {
+    ScriptedServer old =
+        new ScriptedServer()
+            .on(
+                "tools/call",
+                request -> {
+                  throw new RpcException(
+                      -32042,
+                      "Visit",
+                      json(
+                          "{'elicitations':[{'mode':'url','url':'https://example.com/','message':'Go'}]}"));
+                });
+    McpClient client =
+        closing(
+            client(old)
+                .onUrlElicitation(page -> asked.add(page.url()) ? ElicitationResult.accept() : null)
+                .connect());
+
+    assertThatThrownBy(() -> client.callTool("any", Map.of())).hasMessage("Visit");
+    assertThat(asked).hasSize(1);
+  }
+
+  @Test
+  void aCallMadeWhileAnsweringStillTimesOut() throws Exception {
+    ScriptedServer old = new ScriptedServer().on("tools/call", request -> null);
+    AtomicReference<McpClient> client = new AtomicReference<>();
+    CallOptions soon = new CallOptions().timeout(Duration.ofMillis(50));
+    client.set(
+        closing(
+            client(old)
+                .onSampling(
+                    request ->
+                        SamplingResult.of(
+                            "m",
+                            catchThrowable(() -> client.get().callTool("t", Map.of(), soon))
+                                .getMessage()))
+                .connect()));
+
+    old.send(new Message.Request("s", "sampling/createMessage", SamplingRequest.of("?", 1).json()));
+
+    assertThat(new SamplingResult(old.next(Message.Result.class, any -> true).result()).text())
+        .endsWith("within 50 ms");
   }
 }

@@ -2,6 +2,7 @@ package dev.chela.behaviour;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.chela.mcp.client.McpClient;
@@ -35,8 +36,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -324,8 +327,12 @@ class ResourcesAndPromptsTest extends Rig {
         .hasMessage("Unknown tool: \"chatter\".");
     assertThatThrownBy(() -> guest.callTool("chater", Map.of()))
         .hasMessage("Unknown tool: \"chater\".");
-    assertThatThrownBy(() -> guest.readResource("item://shelf"))
-        .hasMessage("Resource not found: \"item://shelf\"");
+    for (String uri :
+        List.of("item://shelf", "item://%73helf", "item://1%2Fcover", "item://1%2F.%2F%2Fcover")) {
+      assertThatThrownBy(() -> guest.readResource(uri))
+          .hasMessage("Resource not found: \"" + uri + "\"");
+    }
+    assertThat(guest.readResource("item://%73hell").get(0).text()).isEqualTo("<shell>");
     assertThatThrownBy(() -> guest.subscribe("item://1/cover", () -> {}))
         .isInstanceOf(RpcException.class);
     assertThatThrownBy(() -> guest.getPrompt("letter", Map.of()))
@@ -343,5 +350,38 @@ class ResourcesAndPromptsTest extends Rig {
             "Mistakes.notAUri: Resource \"no scheme\" is not a URI",
             "Mistakes.number: a prompt returns a String",
             "Mistakes.incomplete: it names the method nubmer, of which there is none. Did you mean \"number\"?");
+  }
+
+  @Wire.Every
+  void updatesStopWhenAResourceIsHidden(Wire wire) throws Exception {
+    Set<String> hidden = ConcurrentHashMap.newKeySet();
+    McpServer server =
+        server(new Library()).filter((caller, entry) -> !hidden.contains(entry.name())).build();
+    McpClient client = connect(wire, server);
+    BlockingQueue<String> heard = new LinkedBlockingQueue<>();
+    Stream.of("item://shelf", "item://1")
+        .forEach(uri -> client.subscribe(uri, () -> heard.add(uri)));
+
+    hidden.add("shelf");
+    Stream.of("item://shelf", "item://1").forEach(server::resourceUpdated);
+
+    assertThat(take(heard)).isEqualTo("item://1");
+  }
+
+  @Wire.Every
+  void refusalsReachEachOfManySubscribers(Wire wire) {
+    McpClient client = connect(wire, new Library());
+
+    var attempts =
+        IntStream.range(0, 10)
+            .mapToObj(
+                n ->
+                    inBackground(
+                        () -> catchThrowable(() -> client.subscribe("other://" + n, () -> {}))))
+            .toList();
+
+    assertThat(attempts)
+        .extracting(CompletableFuture::join)
+        .allMatch(RpcException.class::isInstance);
   }
 }

@@ -14,6 +14,7 @@ import dev.chela.mcp.protocol.internal.Log;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
@@ -46,15 +47,23 @@ final class Answers {
   }
 
   /**
-   * Returns whether an error of 2025-11-25 asked for visits to pages, and the user made them all.
+   * Returns whether an error of 2025-11-25 asked for visits to pages, and the user made them all. A
+   * page that is asked for again ends the matter, since the visit did not help.
    */
-  boolean visitsRequiredPages(RpcException error) {
-    Function<Elicitation, ElicitationResult> handler = settings.urls;
-    if (error.code() != URL_ELICITATION_REQUIRED || handler == null) {
+  boolean visitsRequiredPages(
+      RpcException error, Set<Object> visited, @Nullable Cancellation cancellation) {
+    if (error.code() != URL_ELICITATION_REQUIRED || settings.urls == null) {
       return false;
     }
-    List<Elicitation> pages = error.json().object("data").objects("elicitations", Elicitation::new);
-    return !pages.isEmpty() && pages.stream().allMatch(page -> handler.apply(page).isAccepted());
+    List<JsonObject> pages = error.json().object("data").objects("elicitations", page -> page);
+    // A server may mint a new id and address each time, but its message stays.
+    List<String> messages = pages.stream().map(page -> page.string("message", "")).toList();
+    return visited.addAll(messages)
+        && pages.stream()
+            .allMatch(
+                page ->
+                    new ElicitationResult(interruptibly("elicitation/create", page, cancellation))
+                        .isAccepted());
   }
 
   /** Notes a request of the server's, before a withdrawal of it can be read. */

@@ -20,8 +20,10 @@ import dev.chela.mcp.protocol.internal.PendingRequests;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -94,12 +96,15 @@ final class Link implements ClientTransport.Receiver {
   /** Sends a request, and again with answers for as long as the server says that it needs some. */
   private JsonObject converse(String method, JsonObject params, CallOptions options) {
     JsonObject sent = params;
+    Set<Object> visited = new HashSet<>(0);
     for (int round = 0; round <= MAX_ROUNDS; round++) {
       JsonObject result;
       try {
         result = exchange(method, sent, options);
       } catch (RpcException e) {
-        if (round < MAX_ROUNDS && answers.visitsRequiredPages(e)) {
+        if (round < MAX_ROUNDS
+            && server().revision() == Revision.V2025_11_25
+            && answers.visitsRequiredPages(e, visited, options.cancellation)) {
           continue;
         }
         throw e;

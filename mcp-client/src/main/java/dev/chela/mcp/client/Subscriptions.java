@@ -100,10 +100,14 @@ final class Subscriptions {
 
   /** An update may name a part of the resource that was subscribed to. */
   private void updated(String uri) {
-    run(uri);
-    for (int slash = uri.lastIndexOf('/'); slash > 0; slash = uri.lastIndexOf('/', slash - 1)) {
-      run(uri.substring(0, slash + 1));
-      run(uri.substring(0, slash));
+    for (Object subject : listeners.keySet()) {
+      if (subject instanceof String whole
+          && uri.startsWith(whole)
+          && (uri.length() == whole.length()
+              || whole.endsWith("/")
+              || uri.charAt(whole.length()) == '/')) {
+        run(subject);
+      }
     }
   }
 
@@ -128,7 +132,7 @@ final class Subscriptions {
       if (link.isAlive()) {
         Log.warn("Cannot follow the changes of " + settings.transport + ": " + e.getMessage());
       }
-      if (!(e instanceof RpcException)) {
+      if (!(e instanceof RpcException refusal) || refusal.code() == RpcException.OVERLOADED) {
         stream.retry(link);
       }
       return false;
@@ -180,13 +184,15 @@ final class Subscriptions {
     for (String uri : uris) {
       if (!subscribed.contains(uri)) {
         Runnable subscribe =
-            () -> link.exchange("resources/subscribe", JsonObject.of("uri", uri), options);
+            () -> {
+              link.exchange("resources/subscribe", JsonObject.of("uri", uri), options);
+              subscribed.add(uri);
+            };
         if (uri.equals(added)) {
           subscribe.run();
         } else {
           tolerate(subscribe);
         }
-        subscribed.add(uri);
       }
     }
   }

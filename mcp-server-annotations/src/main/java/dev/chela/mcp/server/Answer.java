@@ -11,7 +11,9 @@ import java.util.Optional;
  */
 public record Answer<T>(Confirmation outcome, Optional<T> value) {
   static <T> Answer<T> of(T value) {
-    return new Answer<>(Confirmation.CONFIRMED, Optional.of(value));
+    return value instanceof Confirmation said && !said.isConfirmed()
+        ? refused(said)
+        : new Answer<>(Confirmation.CONFIRMED, Optional.of(value));
   }
 
   static <T> Answer<T> refused(Confirmation outcome) {

@@ -112,9 +112,9 @@ final class Call implements Pace.Paced {
   private Object start() {
     Object value;
     try {
-      if (route instanceof Entry entry && !engine.settings.shows(caller(), entry)) {
+      if (route instanceof Entry entry && !engine.offerings.shows(entry, this)) {
         throw engine.offerings.unknownTarget(this);
-      } else if (params.containsKey("requestState")) {
+      } else if (route instanceof Entry && params.containsKey("requestState")) {
         rounds();
       }
       value = route.start(this);

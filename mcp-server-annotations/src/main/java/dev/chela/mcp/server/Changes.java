@@ -1,5 +1,6 @@
 package dev.chela.mcp.server;
 
+import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.RpcException;
@@ -137,16 +138,23 @@ final class Changes {
     JsonObject params =
         isUpdate ? JsonObject.of("uri", change.substring(SUBSCRIBED.length())) : JsonObject.EMPTY;
     for (ServerConnection connection : sessions) {
-      if (!isUpdate || connection.session.state().containsKey(change)) {
+      if (!isUpdate
+          || (connection.session.state().containsKey(change)
+              && stillShows(params, connection.session.caller()))) {
         connection.session.send(new Message.Notification(method, params));
       }
     }
     streams.forEach(
         (call, wanted) -> {
-          if (wanted.contains(change)) {
+          if (wanted.contains(change) && (!isUpdate || stillShows(params, call.caller()))) {
             call.notify(method, tag(call).withAll(params));
           }
         });
+  }
+
+  private boolean stillShows(JsonObject update, Caller caller) {
+    return !engine.settings.hidesAnything()
+        || engine.offerings.canRead(update.string("uri", ""), caller);
   }
 
   private static void requireFew(int resources) {

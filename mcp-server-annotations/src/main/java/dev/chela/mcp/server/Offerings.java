@@ -61,10 +61,7 @@ final class Offerings {
         .build();
   }
 
-  /**
-   * Returns what serves a URI, whether or not the caller may see it: a hidden resource must not be
-   * reached through a wider template.
-   */
+  /** Returns what serves a URI, whether or not the caller may see it. */
   @Nullable ResourceEntry resource(String uri) {
     ResourceEntry best = resources.get(uri);
     if (best != null) {
@@ -72,20 +69,44 @@ final class Offerings {
     }
     for (ResourceEntry entry : templates.entries()) {
       if ((best == null || entry.specificity > best.specificity)
-          && requireNonNull(entry.template).match(uri) != null) {
+          && requireNonNull(entry.template).accepts(uri)) {
         best = entry;
       }
     }
     return best;
   }
 
+  /** A hidden resource must not be reached through a wider template, however its URI is spelt. */
   boolean canRead(String uri, Caller caller) {
-    try {
-      ResourceEntry entry = resource(uri);
-      return entry != null && settings.shows(caller, entry);
-    } catch (RpcException badUri) {
+    ResourceEntry entry = resource(uri);
+    if (entry == null || !settings.shows(caller, entry)) {
       return false;
+    } else if (entry.template == null || !settings.hidesAnything()) {
+      return true;
     }
+    String plain = plain(uri);
+    ResourceEntry narrower = resource(plain);
+    return (narrower == null || settings.shows(caller, narrower))
+        && resources.entries().stream()
+            .noneMatch(fixed -> !settings.shows(caller, fixed) && plain(fixed.key).equals(plain));
+  }
+
+  /** Returns whether a request's target exists for its caller. */
+  boolean shows(Entry entry, Call call) {
+    return (entry instanceof ResourceEntry && settings.hidesAnything())
+        ? canRead(Params.string(call.params(), "uri"), call.caller())
+        : settings.shows(call.caller(), entry);
+  }
+
+  /** Returns a URI decoded, and without its query, fragment, and empty or "." segments. */
+  private static String plain(String uri) {
+    String path = uri.split("[?#]", 2)[0];
+    try {
+      path = UriTemplate.decode(path);
+    } catch (RpcException badEscape) {
+      // Such a URI is refused when it is read.
+    }
+    return path.replaceAll("(?<![:/])(?:/\\.?(?=/))++", "");
   }
 
   /** Returns the entry that a request to call, get or read names, or null if there is none. */

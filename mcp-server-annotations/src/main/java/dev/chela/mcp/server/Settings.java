@@ -40,6 +40,10 @@ final class Settings implements Cloneable {
     this.info = info.json();
   }
 
+  boolean hidesAnything() {
+    return filter != null;
+  }
+
   boolean shows(Caller caller, Entry entry) {
     return filter == null || filter.test(caller, entry.definition);
   }

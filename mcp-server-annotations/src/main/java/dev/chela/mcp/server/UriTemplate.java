@@ -72,22 +72,20 @@ final class UriTemplate {
         .sum();
   }
 
+  /** Returns whether a URI has this template's shape, without decoding it. */
+  boolean accepts(String uri) {
+    boolean startsRight =
+        parts.isEmpty() || parts.get(0).stops != null || uri.startsWith(parts.get(0).text);
+    return startsRight && fits(path(uri))[0].get(0);
+  }
+
   /**
    * Returns the decoded variables, or null if the URI does not match.
    *
    * @throws RpcException if a value is badly encoded, or would lead out of a folder
    */
   @Nullable JsonObject match(String uri) {
-    if (!parts.isEmpty() && parts.get(0).stops == null && !uri.startsWith(parts.get(0).text)) {
-      return null;
-    }
-    int mark =
-        query.isEmpty()
-            ? -1
-            : uri.indexOf(
-                queryMark,
-                parts.isEmpty() || parts.get(0).stops != null ? 0 : parts.get(0).text.length());
-    String path = mark < 0 ? uri : uri.substring(0, mark);
+    String path = path(uri);
     BitSet[] fits = fits(path);
     if (!fits[0].get(0)) {
       return null;
@@ -108,7 +106,16 @@ final class UriTemplate {
       }
       at = end;
     }
-    return mark < 0 ? values.build() : values.build().withAll(parameters(uri.substring(mark + 1)));
+    return values
+        .build()
+        .withAll(parameters(uri.substring(Math.min(path.length() + 1, uri.length()))));
+  }
+
+  /** Returns the URI without the query that the template's variables take. */
+  private String path(String uri) {
+    int fixed = parts.isEmpty() || parts.get(0).stops != null ? 0 : parts.get(0).text.length();
+    int mark = query.isEmpty() ? -1 : uri.indexOf(queryMark, fixed);
+    return mark < 0 ? uri : uri.substring(0, mark);
   }
 
   /**
@@ -218,7 +225,7 @@ final class UriTemplate {
     return value;
   }
 
-  private static String decode(String raw) {
+  static String decode(String raw) {
     try {
       return URLDecoder.decode(raw.replace("+", "%2B"), UTF_8);
     } catch (IllegalArgumentException e) {

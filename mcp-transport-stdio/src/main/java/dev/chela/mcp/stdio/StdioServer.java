@@ -163,6 +163,15 @@ public final class StdioServer {
 
     @Override
     public void send(Message message) {
+      if (message instanceof Message.Notification news
+          && (news.method().endsWith("/list_changed") || news.method().endsWith("/updated"))) {
+        // One thread tells every client of a change, so it must not wait for this one.
+        if (writer.backlog() <= maxBacklog) {
+          writer.append(message);
+          writer.flush(0);
+        }
+        return;
+      }
       writer.append(message);
       writer.flush();
       try {

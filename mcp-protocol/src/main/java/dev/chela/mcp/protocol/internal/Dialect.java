@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.chela.mcp.protocol.Content;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.PromptMessage;
 import dev.chela.mcp.protocol.ResourceDefinition;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
@@ -165,6 +166,20 @@ public final class Dialect {
   }
 
   private static JsonObject message(JsonObject message, Revision revision) {
+    if (revision.isBefore(Revision.V2025_11_25) && message.get("content") instanceof List) {
+      PromptMessage turn = new PromptMessage(message);
+      if (turn.content().size() != 1
+          && !turn.content().stream().allMatch(Content.Text.class::isInstance)) {
+        throw new RpcException(
+            RpcException.INTERNAL_ERROR,
+            "MCP " + revision + " carries one block a turn, but this has several kinds");
+      }
+      return message(
+          message.with(
+              "content",
+              turn.content().size() == 1 ? turn.content().get(0) : Content.text(turn.text())),
+          revision);
+    }
     return revision.isBefore(Revision.V2025_06_18)
             && message.get("content") instanceof JsonObject block
         ? message.with("content", content(block, revision))

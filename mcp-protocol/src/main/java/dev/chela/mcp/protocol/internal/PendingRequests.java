@@ -12,6 +12,7 @@ import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.TransportException;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,7 +26,7 @@ public final class PendingRequests {
   private static final int MAX_QUEUED_UPDATES = 10_000;
 
   private final Map<Object, Pending> byId = new ConcurrentHashMap<>();
-  private final PausableClock clock = new PausableClock();
+
   private volatile @Nullable TransportException ended;
 
   /**
@@ -73,11 +74,14 @@ public final class PendingRequests {
   }
 
   /**
-   * Stops every timeout until the returned registration is closed. A server that is waiting for our
-   * user is not late, and on a shared channel nothing tells which request it is waiting in.
+   * Stops the timeouts of the requests now in flight until the returned registration is closed. A
+   * server that is waiting for our user is not late, and on a shared channel nothing tells which
+   * request it is waiting in.
    */
   public Registration pauseTimeouts() {
-    return clock.pause();
+    List<Registration> pauses =
+        byId.values().stream().map(pending -> pending.clock.pause()).toList();
+    return () -> pauses.forEach(Registration::close);
   }
 
   /** Fails one request. */
@@ -106,6 +110,7 @@ public final class PendingRequests {
     private final String method;
     private final @Nullable String target;
     private final Consumer<Message> out;
+    private final PausableClock clock = new PausableClock();
     private final ArrayDeque<ProgressUpdate> updates = new ArrayDeque<>(0);
 
     /** The result, or what to throw. */

@@ -1,5 +1,6 @@
 package dev.chela.mcp.protocol.transport;
 
+import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,11 @@ public abstract class DuplexSession implements Session, Exchange {
 
   /** Makes a session with no state. */
   protected DuplexSession() {}
+
+  @Override
+  public Caller caller() {
+    return Caller.ANONYMOUS;
+  }
 
   @Override
   public final JsonObject state() {

@@ -1,11 +1,15 @@
 package dev.chela.mcp.protocol.transport;
 
+import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
 import org.jspecify.annotations.Nullable;
 
 /** What outlasts a request in the revisions that open with {@code initialize}. */
 public interface Session {
+  /** Returns who the session belongs to. */
+  Caller caller();
+
   /** Returns what the server has stored, which is nothing before the handshake. */
   JsonObject state();
 
