@@ -99,13 +99,21 @@ final class ChildProcess implements ClientTransport.Channel {
   @Override
   public String diagnosis() {
     String output = tail.lastLines().stream().map(source::quote).collect(Collectors.joining("\n"));
-    return output.isEmpty() ? "" : ". Its last output was:\n" + output.indent(2).stripTrailing();
+    return output.isEmpty() || !source.quotesOutput
+        ? ""
+        : ". Its last output was:\n" + output.indent(2).stripTrailing();
   }
 
   @Override
   public void close() {
     ended.set(true);
     tree.end(this::closeInput);
+    try {
+      // A program that exits right after closing must not cut the child's stack trace short.
+      stderrEnded.await(2 * SETTLE_MILLIS, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   private void closeInput() {

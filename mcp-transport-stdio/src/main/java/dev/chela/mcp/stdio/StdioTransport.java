@@ -29,16 +29,22 @@ public final class StdioTransport implements ClientTransport {
   private final @Nullable Path directory;
   private final Map<String, String> environment;
   private final @Nullable Consumer<String> stderr;
+  private final @Nullable String displayName;
+  final boolean quotesOutput;
 
   private StdioTransport(
       List<String> command,
       @Nullable Path directory,
       Map<String, String> environment,
-      @Nullable Consumer<String> stderr) {
+      @Nullable Consumer<String> stderr,
+      @Nullable String displayName,
+      boolean quotesOutput) {
     this.command = command;
     this.directory = directory;
     this.environment = environment;
     this.stderr = stderr;
+    this.displayName = displayName;
+    this.quotesOutput = quotesOutput;
   }
 
   /** Returns a transport that runs a program with arguments. No shell is involved. */
@@ -56,12 +62,13 @@ public final class StdioTransport implements ClientTransport {
     if (command.isEmpty() || command.get(0).isBlank()) {
       throw new IllegalArgumentException("The command is empty");
     }
-    return new StdioTransport(List.copyOf(command), null, System.getenv(), null);
+    return new StdioTransport(List.copyOf(command), null, System.getenv(), null, null, true);
   }
 
   /** Returns a copy that runs in {@code directory}; the default is this process's. */
   public StdioTransport directory(Path directory) {
-    return new StdioTransport(command, requireNonNull(directory), environment, stderr);
+    return new StdioTransport(
+        command, requireNonNull(directory), environment, stderr, displayName, quotesOutput);
   }
 
   /** Returns a copy that sets one more environment variable. */
@@ -73,7 +80,8 @@ public final class StdioTransport implements ClientTransport {
 
   /** Returns a copy that passes on these variables alone; the default is all of this process's. */
   public StdioTransport environment(Map<String, String> variables) {
-    return new StdioTransport(command, directory, Map.copyOf(variables), stderr);
+    return new StdioTransport(
+        command, directory, Map.copyOf(variables), stderr, displayName, quotesOutput);
   }
 
   /**
@@ -81,7 +89,22 @@ public final class StdioTransport implements ClientTransport {
    * default logs it at the debug level. A very long line comes in pieces.
    */
   public StdioTransport onStderr(Consumer<String> listener) {
-    return new StdioTransport(command, directory, environment, requireNonNull(listener));
+    return new StdioTransport(
+        command, directory, environment, requireNonNull(listener), displayName, quotesOutput);
+  }
+
+  /** Returns a copy that messages call by this name; the default is the command. */
+  public StdioTransport named(String name) {
+    return new StdioTransport(
+        command, directory, environment, stderr, requireNonNull(name), quotesOutput);
+  }
+
+  /**
+   * Returns a copy whose failures do not quote the child's last output, for when {@link #onStderr}
+   * has shown it already.
+   */
+  public StdioTransport withoutQuotedOutput() {
+    return new StdioTransport(command, directory, environment, stderr, displayName, false);
   }
 
   @Override
@@ -127,11 +150,13 @@ public final class StdioTransport implements ClientTransport {
         masked.length() > MAX_QUOTED ? masked.substring(0, MAX_QUOTED) + "..." : masked);
   }
 
-  /** Returns the command, with what looks like a secret masked. */
+  /** Returns the name, or else the command with what looks like a secret masked. */
   @Override
   public String toString() {
-    return Secrets.mask(command).stream()
-        .map(word -> word.isEmpty() || word.contains(" ") ? "'" + word + "'" : word)
-        .collect(Collectors.joining(" ", "`", "`"));
+    return displayName != null
+        ? displayName
+        : Secrets.mask(command).stream()
+            .map(word -> word.isEmpty() || word.contains(" ") ? "'" + word + "'" : word)
+            .collect(Collectors.joining(" ", "`", "`"));
   }
 }

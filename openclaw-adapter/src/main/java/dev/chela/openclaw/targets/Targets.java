@@ -55,7 +55,7 @@ public record Targets(
       throw new ChelaException("--classpath is for a .java or .jar target, not for --stdio");
     }
     StdioTransport child = StdioTransport.command(ShellWords.split(commandLine));
-    return verbose ? new LoggedChild(child.toString(), child, log) : child.onStderr(line -> {});
+    return verbose ? new LoggedChild(child, log) : child.onStderr(line -> {});
   }
 
   private List<String> jarArguments(Path jar) {
@@ -81,6 +81,6 @@ public record Targets(
       command.add("-XX:SharedArchiveFile=" + archive);
     }
     command.addAll(arguments);
-    return new LoggedChild(target, StdioTransport.command(command), log);
+    return new LoggedChild(StdioTransport.command(command).named(target), log);
   }
 }
