@@ -30,6 +30,12 @@
       <artifactId>langchain4j</artifactId>
       <version>1.24.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.54.1.0</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>
