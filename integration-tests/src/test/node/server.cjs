@@ -1,6 +1,6 @@
 // A server on the official TypeScript SDK. With the argument `reject` it speaks only 2026-07-28,
 // and with `serve` the older revisions too.
-const { McpServer } = require('@modelcontextprotocol/server');
+const { McpServer, acceptedContent, inputRequired } = require('@modelcontextprotocol/server');
 const { serveStdio } = require('@modelcontextprotocol/server/stdio');
 const z = require('zod');
 
@@ -30,6 +30,26 @@ function newServer() {
   tool('grow', {}, () => {
     tool('grown', {}, () => text('new'));
     return text('grew');
+  });
+  tool('interview', {}, (_, { mcpReq }) => {
+    const { page, greeting, folders } = mcpReq.inputResponses ?? {};
+    if (mcpReq.requestState()) {
+      return text([mcpReq.requestState(), page.action, greeting.content.text, folders.roots[0].uri].join(', '));
+    }
+    const who = acceptedContent(mcpReq.inputResponses, 'who');
+    if (!who) {
+      const requestedSchema = z.object({ name: z.string(), age: z.number().default(30) });
+      return inputRequired({ inputRequests: { who: inputRequired.elicit({ message: 'Who?', requestedSchema }) } });
+    }
+    const messages = [{ role: 'user', content: { type: 'text', text: `Greet ${who.name}` } }];
+    return inputRequired({
+      requestState: `${who.name} (${who.age})`,
+      inputRequests: {
+        page: inputRequired.elicitUrl({ message: 'Look', url: 'http://127.0.0.1/welcome' }),
+        greeting: inputRequired.createMessage({ messages, maxTokens: 10 }),
+        folders: inputRequired.listRoots(),
+      },
+    });
   });
   return server;
 }

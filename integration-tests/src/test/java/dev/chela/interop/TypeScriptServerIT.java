@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.protocol.Content;
+import dev.chela.mcp.protocol.ElicitationResult;
 import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.Root;
 import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.SamplingResult;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.mcp.stdio.StdioTransport;
@@ -65,6 +68,30 @@ class TypeScriptServerIT {
       client.callTool("grow", Map.of());
       assertThat(changed.await(30, TimeUnit.SECONDS)).isTrue();
       assertThat(client.listTools()).extracting(ToolDefinition::name).contains("echo", "grown");
+    }
+  }
+
+  @Test
+  void answersInputRequestsOverTwoRounds() {
+    List<String> asked = new ArrayList<>();
+    try (McpClient client =
+        McpClient.builder(server("reject"))
+            .onElicitation(
+                form -> {
+                  asked.add(form.message());
+                  return ElicitationResult.accept(Map.of("name", "Zoë"));
+                })
+            .onUrlElicitation(
+                page -> {
+                  asked.add(page.url());
+                  return ElicitationResult.decline();
+                })
+            .onSampling(request -> SamplingResult.of("echo", request.messages().get(0).text()))
+            .roots(() -> List.of(Root.of(home)))
+            .connect()) {
+      assertThat(client.callTool("interview", Map.of()).text())
+          .isEqualTo("Zoë (30), decline, Greet Zoë, " + Root.of(home).uri());
+      assertThat(asked).containsExactly("Who?", "http://127.0.0.1/welcome");
     }
   }
 
