@@ -96,6 +96,22 @@ class CommandLineIT {
   }
 
   @Test
+  void runServesAFileOfOnlyResourcesAndPrompts() throws IOException {
+    Files.writeString(
+        folder.resolve("Texts.java"),
+        """
+        import dev.chela.mcp.server.*;
+        class Pages { @Resource("page://{name}") String page(String name) { return "On " + name; } }
+        class Openers { @Prompt String greet(String name) { return "Greet " + name; } }
+        """);
+    try (McpClient client = McpClient.connect(chela("run", "Texts.java").transport())) {
+      assertThat(client.readResource("page://crabs").get(0).text()).isEqualTo("On crabs");
+      assertThat(client.getPrompt("greet", Map.of("name", "Zoë")).messages().get(0).text())
+          .isEqualTo("Greet Zoë");
+    }
+  }
+
+  @Test
   void runPassesTransportOptionsToMainAndLetsItsThreadsFinish() throws Exception {
     Files.writeString(
         folder.resolve("Prints.java"),

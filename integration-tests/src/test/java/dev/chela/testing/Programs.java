@@ -49,6 +49,14 @@ public final class Programs {
         .env("NODE_PATH", modules.toString());
   }
 
+  /** Returns util-linux's {@code script}, which runs a command on a pseudo-terminal. */
+  public static Path pseudoTerminal() {
+    return find("script", Path.of("/usr/bin"))
+        .filter(candidate -> versionOf(candidate).contains("util-linux"))
+        .findFirst()
+        .orElseThrow(() -> unavailable("The program script, of util-linux, is missing."));
+  }
+
   private static Program onNode(Path script, Path home) {
     return Program.isolated(home, List.of(node().toString(), script.toString()))
         .firstOnPath(node().getParent());
@@ -95,7 +103,10 @@ public final class Programs {
   }
 
   private static RuntimeException missing(String program) {
-    String message = program + " is missing. Run .ci/install to install it in " + CACHE + ".";
+    return unavailable(program + " is missing. Run .ci/install to install it in " + CACHE + ".");
+  }
+
+  private static RuntimeException unavailable(String message) {
     return Boolean.parseBoolean(System.getenv("CI"))
         ? new IllegalStateException(message)
         : new TestAbortedException(message);

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,24 +20,26 @@ import org.jspecify.annotations.Nullable;
 public final class Assignments {
   private final Map<String, List<String>> texts = new LinkedHashMap<>();
 
+  /** Words with no key. They are refused once the tool is known, so that its keys can be listed. */
+  private final List<String> strays = new ArrayList<>();
+
   private Assignments() {}
 
   /**
    * Splits each word at its first {@code =}.
    *
-   * @throws ChelaException if one has no key
+   * @throws ChelaException if one is meant for {@code --args}
    */
   public static Assignments parse(List<String> words) {
     Assignments assignments = new Assignments();
     for (String word : words) {
       int equals = word.indexOf('=');
       if (equals < 1) {
-        throw new ChelaException(
-            "Expected key=value but got "
-                + Json.describe(Secrets.mask(word))
-                + (word.startsWith("{") || word.startsWith("@")
-                    ? ". Put --args before JSON or @file."
-                    : ". Quote a value that has spaces."));
+        if (word.startsWith("{") || word.startsWith("@")) {
+          throw new ChelaException(notAnAssignment(word) + " Put --args before JSON or @file.");
+        }
+        assignments.strays.add(word);
+        continue;
       }
       assignments
           .texts
@@ -50,11 +53,19 @@ public final class Assignments {
    * Returns the arguments as JSON.
    *
    * @param warnings is told of a key that the schema neither declares nor forbids
-   * @throws ChelaException naming each key that is forbidden, or whose value does not fit
+   * @throws ChelaException naming a word with no key, and each key that is forbidden, or whose
+   *     value does not fit
    */
   public JsonObject typedBy(Schema tool, Consumer<String> warnings) {
     JsonObject.Builder arguments = JsonObject.builder();
     List<String> problems = new ArrayList<>();
+    if (!strays.isEmpty()) {
+      problems.add(
+          notAnAssignment(strays.get(0))
+              + (texts.isEmpty() ? "" : " Quote a value that has spaces.")
+              + "\n"
+              + usage(tool));
+    }
     texts.forEach(
         (key, given) -> {
           try {
@@ -68,6 +79,21 @@ public final class Assignments {
       throw new ChelaException(String.join("\n", problems));
     }
     return arguments.build();
+  }
+
+  private static String notAnAssignment(String word) {
+    return "Expected key=value but got " + Json.describe(Secrets.mask(word)) + ".";
+  }
+
+  private static String usage(Schema tool) {
+    StringJoiner usage =
+        new StringJoiner(" ", "The tool takes ", ".")
+            .setEmptyValue("The tool declares no arguments.");
+    for (String name : tool.propertyNames()) {
+      String word = name + "=<" + tool.property(name).summary() + ">";
+      usage.add(tool.requires(name) ? word : "[" + word + "]");
+    }
+    return usage.toString();
   }
 
   private static void checkDeclared(String key, Schema tool, Consumer<String> warnings) {
@@ -133,7 +159,7 @@ public final class Assignments {
         "Argument "
             + name
             + ": expected "
-            + schema.summary()
+            + schema.expected()
             + " but got "
             + (secret ? Secrets.MASK : Json.describe(text))
             + "."

@@ -15,6 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
@@ -62,19 +63,45 @@ public final class Schema {
 
   /** Returns the first description that the schema has, or an empty string. */
   public String description() {
-    return parts().stream()
-        .map(part -> part.string("description", ""))
-        .filter(description -> !description.isEmpty())
-        .findFirst()
-        .orElse("");
+    return keyword("description") instanceof String description ? description : "";
   }
 
   /** Returns the allowed types or values as people read them, such as {@code integer or null}. */
   public String summary() {
+    return alternatives(type -> type);
+  }
+
+  /** Like {@link #summary}, for a sentence: {@code an integer or null}. */
+  String expected() {
+    return alternatives(
+        type -> (type.equals("null") ? "" : type.matches("[aeiou].*") ? "an " : "a ") + type);
+  }
+
+  /** Returns the first value that a keyword has, or null. */
+  @Nullable Object keyword(String name) {
+    return parts().stream()
+        .map(part -> part.get(name))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
+  }
+
+  /**
+   * Returns the schema of what an array or a map holds, or null if it is neither or does not say.
+   */
+  @Nullable Schema contents() {
+    Object held = keyword(names("array") ? "items" : "additionalProperties");
+    return held instanceof JsonObject schema && !schema.isEmpty() && propertyNames().isEmpty()
+        ? new Schema(root, List.of(schema))
+        : null;
+  }
+
+  String alternatives(UnaryOperator<String> typeName) {
     Set<String> names = new LinkedHashSet<>();
     for (JsonObject form : forms()) {
       List<@Nullable Object> values = values(form);
-      names.addAll(values.isEmpty() ? types(form) : values.stream().map(Json::describe).toList());
+      (values.isEmpty() ? types(form).stream().map(typeName) : values.stream().map(Json::describe))
+          .forEach(names::add);
     }
     return names.isEmpty() ? "any" : String.join(" or ", names);
   }

@@ -6,6 +6,7 @@ import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpTimeoutException;
 import dev.chela.mcp.protocol.ProgressUpdate;
+import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.mcp.protocol.internal.Spelling;
@@ -17,6 +18,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +34,7 @@ import picocli.CommandLine.Parameters;
       "",
       TargetOptions.HELP,
       "The tool's schema gives each value its type. Write an array or an object as JSON, or repeat"
-          + " a key to build an array. Exits with 0, 1 if the tool failed, or 2 for anything else.",
+          + " a key to build an array. Exits with 0, 1 if the tool failed, or 2 for anything else. On a terminal, the tool can ask you questions.",
       ""
     },
     footer = {
@@ -42,6 +44,10 @@ import picocli.CommandLine.Parameters;
     })
 final class CallCommand implements Callable<Integer> {
   private static final int MAX_LISTED_TOOLS = 30;
+
+  private static final int URL_ELICITATION_REQUIRED = -32042;
+  private static final String NEEDS_TERMINAL =
+      "The tool has a question for you. Run this in a terminal, with standard input and standard error not redirected.";
 
   private final Console console;
 
@@ -113,9 +119,24 @@ final class CallCommand implements Callable<Integer> {
           e.getMessage()
               + ". The tool may have done its work all the same; --timeout allows more time.",
           e);
+    } catch (RpcException e) {
+      if (!console.interactive && needsUser(e)) {
+        throw new ChelaException(NEEDS_TERMINAL + "\nThe server said: " + e.getMessage(), e);
+      }
+      throw e;
     } finally {
       console.clearStatus();
     }
+  }
+
+  private static boolean needsUser(RpcException error) {
+    return error.code() == URL_ELICITATION_REQUIRED
+        || (error.code() == RpcException.MISSING_CAPABILITY
+            && error
+                .json()
+                .object("data")
+                .object("requiredCapabilities")
+                .containsKey("elicitation"));
   }
 
   private int print(ToolResult result) {
@@ -123,6 +144,12 @@ final class CallCommand implements Callable<Integer> {
       console.out.println(Json.writeIndented(result));
     } else {
       ResultText.print(result, result.isError() ? console.err : console.out, console::warn);
+    }
+    // Before 2026-07-28 there is no code for this, so servers say it in words.
+    if (!console.interactive
+        && result.isError()
+        && result.text().toLowerCase(Locale.ROOT).contains("elicitation")) {
+      console.warn(NEEDS_TERMINAL);
     }
     return result.isError() ? Chela.TOOL_FAILED : Chela.OK;
   }

@@ -72,7 +72,7 @@ public final class Chela {
       }
       return exitCode;
     } catch (ParameterException e) {
-      console.warn(usageError(e));
+      console.warn(usageError(e, List.of(args)));
     } catch (Exception | Error e) {
       report(e);
     }
@@ -129,18 +129,21 @@ public final class Chela {
     return help ? OK : FAILED;
   }
 
-  private static String usageError(ParameterException error) {
+  private static String usageError(ParameterException error, List<String> args) {
     CommandSpec command = error.getCommandLine().getCommandSpec();
     String problem = error.getMessage();
     if (error instanceof UnmatchedArgumentException unmatched) {
       // What follows an "=" may be a secret.
       String word = unmatched.getUnmatched().get(0).replaceFirst("(?s)=.*", "");
       if (unmatched.isUnknownOption()) {
-        problem =
-            "Unknown option "
-                + word
-                + "."
-                + Spelling.suggestion(word, command.optionsMap().keySet());
+        String hint = Spelling.suggestion(word, command.optionsMap().keySet());
+        if (hint.isEmpty() && command.userObject() instanceof CallCommand) {
+          hint =
+              " Write a tool's argument as "
+                  + word.replaceFirst("^-+", "")
+                  + (standsAlone(word, args) ? "=true." : "=VALUE.");
+        }
+        problem = "Unknown option " + word + "." + hint;
       } else if (!command.subcommands().isEmpty()) {
         problem =
             "Unknown command "
@@ -152,6 +155,12 @@ public final class Chela {
       }
     }
     return problem + "\nSee " + command.qualifiedName() + " --help.";
+  }
+
+  /** Returns whether an option was written with no value, joined to it or after it. */
+  private static boolean standsAlone(String option, List<String> args) {
+    int next = args.indexOf(option) + 1;
+    return next > 0 && (next == args.size() || args.get(next).matches("(?s)-\\D.*|.*=.*"));
   }
 
   private void report(Throwable failure) {

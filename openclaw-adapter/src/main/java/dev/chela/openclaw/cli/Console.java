@@ -22,6 +22,9 @@ final class Console {
   final Map<String, String> environment;
   private final boolean errIsTerminal;
 
+  /** Whether a person reads standard error and types standard input. */
+  final boolean interactive;
+
   boolean verbose;
 
   /** Set on Ctrl-C. What fails from then on is no news to the user. */
@@ -29,16 +32,21 @@ final class Console {
 
   private boolean showsStatus;
 
+  /** What the user is typing an answer to, or an empty string. */
+  private String prompt = "";
+
   Console(
       InputStream in,
       OutputStream out,
       OutputStream err,
       boolean errIsTerminal,
+      boolean interactive,
       Map<String, String> environment) {
     this.in = in;
     this.out = new PrintStream(out, true, UTF_8);
     this.err = new PrintStream(err, true, UTF_8);
     this.errIsTerminal = errIsTerminal;
+    this.interactive = interactive;
     this.environment = environment;
   }
 
@@ -50,6 +58,7 @@ final class Console {
             new FileOutputStream(FileDescriptor.err),
             // Java cannot ask this of standard error alone, so bin/chela does.
             Boolean.getBoolean("chela.stderrIsTerminal"),
+            Boolean.getBoolean("chela.interactive"),
             System.getenv());
     System.setErr(console.err);
     return console;
@@ -57,18 +66,34 @@ final class Console {
 
   /** Prints a message of our own, which may quote a server. */
   void warn(String message) {
-    log("chela: " + message.lines().map(Console::printable).collect(Collectors.joining("\n")));
+    log("chela: " + message);
   }
 
-  /** Prints a line on standard error as it is. */
-  synchronized void log(String line) {
+  /** Prints lines on standard error, which a terminal will only display. */
+  synchronized void log(String text) {
     clearStatus();
-    err.println(line);
+    String lines = text.lines().map(Console::printable).collect(Collectors.joining("\n"));
+    err.print((prompt.isEmpty() ? "" : "\n") + lines + "\n" + prompt);
+  }
+
+  /** Shows a prompt, which progress does not overwrite until {@link #endPrompt}. */
+  synchronized void prompt(String text) {
+    clearStatus();
+    prompt = oneLine(text) + " ";
+    err.print(prompt);
+  }
+
+  /** Takes whether the user ended the line. */
+  synchronized void endPrompt(boolean entered) {
+    if (!entered && !prompt.isEmpty()) {
+      err.println();
+    }
+    prompt = "";
   }
 
   /** Shows a line that the next one replaces, if a person is watching. */
   synchronized void status(String text) {
-    if (errIsTerminal) {
+    if (errIsTerminal && prompt.isEmpty()) {
       String line = oneLine(text);
       err.print(ERASE_LINE + line.substring(0, Math.min(line.length(), MAX_STATUS_LENGTH)));
       showsStatus = true;

@@ -11,9 +11,11 @@ import dev.chela.mcp.protocol.PromptDefinition;
 import dev.chela.mcp.protocol.ResourceDefinition;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.openclaw.ChelaException;
+import dev.chela.openclaw.arguments.Outline;
 import dev.chela.openclaw.arguments.Schema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -31,6 +33,14 @@ import picocli.CommandLine.Parameters;
       "  chela inspect --stdio 'node server.js' --json"
     })
 final class InspectCommand implements Callable<Integer> {
+  /** Each hint's key, and how it reads when true and when false. */
+  private static final List<List<String>> HINTS =
+      List.of(
+          List.of("readOnlyHint", "read-only", "writes"),
+          List.of("destructiveHint", "destructive", "not destructive"),
+          List.of("idempotentHint", "idempotent", "not idempotent"),
+          List.of("openWorldHint", "open world", "closed world"));
+
   private final Console console;
 
   @Mixin private TargetOptions target = new TargetOptions();
@@ -96,22 +106,34 @@ final class InspectCommand implements Callable<Integer> {
   }
 
   private static String tool(ToolDefinition tool) {
-    Schema schema = Schema.of(tool.inputSchema());
     Table arguments = new Table();
-    for (String name : schema.propertyNames()) {
-      Schema property = schema.property(name);
-      arguments.row(
-          name,
-          property.summary() + (schema.requires(name) ? "" : ", optional"),
-          property.description());
+    Outline.fields(Schema.of(tool.inputSchema())).forEach(field -> add(field, arguments));
+    JsonObject result = tool.outputSchema();
+    if (result != null) {
+      Outline.of("-> result", Schema.of(result)).forEach(field -> add(field, arguments));
     }
-    return heading(tool.name(), tool) + arguments.render(4);
+    return heading(tool.name(), tool, hints(tool)) + arguments.render(4);
+  }
+
+  private static void add(Outline.Field field, Table table) {
+    table.nested(field.depth(), field.name(), field.type(), field.description());
+  }
+
+  /** Lists what the tool says of itself, and not what a host would assume. */
+  private static String hints(ToolDefinition tool) {
+    StringJoiner hints = new StringJoiner(", ", "[", "]").setEmptyValue("");
+    for (List<String> hint : HINTS) {
+      if (tool.json().object("annotations").get(hint.get(0)) instanceof Boolean holds) {
+        hints.add(hint.get(holds ? 1 : 2));
+      }
+    }
+    return hints.toString();
   }
 
   private static String resource(ResourceDefinition resource) {
     String mimeType = resource.mimeType();
-    return heading(resource.uri(), resource)
-        + new Table().row(resource.title(), requireNonNullElse(mimeType, "")).render(4);
+    return heading(resource.uri(), resource, "")
+        + new Table().row(resource.name(), requireNonNullElse(mimeType, "")).render(4);
   }
 
   private static String prompt(PromptDefinition prompt) {
@@ -122,10 +144,13 @@ final class InspectCommand implements Callable<Integer> {
           argument.isRequired() ? "string" : "string, optional",
           argument.description());
     }
-    return heading(prompt.name(), prompt) + arguments.render(4);
+    return heading(prompt.name(), prompt, "") + arguments.render(4);
   }
 
-  private static String heading(String name, Definition entry) {
-    return new Table().row(name, entry.description()).render(2);
+  private static String heading(String name, Definition entry, String hints) {
+    String title = entry.title().equals(entry.name()) ? "" : entry.title();
+    return new Table()
+        .row(name, (title + " " + hints).strip() + "\n" + entry.description())
+        .render(2);
   }
 }

@@ -57,7 +57,8 @@ final class Rehearsal {
   public static void main(String[] args) throws IOException, InterruptedException {
     String file = Files.writeString(Path.of(args[0], "Sample.java"), SOURCE).toString();
     Console console =
-        new Console(System.in, System.out, System.err, false, Map.of("CHELA_CACHE", args[0]));
+        new Console(
+            System.in, System.out, System.err, false, false, Map.of("CHELA_CACHE", args[0]));
     Chela.execute(console, "call", file, "repeat", "times=2", "line={\"item\":\"a\",\"count\":1}");
     Chela.execute(console, "inspect", file);
 

@@ -4,7 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Text in columns, the last of which wraps. No cell can move the cursor or start a row. */
+/**
+ * Text in columns, the last of which wraps and keeps its line breaks. No cell can move the cursor
+ * or start a row.
+ */
 final class Table {
   private static final int WIDTH = 100;
   private static final int MAX_COLUMN = 50;
@@ -12,7 +15,15 @@ final class Table {
   private final List<List<String>> rows = new ArrayList<>();
 
   Table row(String... cells) {
-    rows.add(Stream.of(cells).map(Console::oneLine).toList());
+    return nested(0, cells);
+  }
+
+  /** Adds a row whose first cell is indented. */
+  Table nested(int depth, String... cells) {
+    List<String> row = new ArrayList<>(Stream.of(cells).map(Console::oneLine).toList());
+    row.set(0, "  ".repeat(depth) + row.get(0));
+    row.set(cells.length - 1, cells[cells.length - 1].strip());
+    rows.add(row);
     return this;
   }
 
@@ -33,15 +44,21 @@ final class Table {
         line.append(row.get(i));
         line.append(" ".repeat(Math.max(2, margin - line.length())));
       }
-      for (String word : row.get(widths.length).split(" ", -1)) {
-        if (line.length() > margin && line.length() + word.length() > WIDTH && !word.isEmpty()) {
-          text.append(line.toString().stripTrailing()).append('\n');
-          line = new StringBuilder(" ".repeat(margin));
+      for (String paragraph : row.get(widths.length).split("\\R", -1)) {
+        for (String word : Console.oneLine(paragraph).split(" ", -1)) {
+          if (line.length() > margin && line.length() + word.length() > WIDTH && !word.isEmpty()) {
+            endLine(line, margin, text);
+          }
+          line.append(word).append(' ');
         }
-        line.append(word).append(' ');
+        endLine(line, margin, text);
       }
-      text.append(line.toString().stripTrailing()).append('\n');
     }
     return text.toString();
+  }
+
+  private static void endLine(StringBuilder line, int margin, StringBuilder text) {
+    text.append(line.toString().stripTrailing()).append('\n');
+    line.replace(0, line.length(), " ".repeat(margin));
   }
 }

@@ -2,7 +2,12 @@ package dev.chela.openclaw.cli;
 
 import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.client.ServerDescription;
 import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.LogLevel;
+import dev.chela.mcp.protocol.LogMessage;
+import dev.chela.mcp.protocol.McpTimeoutException;
+import dev.chela.mcp.protocol.transport.ClientTransport;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.Folders;
 import dev.chela.openclaw.targets.Targets;
@@ -51,9 +56,16 @@ final class TargetOptions {
     Targets targets =
         new Targets(
             libraries.paths(), Folders.cache(console.environment), console::log, console.verbose);
-    McpClient.Builder builder =
-        McpClient.builder(stdio == null ? targets.named(words.get(0)) : targets.command(stdio))
-            .clientInfo("chela", Chela.version());
+    ClientTransport transport =
+        stdio == null ? targets.named(words.get(0)) : targets.command(stdio);
+    McpClient.Builder builder = McpClient.builder(transport).clientInfo("chela", Chela.version());
+    Questions questions = new Questions(console, transport.toString());
+    if (console.interactive) {
+      builder.onElicitation(questions::ask).onUrlElicitation(questions::ask);
+    }
+    if (console.verbose) {
+      builder.onLog(LogLevel.DEBUG, message -> console.log(describe(message)));
+    }
     if (limit != null) {
       builder.connectTimeout(limit);
     }
@@ -64,13 +76,12 @@ final class TargetOptions {
             () -> {
               console.exiting = true;
               console.clearStatus();
+              console.endPrompt(false);
               client.close();
             });
     Runtime.getRuntime().addShutdownHook(onExit);
     try (client) {
-
-      // Connects under the connect timeout alone, whose failure quotes what the server printed.
-      client.server();
+      questions.comeFrom(start(client).info());
       return work.apply(limit == null ? client : client.with(new CallOptions().timeout(limit)));
     } finally {
       try {
@@ -79,6 +90,26 @@ final class TargetOptions {
         console.exiting = true;
       }
     }
+  }
+
+  /** Connects under the connect timeout alone, whose failure quotes what the server printed. */
+  private static ServerDescription start(McpClient client) {
+    try {
+      return client.server();
+    } catch (McpTimeoutException e) {
+      // The client names its setting, which here is an option.
+      throw new ChelaException(
+          String.valueOf(e.getMessage())
+              .replace("(connectTimeout)", "(--timeout allows more time)"),
+          e);
+    }
+  }
+
+  private static String describe(LogMessage message) {
+    return "["
+        + (message.level().id() + " " + Console.oneLine(message.logger())).strip()
+        + "] "
+        + (message.data() instanceof String text ? text : Json.write(message.data()));
   }
 
   private static Duration duration(String text) {

@@ -49,12 +49,22 @@ final class EntryPoint {
     try {
       if (!callMain(args)) {
         serve(args);
+      } else if (isLastThread()) {
+        System.err.println(
+            fileName
+                + ": main has returned, so nothing is being served. End it with .build().run(args), or remove it.");
       }
     } catch (InvocationTargetException | ExceptionInInitializerError e) {
       throw failure(requireNonNullElse(e.getCause(), e));
     } catch (ReflectiveOperationException | LinkageError e) {
       throw failure(e);
     }
+  }
+
+  /** Returns whether the JVM will exit with this thread. */
+  private static boolean isLastThread() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .allMatch(thread -> thread.isDaemon() || thread.equals(Thread.currentThread()));
   }
 
   /** Takes every form of {@code main} that Java 25 does. */
@@ -108,7 +118,7 @@ final class EntryPoint {
     if (served.isEmpty()) {
       throw new ChelaException(
           fileName
-              + " has nothing to serve. Give a top-level class a @Tool method, or a main method.");
+              + " has nothing to serve. Give a top-level class a @Tool, @Resource or @Prompt method, or a main method.");
     }
     Class<?> server = loader.loadClass(McpServer.class.getName());
     Object builder =

@@ -15,9 +15,11 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaCompiler;
@@ -32,6 +34,10 @@ final class Javac {
   /** Linking each string concatenation at run time would slow the server's start. */
   private static final List<String> OPTIONS =
       List.of("-g", "-parameters", "-XDstringConcat=inline");
+
+  private static final Pattern MISSING_CLASS =
+      Pattern.compile(
+          "symbol: +(class |variable \\p{Lu}\\p{Ll})|error: package \\S+ does not exist");
 
   private Javac() {}
 
@@ -49,6 +55,7 @@ final class Javac {
               compiler.getTask(report, output, null, OPTIONS, null, List.of(new Input(file, text)));
       // From Java 23 on, the compiler runs no processor that it merely finds.
       task.setProcessors(List.of(new JavadocProcessor()));
+      task.setLocale(Locale.ROOT);
       StringJoiner classes = new StringJoiner("\n");
       task.addTaskListener(
           new TaskListener() {
@@ -60,13 +67,22 @@ final class Javac {
             }
           });
       if (!task.call()) {
-        throw new CompileException(report.toString().stripTrailing());
+        throw new CompileException(
+            report.toString().stripTrailing() + hint(file, report.toString()));
       }
       output.written.put(Program.TOP_LEVEL_CLASSES, classes.toString().getBytes(UTF_8));
       return output.written;
     } catch (IOException e) {
       throw new ChelaException("Cannot compile " + file + ": " + e.getMessage(), e);
     }
+  }
+
+  private static String hint(Path file, String report) {
+    return MISSING_CLASS.matcher(report).find()
+        ? "\nOnly "
+            + file.getFileName()
+            + " is compiled. If a missing class is in another file, move it into this one, or compile it and give its folder or jar with --classpath."
+        : "";
   }
 
   private static final class Input extends SimpleJavaFileObject {

@@ -71,15 +71,15 @@ class AssignmentsTest {
       delimiter = '|',
       textBlock =
           """
-          {"type":"integer"}                          | 3.5  | Argument v: expected integer but got "3.5".
-          {"type":"integer"}                          | ''   | Argument v: expected integer but got "".
-          {"type":"integer"}                          | 1 2  | Argument v: expected integer but got "1 2".
-          {"type":["number","null"]}                  | 1,5  | Argument v: expected number or null but got "1,5".
-          {"type":"boolean"}                          | yes  | Argument v: expected boolean but got "yes".
+          {"type":"integer"}                          | 3.5  | Argument v: expected an integer but got "3.5".
+          {"type":"integer"}                          | ''   | Argument v: expected an integer but got "".
+          {"type":"integer"}                          | 1 2  | Argument v: expected an integer but got "1 2".
+          {"type":["number","null"]}                  | 1,5  | Argument v: expected a number or null but got "1,5".
+          {"type":"boolean"}                          | yes  | Argument v: expected a boolean but got "yes".
           {"enum":[1,2]}                              | one  | Argument v: expected 1 or 2 but got "one".
-          {"type":"object"}                           | [1]  | Argument v: expected object but got "[1]".
-          {"type":"array","items":{"type":"integer"}} | x    | Argument v[0]: expected integer but got "x".
-          {"$ref":"#/$defs/nest"}                     | x    | Argument v[0]: expected array but got "x".
+          {"type":"object"}                           | [1]  | Argument v: expected an object but got "[1]".
+          {"type":"array","items":{"type":"integer"}} | x    | Argument v[0]: expected an integer but got "x".
+          {"$ref":"#/$defs/nest"}                     | x    | Argument v[0]: expected an array but got "x".
           """)
   void aValueThatDoesNotFitIsNamed(String schema, String text, String message) {
     assertThatThrownBy(() -> typed(schema, "v=" + text)).hasMessage(message);
@@ -89,7 +89,8 @@ class AssignmentsTest {
   void brokenJsonIsNotTakenForAnElement() {
     assertThatThrownBy(
             () -> typed("{\"type\":\"array\",\"items\":{\"type\":\"string\"}}", "v=[a,b]"))
-        .hasMessageStartingWith("Argument v: expected array but got \"[a,b]\". It is not JSON: ");
+        .hasMessageStartingWith(
+            "Argument v: expected an array but got \"[a,b]\". It is not JSON: ");
   }
 
   @Test
@@ -128,7 +129,7 @@ class AssignmentsTest {
         "{\"properties\":{\"password\":{\"type\":\"integer\"}},\"additionalProperties\":false}";
     assertThatThrownBy(() -> read(schema, "password=hunter2", "x=1"))
         .hasMessage(
-            "Argument password: expected integer but got ***.\n"
+            "Argument password: expected an integer but got ***.\n"
                 + "Unknown argument \"x\". The tool takes password.");
   }
 

@@ -126,8 +126,68 @@ class CommandsTest {
                 text   string             what to say
                 times  integer, optional
 
-              tryIt  Never\\u001b[2J ends.
+              tryIt  Never\\u001b[2J
+                     ends.
             """);
+  }
+
+  @Test
+  void inspectShowsEnoughToMakeACall() throws IOException {
+    String file =
+        source(
+            "Plans.java",
+            """
+            import dev.chela.mcp.schema.Param;
+            import dev.chela.mcp.server.*;
+            import java.time.LocalDate;
+            import java.util.*;
+
+            class Plans {
+              enum Size { S, L }
+
+              /** @param due the last day */
+              record Task(LocalDate due, Set<Size> sizes, List<Task> parts) {}
+
+              record Receipt(Map<String, Boolean> done) {}
+
+              @Tool(title = "Planner", description = "Plans.\\n- fast\\n- well", readOnly = true, openWorld = false)
+              Receipt plan(Task task, @Param(defaultValue = "3") int tries) { return null; }
+            }
+            """);
+    assertThat(chela("inspect", file).out)
+        .endsWith(
+            """
+              plan  Planner [read-only, closed world]
+                    Plans.
+                    - fast
+                    - well
+                task       object
+                  due      string (date)                the last day
+                  sizes    array of ("S" or "L")
+                  parts    array of object (recursive)
+                tries      integer, default 3
+                -> result  object
+                  done     map of boolean, optional
+            """);
+  }
+
+  @Test
+  void valuesWithNoKeysGetTheToolsParameters() {
+    assertThat(chela("call", server, "echo", "2", "3").err)
+        .endsWith(
+            "chela: Expected key=value but got \"2\".\nThe tool takes text=<string> [times=<integer>].\n");
+    assertThat(chela("call", server, "echo", "text=two", "words").err)
+        .contains("but got \"words\". Quote a value that has spaces.\n");
+  }
+
+  @Test
+  void aClassInANeighbouringFileIsExplained() throws IOException {
+    source("Helper.java", "class Helper { static int one() { return 1; } }");
+    assertThat(chela("inspect", source("Uses.java", "class Uses { int a = Helper.one(); }")).err)
+        .endsWith(
+            "1 error\nOnly Uses.java is compiled. If a missing class is in another file, move it into this one, or compile it and give its folder or jar with --classpath.\n");
+    assertThat(chela("inspect", source("Typo.java", "class Typo { int a = b; }")).err)
+        .endsWith("1 error\n");
   }
 
   @Test
@@ -170,9 +230,10 @@ class CommandsTest {
       delimiter = '|',
       textBlock =
           """
-          class A {}                                            | A.java has nothing to serve. Give a top-level class a @Tool method, or a main method.
+          class A {}                                            | A.java has nothing to serve. Give a top-level class a @Tool, @Resource or @Prompt method, or a main method.
           class A { A(int a) {} /** Does. */ @Tool void a() {} } | A.java: A has no constructor without parameters. Add one, or a static main method that builds the server.
-          class B { public static void main(String[] a) {} } class A { void main() { System.out.println("mine"); } } | mine
+          class A { public static void main(String[] a) { dev.chela.mcp.server.McpServer.builder("a", "1").build(); } } | A.java: main has returned, so nothing is being served. End it with .build().run(args), or remove it.
+          class B { public static void main(String[] a) {} } class A { void main() { System.out.println("mine"); System.exit(0); } } | mine
           """)
   void howAFileStartsIsDecidedOrExplained(String text, String firstLine) throws IOException {
     Outcome outcome =
@@ -195,7 +256,7 @@ class CommandsTest {
   @Test
   void aSilentServerRunsIntoTheTimeout() {
     assertThat(chela("inspect", "--stdio", "sh -c 'cat >/dev/null; :'", "--timeout", "100ms").err)
-        .contains("answer within 100 ms");
+        .endsWith("answer within 100 ms (--timeout allows more time)\n");
   }
 
   @ParameterizedTest
@@ -210,7 +271,10 @@ class CommandsTest {
           call @pom.xml add           | Unknown target "@pom.xml". Give a .java file, a .jar file, or --stdio 'COMMAND ARGS'.
           call Missing.java add       | Cannot read Missing.java: no such file
           call missing.jar add        | Cannot read missing.jar: no such file
-          call A.java add 2           | Expected key=value but got "2". Quote a value that has spaces.
+          call A.java add --dryRun    | Unknown option --dryRun. Write a tool's argument as dryRun=true.
+          call A.java add --dry a=1   | Unknown option --dry. Write a tool's argument as dry=true.
+          call A.java add --limit 5   | Unknown option --limit. Write a tool's argument as limit=VALUE.
+          call A.java add --key=abc   | Unknown option --key. Write a tool's argument as key=VALUE.
           call A.java add {}          | Expected key=value but got "{}". Put --args before JSON or @file.
           call A.java add --timeout 0 | --timeout takes a positive time, such as 30, 500ms or 2m, but got "0"
           inspect A.java B.java       | inspect takes one target. TARGET is a .java file, a .jar file, or --stdio 'COMMAND ARGS'.
@@ -252,6 +316,7 @@ class CommandsTest {
             out,
             err,
             terminal,
+            false,
             Map.of("CHELA_CACHE", folder.toString()));
     return new Outcome(Chela.execute(console, args), out.toString(UTF_8), err.toString(UTF_8));
   }
