@@ -107,6 +107,7 @@ final class Questions {
   }
 
   private @Nullable Object fill(FormField field) {
+    console.log("");
     quote(field.description());
     field.menu().forEach(this::quote);
     while (true) {
