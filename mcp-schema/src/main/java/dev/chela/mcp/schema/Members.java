@@ -63,7 +63,7 @@ final class Members {
     if (known < object.size() && mode == Model.Mode.ARGUMENTS) {
       for (String name : object.keySet()) {
         if (!names.contains(name)) {
-          String text = problems != null && problems.isFull() ? "" : unknown(name);
+          String text = problems != null && problems.isFull() ? "" : unknown(name, names);
           problems = Problems.of(text).at(name).after(problems);
         }
       }
@@ -71,7 +71,7 @@ final class Members {
     return problems == null ? values : problems;
   }
 
-  private String unknown(String name) {
+  static String unknown(String name, Set<String> names) {
     return names.isEmpty()
         ? "is not a known name. None are allowed here."
         : "is not a known name."

@@ -90,10 +90,10 @@ final class Problems {
   }
 
   /** Lists names in quotes, or the start of a very long list. */
-  static String choices(Collection<String> names) {
+  static String choices(Collection<?> names) {
     StringJoiner list = new StringJoiner(", ");
     int count = 0;
-    for (String name : names) {
+    for (Object name : names) {
       if (count++ == MAX_CHOICES) {
         return list + " and " + (names.size() - MAX_CHOICES) + " more";
       }

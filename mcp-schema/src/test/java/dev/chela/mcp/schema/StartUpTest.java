@@ -30,6 +30,8 @@ class StartUpTest {
           Object[] bound = place.bind(JsonObject.of("customer", 1, "items", List.of(JsonObject.of("sku", "a", "quantity", 2))));
           types.of(Item.class).outputSchema();
           types.encode(bound[1]);
+          SchemaValidator.of(place.inputSchema());
+          SchemaValidator.of(JsonObject.of("type", "object")).arguments(JsonObject.EMPTY);
           System.out.println(place.description());
         }
       }
@@ -57,7 +59,7 @@ class StartUpTest {
         .filteredOn(
             line ->
                 line.matches(
-                    ".*(Lambda|java\\.time|util\\.stream|util\\.regex|Formatter|databind|TextModel|MapModel).*"))
+                    ".*(Lambda|java\\.time|util\\.stream|util\\.regex|Formatter|databind|networknt|TextModel|MapModel).*"))
         .isEmpty();
     assertThat(process.waitFor()).isZero();
   }

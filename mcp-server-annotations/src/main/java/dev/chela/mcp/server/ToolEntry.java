@@ -43,8 +43,23 @@ final class ToolEntry extends Entry {
     outputSchema = tool.outputSchema();
     // A method's types do its checking, as they bind and encode.
     boolean handWritten = !(handler instanceof BoundMethod);
-    inputCheck = handWritten ? SchemaValidator.of(tool.inputSchema()) : null;
-    outputCheck = handWritten && outputSchema != null ? SchemaValidator.of(outputSchema) : null;
+    inputCheck = handWritten ? validator(tool.inputSchema(), "input") : null;
+    outputCheck = handWritten && outputSchema != null ? validator(outputSchema, "output") : null;
+  }
+
+  private SchemaValidator validator(JsonObject schema, String side) {
+    try {
+      return SchemaValidator.of(schema);
+    } catch (DeclarationException e) {
+      throw new DeclarationException(label() + ", " + side + " schema: " + e.getMessage());
+    }
+  }
+
+  /** Words a fault that is the server's own, which its author must hear of too. */
+  private String logged(String outcome, RuntimeException cause) {
+    String message = label() + outcome + cause.getMessage();
+    Log.warn(message);
+    return message;
   }
 
   @Override
@@ -59,6 +74,8 @@ final class ToolEntry extends Entry {
       return inputCheck == null ? arguments : inputCheck.arguments(arguments);
     } catch (BindingException e) {
       throw new ToolException(String.valueOf(e.getMessage()));
+    } catch (DeclarationException e) {
+      throw new ToolException(logged(" did not run, as its input schema cannot be used. ", e));
     }
   }
 
@@ -68,13 +85,15 @@ final class ToolEntry extends Entry {
       ToolResult result =
           resultType == null ? untyped(value) : ToolResult.structured(resultType.encode(value));
       if (outputCheck != null && !result.isError()) {
-        outputCheck.check(result.structuredContent(), "Value");
+        try {
+          outputCheck.check(result.structuredContent(), "Value");
+        } catch (DeclarationException e) {
+          return ToolResult.error(logged(" ran, but its output schema cannot be used. ", e)).json();
+        }
       }
       return result.json();
     } catch (BindingException e) {
-      String message = label() + " ran, but its result does not fit its type. " + e.getMessage();
-      Log.warn(message);
-      return ToolResult.error(message).json();
+      return ToolResult.error(logged(" ran, but its result does not fit its type. ", e)).json();
     }
   }
 
