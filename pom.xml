@@ -51,6 +51,11 @@
         <artifactId>json-schema-validator</artifactId>
         <version>3.0.9</version>
       </dependency>
+      <dependency>
+        <groupId>io.github.classgraph</groupId>
+        <artifactId>classgraph</artifactId>
+        <version>5.0.2</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -21,5 +21,10 @@
       <artifactId>mcp-transport-stdio</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.github.classgraph</groupId>
+      <artifactId>classgraph</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 </project>

@@ -3,10 +3,14 @@ package dev.chela.mcp.server;
 import dev.chela.mcp.protocol.internal.Spelling;
 import dev.chela.mcp.schema.DeclarationException;
 import java.lang.annotation.Annotation;
+import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
+import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -14,9 +18,13 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Finds a class's handler methods, also those that it inherits or is a proxy for. */
 final class AnnotatedMethods {
+  static final String PROXY_ADVICE =
+      " Declare and annotate the method on an interface, or proxy the class (in Spring, proxyTargetClass = true).";
+
   private AnnotatedMethods() {}
 
   /** Returns each method once, as its nearest annotated declaration, in order of name. */
@@ -52,7 +60,11 @@ final class AnnotatedMethods {
               + name
               + ", of which there "
               + (found.isEmpty()
-                  ? "is none." + Spelling.suggestion(name, names)
+                  ? "is none."
+                      + Spelling.suggestion(name, names)
+                      + (Proxy.isProxyClass(type)
+                          ? " A JDK proxy has only its interfaces' methods."
+                          : "")
                   : "are several. Rename one."));
     }
     open(found.get(0), type);
@@ -64,7 +76,8 @@ final class AnnotatedMethods {
    */
   static void open(Method method, Class<?> type) {
     int modifiers = method.getModifiers();
-    if (Modifier.isPrivate(modifiers) && (isHandler(method) || isProxy(type))) {
+    if (Modifier.isPrivate(modifiers)
+        && (isHandler(method) || (isProxy(type) && !Modifier.isStatic(modifiers)))) {
       throw BoundMethod.mistake(
           method,
           "a handler cannot be private, since a proxy would not see the call. Remove \"private\".");
@@ -74,6 +87,12 @@ final class AnnotatedMethods {
         && method.getDeclaringClass() != type) {
       throw BoundMethod.mistake(
           method, "it is final, so the proxy cannot pass the call on. Remove \"final\".");
+    } else if (Proxy.isProxyClass(type) && losesTypeArguments(method, type)) {
+      throw BoundMethod.mistake(
+          method,
+          "a JDK proxy does not keep the type arguments of "
+              + method.getDeclaringClass().getSimpleName()
+              + ". Give them in an interface that extends it, or proxy the class.");
     } else if (!method.trySetAccessible()) {
       throw BoundMethod.mistake(
           method,
@@ -83,8 +102,22 @@ final class AnnotatedMethods {
     }
   }
 
+  /** A parameter of an unknown type would take any JSON, and fail in a cast at each call. */
+  private static boolean losesTypeArguments(Method method, Class<?> proxy) {
+    Class<?> declaring = method.getDeclaringClass();
+    for (Class<?> contract : proxy.getInterfaces()) {
+      if (declaring.isAssignableFrom(contract) && contract.getTypeParameters().length == 0) {
+        return false;
+      }
+    }
+    List<String> words =
+        List.of(Arrays.toString(method.getGenericParameterTypes()).split("[\\[\\]<>, ]"));
+    return Stream.of(declaring.getTypeParameters())
+        .anyMatch(variable -> words.contains(variable.getName()));
+  }
+
   /** Some generated classes copy the annotations of what they stand for, but never its Javadoc. */
-  private static boolean isProxy(Class<?> type) {
+  static boolean isProxy(Class<?> type) {
     String name = type.getName();
     return Proxy.isProxyClass(type)
         || name.contains("$$")
@@ -128,21 +161,21 @@ final class AnnotatedMethods {
 
   private static boolean isOverridden(Method method, Collection<Method> nearer) {
     for (Method other : nearer) {
-      if (other.getDeclaringClass() != method.getDeclaringClass()
-          && other.getName().equals(method.getName())
-          && takesTheSame(other, method)) {
+      if (other.getDeclaringClass() != method.getDeclaringClass() && standsFor(method, other)) {
         return true;
       }
     }
     return false;
   }
 
-  private static boolean takesTheSame(Method override, Method method) {
+  /** Returns whether a call to {@code method} would reach {@code override}. */
+  static boolean standsFor(Method method, Method override) {
     Class<?>[] given = override.getParameterTypes();
     Class<?>[] declared = method.getParameterTypes();
-    boolean same = given.length == declared.length;
+    boolean same = override.getName().equals(method.getName()) && given.length == declared.length;
     for (int i = 0; same && i < given.length; i++) {
-      boolean isVariable = !(method.getGenericParameterTypes()[i] instanceof Class);
+      Type generic = method.getGenericParameterTypes()[i];
+      boolean isVariable = generic instanceof TypeVariable || generic instanceof GenericArrayType;
       same = isVariable ? declared[i].isAssignableFrom(given[i]) : declared[i] == given[i];
     }
     return same;

@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 
 /**
  * An MCP server. It speaks every revision at once, to any number of clients, and is safe for any
@@ -157,6 +158,28 @@ public final class McpServer implements Service {
     /** Serves the annotated methods of an object, inherited ones too. */
     public Builder add(Object handlers) {
       this.handlers.add(requireNonNull(handlers));
+      return this;
+    }
+
+    /**
+     * Serves every concrete class in or under a package that has annotated methods, inherited ones
+     * too. Each is made now, in order of name, with its constructor that takes nothing. This needs
+     * {@code io.github.classgraph:classgraph}, and searches the thread's context class loader.
+     *
+     * @throws DeclarationException if there is no such class, one has no such constructor, or two
+     *     would serve the same method
+     * @throws IllegalStateException if ClassGraph is missing, or a constructor fails
+     */
+    public Builder scan(String packageName) {
+      return scan(packageName, PackageScan::construct);
+    }
+
+    /**
+     * Like {@link #scan(String)}, but asks {@code instances} for each class's object, as in {@code
+     * scan("com.acme", context::getBean)}. It may return a proxy, and never null.
+     */
+    public Builder scan(String packageName, Function<Class<?>, Object> instances) {
+      handlers.addAll(PackageScan.objects(packageName, requireNonNull(instances)));
       return this;
     }
 
