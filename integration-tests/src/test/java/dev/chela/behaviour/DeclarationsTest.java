@@ -76,12 +76,14 @@ class DeclarationsTest extends Rig {
     assertThat(client.callTool("inherited", Map.of()).text()).isEqualTo("override");
   }
 
+  interface ByName extends Greeter<String> {}
+
   @Test
   void aProxyIsCalledThrough() {
     Object proxy =
         Proxy.newProxyInstance(
             getClass().getClassLoader(),
-            new Class<?>[] {Greeter.class},
+            new Class<?>[] {ByName.class},
             (self, method, arguments) -> "proxied " + method.invoke(new Polite(), arguments));
 
     assertThat(connect(WIRE, proxy).callTool("greet", Map.of("name", "you")).text())

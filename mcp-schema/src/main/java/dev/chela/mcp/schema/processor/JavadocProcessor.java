@@ -11,15 +11,18 @@ import java.lang.annotation.RetentionPolicy;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.annotation.processing.AbstractProcessor;
+import javax.annotation.processing.ProcessingEnvironment;
 import javax.annotation.processing.RoundEnvironment;
 import javax.lang.model.AnnotatedConstruct;
 import javax.lang.model.SourceVersion;
@@ -40,8 +43,21 @@ import javax.tools.StandardLocation;
  * code and claims no annotations.
  */
 public final class JavadocProcessor extends AbstractProcessor {
+  private final Set<String> entered = new LinkedHashSet<>();
+  private final Set<String> seen = new HashSet<>();
+
   /** Called by the compiler. */
   public JavadocProcessor() {}
+
+  @Override
+  public synchronized void init(ProcessingEnvironment environment) {
+    super.init(environment);
+    try {
+      MissedSources.listen(environment, entered);
+    } catch (IllegalArgumentException | NoClassDefFoundError e) {
+      // Another compiler, or a wrapper around javac. There, this processor must be listed first.
+    }
+  }
 
   @Override
   public Set<String> getSupportedAnnotationTypes() {
@@ -58,6 +74,16 @@ public final class JavadocProcessor extends AbstractProcessor {
   public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
     Set<TypeElement> types = new LinkedHashSet<>();
     collect(round.getRootElements(), types);
+    types.forEach(type -> seen.add(type.getQualifiedName().toString()));
+    if (round.processingOver()) {
+      entered.removeAll(seen);
+      collect(
+          entered.stream()
+              .map(processingEnv.getElementUtils()::getTypeElement)
+              .filter(Objects::nonNull)
+              .toList(),
+          types);
+    }
     Comments comments = new Comments(processingEnv, types);
     for (TypeElement type : types) {
       Map<String, String> facts = new HashMap<>();
@@ -96,9 +122,12 @@ public final class JavadocProcessor extends AbstractProcessor {
           isAnnotated(method)
               || type.getKind() == ElementKind.INTERFACE
               || method.getModifiers().contains(Modifier.ABSTRACT);
-      needed |= described;
+      // A resolver's parameters are matched by name, and its class may have no annotation.
+      boolean resolves =
+          method.getReturnType().toString().contains("dev.chela.mcp.server.Question<");
+      needed |= described || resolves;
       // Overloads on a.Item and b.Item share a key, and one must not get the other's names.
-      if (!(described || anyAnnotated) || Collections.frequency(keys, key) > 1) {
+      if (!(described || anyAnnotated || resolves) || Collections.frequency(keys, key) > 1) {
         continue;
       }
       Comments.MethodDoc doc = described ? comments.of(method) : null;
