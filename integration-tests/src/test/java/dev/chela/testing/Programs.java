@@ -8,6 +8,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -55,6 +56,27 @@ public final class Programs {
         .filter(candidate -> versionOf(candidate).contains("util-linux"))
         .findFirst()
         .orElseThrow(() -> unavailable("The program script, of util-linux, is missing."));
+  }
+
+  /** Returns the home of a JDK: {@code JAVA_HOME_<version>}, this one, or one that is installed. */
+  public static Path jdk(int version) {
+    Stream<String> named =
+        Stream.of(System.getenv("JAVA_HOME_" + version), System.getProperty("java.home"));
+    Stream<Path> system =
+        Stream.ofNullable(new File("/usr/lib/jvm").listFiles())
+            .flatMap(Stream::of)
+            .map(File::toPath)
+            .sorted();
+    return Stream.of(
+            named.filter(Objects::nonNull).map(Path::of),
+            system,
+            Stream.of(CACHE.resolve("jdk" + version + "/lib/jvm")))
+        .flatMap(homes -> homes)
+        .filter(home -> Files.isExecutable(home.resolve("bin/javac")))
+        .filter(
+            home -> versionOf(home.resolve("bin/javac")).matches("(?s)javac " + version + "\\b.*"))
+        .findFirst()
+        .orElseThrow(() -> missing("JDK " + version));
   }
 
   private static Program onNode(Path script, Path home) {
