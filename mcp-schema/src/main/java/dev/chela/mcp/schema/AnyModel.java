@@ -24,7 +24,7 @@ final class AnyModel extends Model {
   }
 
   @Override
-  JsonObject keySchema() {
+  JsonObject keySchema(SchemaWriter writer) {
     return JsonObject.EMPTY;
   }
 
@@ -53,7 +53,7 @@ final class AnyModel extends Model {
     }
     Model model;
     try {
-      model = types.runTimeModel(declaredClass(value));
+      model = types.runTimeModel(declaredClass(types, value));
     } catch (DeclarationException e) {
       return Problems.of(String.valueOf(e.getMessage()).replace('\n', ' '));
     }
@@ -61,8 +61,11 @@ final class AnyModel extends Model {
   }
 
   /** Returns the class that a declaration would name for this value. */
-  private static Class<?> declaredClass(Object value) {
-    if (value instanceof Map) {
+  private static Class<?> declaredClass(JsonTypes types, Object value) {
+    Class<?> coded = types.codecClass(value.getClass());
+    if (types.codec(coded) != null) {
+      return coded;
+    } else if (value instanceof Map) {
       return Map.class;
     } else if (value instanceof Collection) {
       return Collection.class;

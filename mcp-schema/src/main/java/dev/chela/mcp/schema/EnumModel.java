@@ -4,7 +4,6 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.Spelling;
 import dev.chela.mcp.schema.internal.SourceNotes;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,11 +15,7 @@ final class EnumModel extends Model {
   private final Map<String, Object> constants = new LinkedHashMap<>();
   private final JsonObject schema;
 
-  static Model of(ModelBuilder builder, JavaType type, String place) {
-    String whole = ModelBuilder.within(place, "enum " + type);
-    builder.refuseIgnored(whole, Arrays.asList(type.raw.getAnnotations()));
-    builder.refuseIgnored(whole, type.raw.getDeclaredFields());
-    builder.refuseIgnored(whole, type.raw.getDeclaredMethods());
+  static Model of(ModelBuilder builder, JavaType type) {
     Model model = new EnumModel(type.raw);
     builder.register(type, model);
     return model;
@@ -49,7 +44,7 @@ final class EnumModel extends Model {
   }
 
   @Override
-  JsonObject keySchema() {
+  JsonObject keySchema(SchemaWriter writer) {
     return schema;
   }
 

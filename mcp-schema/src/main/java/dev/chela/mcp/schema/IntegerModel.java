@@ -34,7 +34,7 @@ final class IntegerModel extends Model {
   }
 
   @Override
-  JsonObject keySchema() {
+  JsonObject keySchema(SchemaWriter writer) {
     return JsonObject.of("pattern", "^-?[0-9]+$");
   }
 

@@ -6,11 +6,15 @@ import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.AnnotatedWildcardType;
 import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +25,18 @@ final class JavaType {
 
   final Class<?> raw;
   final boolean nullable;
-  private final List<JavaType> arguments;
+  final List<JavaType> arguments;
+
+  /** The validation constraints on the value itself, as opposed to its elements. */
+  final List<Annotation> constraints;
 
   private JavaType(Class<?> raw, List<JavaType> arguments, boolean nullable) {
+    this(raw, arguments, nullable, List.of());
+  }
+
+  private JavaType(
+      Class<?> raw, List<JavaType> arguments, boolean nullable, List<Annotation> constraints) {
+    this.constraints = constraints;
     this.raw = raw;
     this.arguments = arguments;
     this.nullable = nullable;
@@ -69,6 +82,7 @@ final class JavaType {
             value.raw == Object.class && raw.isRecord()
                 ? bound(raw.getTypeParameters()[arguments.size()], of(raw), open)
                     .orNull(value.nullable)
+                    .constrained(value.constraints)
                 : value);
       }
       resolved = new JavaType(raw, arguments, false);
@@ -90,7 +104,7 @@ final class JavaType {
     }
     List<Annotation> annotations = Arrays.asList(type.getAnnotations());
     seen.addAll(annotations);
-    return resolved.orNull(hasNullable(annotations));
+    return resolved.orNull(hasNullable(annotations)).with(Annotations.constraints(annotations));
   }
 
   private static JavaType bound(
@@ -142,12 +156,145 @@ final class JavaType {
   }
 
   JavaType orNull(boolean allowed) {
-    return allowed && !raw.isPrimitive() ? new JavaType(raw, arguments, true) : this;
+    return allowed && !raw.isPrimitive() ? new JavaType(raw, arguments, true, constraints) : this;
+  }
+
+  /** Returns this type with the constraints that are among a declaration's annotations. */
+  JavaType constrained(List<Annotation> annotations) {
+    List<Annotation> found = Annotations.constraints(annotations);
+    return found.isEmpty() ? this : withoutOnElements(found).with(found);
+  }
+
+  /** In {@code @Size(max = 3) String[] a}, the compiler also puts the annotation on String. */
+  private JavaType withoutOnElements(List<Annotation> found) {
+    if (!raw.isArray()) {
+      return this;
+    }
+    JavaType element = argument(0).withoutOnElements(found);
+    List<Annotation> kept = new ArrayList<>(element.constraints);
+    kept.removeAll(found);
+    return new JavaType(
+        raw,
+        List.of(new JavaType(element.raw, element.arguments, element.nullable, kept)),
+        nullable,
+        constraints);
+  }
+
+  private JavaType with(List<Annotation> more) {
+    if (more.isEmpty()) {
+      return this;
+    }
+    Set<Annotation> all = new LinkedHashSet<>(constraints);
+    all.addAll(more);
+    return new JavaType(raw, arguments, nullable, List.copyOf(all));
+  }
+
+  /** Returns this type with what another declaration of the same value adds to it. */
+  JavaType merge(JavaType other) {
+    List<JavaType> merged = new ArrayList<>(arguments);
+    for (int i = 0; i < merged.size() && merged.size() == other.arguments.size(); i++) {
+      merged.set(i, merged.get(i).merge(other.argument(i)));
+    }
+    return new JavaType(raw, merged, nullable, constraints)
+        .orNull(other.nullable)
+        .with(other.constraints);
+  }
+
+  /** Returns this type without what was declared about the value as a whole. */
+  JavaType bare() {
+    return new JavaType(raw, arguments, false);
+  }
+
+  boolean isConstrained() {
+    return !constraints.isEmpty() || arguments.stream().anyMatch(JavaType::isConstrained);
+  }
+
+  /** Returns a constraint, at any depth, that only a validation provider can check. */
+  @Nullable Annotation custom() {
+    for (Annotation constraint : constraints) {
+      if (!Annotations.isStandard(constraint)) {
+        return constraint;
+      }
+    }
+    Annotation found = null;
+    for (JavaType argument : arguments) {
+      found = found != null ? found : argument.custom();
+    }
+    return found;
+  }
+
+  boolean isOptional() {
+    return raw.getName().startsWith("java.util.Optional");
+  }
+
+  /** Returns what an {@code Optional} holds, which is what its constraints are about. */
+  JavaType content() {
+    JavaType content =
+        switch (raw.getSimpleName()) {
+          case "OptionalInt" -> of(Integer.class);
+          case "OptionalLong" -> of(Long.class);
+          case "OptionalDouble" -> of(Double.class);
+          default -> argument(0);
+        };
+    return content.with(constraints);
+  }
+
+  /** Returns this type as one of its generic supertypes; an array stays as it is. */
+  JavaType as(Class<?> supertype) {
+    if (raw.isArray()) {
+      return this;
+    }
+    List<JavaType> values = new ArrayList<>();
+    for (TypeVariable<?> variable : supertype.getTypeParameters()) {
+      values.add(Objects.requireNonNullElse(valueOf(variable), OBJECT));
+    }
+    return new JavaType(supertype, values, false);
+  }
+
+  /** Returns a subclass, with the type arguments that it must have to be of this type. */
+  JavaType subtype(Class<?> subclass) {
+    List<JavaType> unknown = new ArrayList<>();
+    for (TypeVariable<?> variable : subclass.getTypeParameters()) {
+      unknown.add(bound(variable, of(subclass), new ArrayList<>()).bare());
+    }
+    List<JavaType> passed = new JavaType(subclass, unknown, false).as(raw).arguments;
+    List<JavaType> values = new ArrayList<>();
+    for (JavaType variable : unknown) {
+      int index = arguments.isEmpty() ? -1 : passed.indexOf(variable);
+      values.add(index < 0 ? variable : arguments.get(index));
+    }
+    return new JavaType(subclass, values, false);
+  }
+
+  /** Returns this type as a mapper takes it. */
+  Type reflected() {
+    return arguments.isEmpty() || raw.isArray() ? raw : Generic.of(raw, arguments);
+  }
+
+  private record Generic(Class<?> raw, List<Type> arguments) implements ParameterizedType {
+    static Type of(Class<?> raw, List<JavaType> arguments) {
+      return new Generic(raw, arguments.stream().map(JavaType::reflected).toList());
+    }
+
+    @Override
+    public Type[] getActualTypeArguments() {
+      return arguments.toArray(new Type[0]);
+    }
+
+    @Override
+    public Type getRawType() {
+      return raw;
+    }
+
+    @Override
+    public @Nullable Type getOwnerType() {
+      return raw.getDeclaringClass();
+    }
   }
 
   /** Returns a type argument; those of a raw type are {@code Object}. */
   JavaType argument(int index) {
-    return arguments.isEmpty() ? OBJECT : arguments.get(index);
+    return index < arguments.size() ? arguments.get(index) : OBJECT;
   }
 
   /** Returns a value that is equal for equal types, whether or not the outermost is nullable. */
@@ -157,6 +304,7 @@ final class JavaType {
     for (JavaType argument : arguments) {
       key.add(argument.key());
       key.add(argument.nullable);
+      key.add(argument.constraints);
     }
     return key;
   }

@@ -1,10 +1,16 @@
 package dev.chela.mcp.schema;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * and examines each class only once.
  */
 public final class JsonTypes {
-  private static final JsonTypes STANDARD = new JsonTypes();
+  private static final JsonTypes STANDARD = new JsonTypes(null, null, Map.of());
 
   /** Finished models of records and enums, by {@link JavaType#key}. */
   final Map<Object, Model> models = new ConcurrentHashMap<>();
@@ -20,11 +26,84 @@ public final class JsonTypes {
   private final Map<Class<?>, JsonType<?>> byClass = new ConcurrentHashMap<>();
   private final Map<Class<?>, Model> byRunTimeClass = new ConcurrentHashMap<>();
 
-  private JsonTypes() {}
+  // These are not held by their own types, whose libraries may be absent or slow to load.
+  private final @Nullable Object objectMapper;
+  private final @Nullable Object jsonb;
 
-  /** Returns the forms of plain values: scalars, enums, times, records, collections and maps. */
+  private final Map<Class<?>, Model> codecs;
+  private @Nullable Mapper jacksonMapper;
+  private @Nullable Mapper jsonbMapper;
+
+  private JsonTypes(
+      @Nullable Object objectMapper, @Nullable Object jsonb, Map<Class<?>, Model> codecs) {
+    this.objectMapper = objectMapper;
+    this.jsonb = jsonb;
+    this.codecs = codecs;
+  }
+
+  /**
+   * Returns the standard forms. Scalars, enums, times, records, collections and maps need no
+   * mapper. Beans and annotated types go to Jackson or JSON-B, which load only then.
+   */
   public static JsonTypes standard() {
     return STANDARD;
+  }
+
+  /**
+   * Returns forms in which a copy of this mapper binds beans and types with Jackson's annotations.
+   * It also binds each record and enum that it has a mix-in, a serializer, a deserializer or other
+   * names for.
+   *
+   * @throws IllegalArgumentException if the mapper is for another format than JSON
+   */
+  public JsonTypes withMapper(tools.jackson.databind.ObjectMapper mapper) {
+    String format = mapper.tokenStreamFactory().getFormatName();
+    if (!"JSON".equals(format)) {
+      throw new IllegalArgumentException("The mapper must be for JSON, but is for " + format);
+    }
+    return new JsonTypes(mapper, jsonb, codecs);
+  }
+
+  /**
+   * Returns forms in which this instance, which must be Yasson's, binds types with JSON-B's
+   * annotations. Unless {@link #withMapper} is used too, it also binds beans with no annotations.
+   * It is never closed here.
+   */
+  public JsonTypes withJsonb(jakarta.json.bind.Jsonb jsonb) {
+    return new JsonTypes(objectMapper, requireNonNull(jsonb, "jsonb"), codecs);
+  }
+
+  /**
+   * Returns forms in which a class has the one given here, in place of any other.
+   *
+   * @param schema what values are checked against, both ways; it cannot have a {@code $ref}
+   * @param decode takes a JSON value that is valid and not null. The message of its {@code
+   *     IllegalArgumentException} goes to the caller
+   * @param encode returns anything that {@link Json#valueOf} takes
+   * @throws IllegalArgumentException for a primitive, {@code String} or {@code Object}
+   */
+  public <T> JsonTypes withCodec(
+      Class<T> type,
+      JsonObject schema,
+      Function<Object, ? extends T> decode,
+      Function<? super T, ?> encode) {
+    return with(type, CodecModel.of(type, schema, decode, encode));
+  }
+
+  /**
+   * Returns forms in which a class is a string, and so can also be the key of a map.
+   *
+   * @see #withCodec(Class, JsonObject, Function, Function)
+   */
+  public <T> JsonTypes withCodec(
+      Class<T> type, Function<String, ? extends T> parse, Function<? super T, String> print) {
+    return with(type, CodecModel.ofText(type, parse, print));
+  }
+
+  private JsonTypes with(Class<?> type, Model codec) {
+    Map<Class<?>, Model> all = new LinkedHashMap<>(codecs);
+    all.put(type, codec);
+    return new JsonTypes(objectMapper, jsonb, all);
   }
 
   /**
@@ -80,6 +159,42 @@ public final class JsonTypes {
               + method);
     }
     return Signature.of(new ModelBuilder(this, true), method, owner, supplied);
+  }
+
+  @Nullable Model codec(Class<?> type) {
+    return codecs.get(type);
+  }
+
+  /** Returns the supertype whose codec encodes instances of a class, or else the class itself. */
+  Class<?> codecClass(Class<?> type) {
+    if (!codecs.isEmpty() && !codecs.containsKey(type)) {
+      for (Class<?> coded : codecs.keySet()) {
+        if (coded.isAssignableFrom(type)) {
+          return coded;
+        }
+      }
+    }
+    return type;
+  }
+
+  /** Returns the library in which the user has given this class a form of its own, if any. */
+  @Nullable String customizer(Class<?> type) {
+    if (objectMapper != null && mapper(Annotations.JACKSON).customizes(type)) {
+      return Annotations.JACKSON;
+    }
+    return jsonb != null && mapper(Annotations.JSONB).customizes(type) ? Annotations.JSONB : null;
+  }
+
+  /** Returns a library's mapper, or the one for types that do not ask for any. */
+  synchronized Mapper mapper(@Nullable String library) {
+    if (library == null
+        ? jsonb != null && objectMapper == null
+        : library.equals(Annotations.JSONB)) {
+      jsonbMapper = jsonbMapper != null ? jsonbMapper : JsonbMapper.of(this, jsonb);
+      return jsonbMapper;
+    }
+    jacksonMapper = jacksonMapper != null ? jacksonMapper : JacksonMapper.of(this, objectMapper);
+    return jacksonMapper;
   }
 
   Model runTimeModel(Class<?> type) {

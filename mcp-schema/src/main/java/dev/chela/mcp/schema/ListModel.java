@@ -41,6 +41,11 @@ final class ListModel extends Model {
     return new ListModel(type.raw, held.raw, builder.model(held, place));
   }
 
+  /** Makes the shape of a mapper's collection or array. */
+  static Model shape(Model element) {
+    return new ListModel(List.class, Object.class, element);
+  }
+
   private ListModel(Class<?> raw, Class<?> elementClass, Model element) {
     this.raw = raw;
     this.elementClass = elementClass;

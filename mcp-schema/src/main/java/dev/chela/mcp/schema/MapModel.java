@@ -27,10 +27,15 @@ final class MapModel extends Model {
       return builder.unsupported(type, place, "Map");
     }
     Model keys = builder.model(key, place);
-    if (keys.keySchema() == null) {
+    if (!keys.isKey()) {
       builder.unsupported(type, place, KEYS);
     }
     return new MapModel(type.raw, key.raw, keys, builder.model(type.argument(1), place));
+  }
+
+  /** Makes the shape of a mapper's map. */
+  static Model shape(Model keys, Model values) {
+    return new MapModel(Map.class, String.class, keys, values);
   }
 
   private MapModel(Class<?> raw, Class<?> keyClass, Model keys, Model values) {
@@ -55,7 +60,7 @@ final class MapModel extends Model {
 
   @Override
   JsonObject schema(SchemaWriter writer) {
-    JsonObject names = keys.keySchema();
+    JsonObject names = keys.keySchema(writer);
     JsonObject members = values.schema(writer);
     return JsonObject.of("type", "object")
         .withOptional("propertyNames", names == null || names.isEmpty() ? null : names)

@@ -27,12 +27,16 @@ final class Member {
   final boolean primitive;
   final boolean optional;
 
+  /** A constraint on it that only a validation provider can check. */
+  final @Nullable Annotation custom;
+
   private final String description;
   private final @Nullable String defaultText;
   private @Nullable Object defaultJson;
   private @Nullable Object immutableDefault;
 
-  private Member(Source source, Model model, boolean primitive) {
+  private Member(Source source, Model model, boolean primitive, @Nullable Annotation custom) {
+    this.custom = custom;
     Param param = param(source.annotations);
     this.place = source.place;
     this.name = source.name;
@@ -62,11 +66,15 @@ final class Member {
             || !source.notes.get(source.key, source.position, SourceNotes.NULLABLE).isEmpty();
     List<Annotation> seen = new ArrayList<>(source.annotations);
     JavaType type =
-        annotated == null ? JavaType.of(erased) : JavaType.resolve(annotated, scope, seen);
+        (annotated == null ? JavaType.of(erased) : JavaType.resolve(annotated, scope, seen))
+            .constrained(source.annotations);
     builder.refuseIgnored(source.place, seen);
     Member member =
         new Member(
-            source, builder.model(type.orNull(nullable), source.place), erased.isPrimitive());
+            source,
+            builder.model(type.orNull(nullable), source.place),
+            erased.isPrimitive(),
+            type.custom());
     if (member.defaultText != null) {
       builder.checkDefaultLater(member);
     }
@@ -95,13 +103,15 @@ final class Member {
     } catch (RuntimeException e) {
       // Besides a BindingException, this is whatever a record's constructor threw.
       String why = e instanceof BindingException ? String.valueOf(e.getMessage()) : e.toString();
-      builder.report(
-          place,
-          "correct the defaultValue "
-              + Json.describe(defaultText)
-              + ": "
-              + why.replaceFirst("^\\w+ \\$: ", "").replaceFirst("^At", "at").replace('\n', ' '));
+      builder.report(place, badDefault(defaultText, why));
     }
+  }
+
+  static String badDefault(@Nullable String text, String why) {
+    return "correct the defaultValue "
+        + Json.describe(text)
+        + ": "
+        + why.replaceFirst("^\\w+ \\$: ", "").replaceFirst("^At", "at").replace('\n', ' ');
   }
 
   private @Nullable Object bindDefault(int depth) {
@@ -121,16 +131,15 @@ final class Member {
     } else if (sent || optional) {
       return model.bind(json, mode, depth);
     }
+    return missing(model);
+  }
+
+  static Problems missing(Model model) {
     return Problems.of("is required (" + model.expected() + ") but was missing.");
   }
 
   JsonObject schema(SchemaWriter writer) {
-    JsonObject schema = model.present().schema(writer);
-    if (!description.isEmpty()) {
-      String ofType = schema.string("description");
-      schema =
-          schema.with("description", ofType == null ? description : description + "\n" + ofType);
-    }
+    JsonObject schema = SchemaWriter.describe(model.present().schema(writer), description);
     return writer.isInput() && defaultJson != null ? schema.with("default", defaultJson) : schema;
   }
 }

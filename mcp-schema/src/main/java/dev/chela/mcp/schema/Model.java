@@ -3,6 +3,7 @@ package dev.chela.mcp.schema;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonException;
 import dev.chela.mcp.protocol.JsonObject;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +24,9 @@ abstract class Model {
   enum Mode {
     ARGUMENTS("Argument"),
     LENIENT_ARGUMENTS("Argument"),
-    RESULT("Result");
+    RESULT("Result"),
+    /** What a mapper wrote, on its way through the shape of the output. */
+    WRITTEN("Value");
 
     final String subject;
 
@@ -37,8 +40,22 @@ abstract class Model {
   /** Returns the Java value, or {@link Problems}. */
   abstract @Nullable Object bind(@Nullable Object json, Mode mode, int depth);
 
-  /** Returns the JSON value, or {@link Problems} with the first problem. */
-  abstract @Nullable Object encode(@Nullable Object value, int depth);
+  /**
+   * Returns the JSON value, or {@link Problems} with the first problem. Shapes have no use for it.
+   */
+  @Nullable Object encode(@Nullable Object value, int depth) {
+    return unfit(value);
+  }
+
+  /** Returns the schema itself and never a reference to it, so that a member can be added. */
+  JsonObject inlineSchema(SchemaWriter writer) {
+    return schema(writer);
+  }
+
+  /** Returns the names of the members, if this is the shape of an object. */
+  Set<String> names() {
+    return Set.of();
+  }
 
   /** Says what binds, in a phrase such as "an integer". */
   abstract String expected();
@@ -50,6 +67,11 @@ abstract class Model {
 
   static String complaint(String expected, @Nullable Object json) {
     return "expected " + expected + " but got " + Json.describe(json) + ".";
+  }
+
+  /** Says that the user's own code would not take a value. */
+  static String refusal(Class<?> raw, @Nullable Object json) {
+    return complaint("a valid " + raw.getSimpleName(), json);
   }
 
   /** Returns the model of a value that is present, which differs only for an optional type. */
@@ -67,8 +89,12 @@ abstract class Model {
   }
 
   /** Returns the schema of this type's values as the names in an object; null if they can't be. */
-  @Nullable JsonObject keySchema() {
+  @Nullable JsonObject keySchema(SchemaWriter writer) {
     return null;
+  }
+
+  final boolean isKey() {
+    return keySchema(new SchemaWriter(Mode.ARGUMENTS)) != null;
   }
 
   final boolean isAbsent(@Nullable Object json) {

@@ -3,15 +3,14 @@ package dev.chela.mcp.schema;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.JsonView;
 import java.lang.annotation.Annotation;
-import java.lang.reflect.AnnotatedElement;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds the models that one type or method needs, and gathers all that is wrong with them. Other
@@ -22,20 +21,12 @@ import java.util.Set;
 final class ModelBuilder {
   static final String PLAIN_TYPES = "a record, an enum, a List, a Map or a scalar";
 
-  private static final String[] MAPPING_PACKAGES = {
-    "com.fasterxml.jackson.",
-    "tools.jackson.",
-    "jakarta.json.bind.",
-    "javax.json.bind.",
-    "jakarta.validation.",
-    "javax.validation."
-  };
-
   /** The classes of the records that are being built, outermost first. */
   final List<Class<?>> open = new ArrayList<>();
 
-  private final JsonTypes types;
-  private final boolean mustBind;
+  final JsonTypes types;
+  final boolean mustBind;
+
   private final Map<Object, Model> built = new HashMap<>();
   private final List<Member> defaulted = new ArrayList<>();
   private final Set<String> problems = new LinkedHashSet<>();
@@ -54,13 +45,32 @@ final class ModelBuilder {
 
   Model model(JavaType type, String place) {
     Model model = kind(type, place);
+    if (!type.constraints.isEmpty() && !type.isOptional()) {
+      model = ConstrainedModel.of(this, type, model, place);
+      if (Constraint.requires(type)) {
+        return model;
+      }
+    }
     return type.nullable && model.present() == model
         ? OptionalModel.of(Object.class, model)
         : model;
   }
 
   private Model kind(JavaType type, String place) {
-    Class<?> raw = type.raw;
+    Model model = types.codec(type.raw);
+    model = model != null ? model : scalar(type.raw);
+    if (model != null) {
+      return model;
+    } else if (type.raw == Object.class) {
+      return AnyModel.of(types);
+    }
+    return type.isOptional()
+        ? OptionalModel.of(type.raw, model(type.content(), place))
+        : composite(type, place);
+  }
+
+  /** Returns the model of a number, a boolean or a string; null for any other class. */
+  static @Nullable Model scalar(Class<?> raw) {
     return switch (raw.getName()) {
       case "int", "java.lang.Integer" -> IntegerModel.of(Integer.class);
       case "long", "java.lang.Long" -> IntegerModel.of(Long.class);
@@ -72,12 +82,7 @@ final class ModelBuilder {
       case "java.math.BigDecimal", "java.lang.Number" -> DecimalModel.of(raw);
       case "boolean", "java.lang.Boolean" -> BooleanModel.of();
       case "java.lang.String", "java.lang.CharSequence" -> StringModel.of();
-      case "java.lang.Object" -> AnyModel.of(types);
-      case "java.util.Optional" -> OptionalModel.of(raw, model(type.argument(0), place));
-      case "java.util.OptionalInt" -> OptionalModel.of(raw, IntegerModel.of(Integer.class));
-      case "java.util.OptionalLong" -> OptionalModel.of(raw, IntegerModel.of(Long.class));
-      case "java.util.OptionalDouble" -> OptionalModel.of(raw, DecimalModel.of(Double.class));
-      default -> composite(type, place);
+      default -> null;
     };
   }
 
@@ -88,20 +93,46 @@ final class ModelBuilder {
       return model;
     } else if (raw == JsonObject.class || JsonView.class.isAssignableFrom(raw)) {
       return ViewModel.of(this, type, place);
-    } else if (raw.isRecord()) {
-      return RecordModel.of(this, type, place);
-    } else if (raw.isEnum()) {
-      return EnumModel.of(this, type, place);
+    }
+    List<Annotation> annotations = Annotations.within(raw);
+    if (raw.isRecord() || raw.isEnum()) {
+      if (needsMapper(raw, annotations)) {
+        return mapped(type, annotations, place);
+      }
+      return raw.isEnum()
+          ? EnumModel.of(this, type)
+          : RecordModel.of(this, type, !Annotations.constraints(annotations).isEmpty(), place);
+    } else if (!raw.isArray() && !Annotations.isJdk(raw)) {
+      model =
+          raw.isSealed() && !needsMapper(raw, annotations)
+              ? UnionModel.of(this, type, place)
+              : null;
+      return model != null ? model : mapped(type, annotations, place);
     } else if ((raw.isArray() && raw != byte[].class) || Collection.class.isAssignableFrom(raw)) {
       return ListModel.of(this, type, place);
     } else if (Map.class.isAssignableFrom(raw)) {
       return MapModel.of(this, type, place);
     }
     model = TextModel.of(raw);
-    return model != null ? model : unsupported(type, place, alternative(raw));
+    if (model != null) {
+      return model;
+    }
+    return needsMapper(raw, annotations)
+        ? mapped(type, annotations, place)
+        : unsupported(type, place, alternative(raw));
   }
 
-  private static String alternative(Class<?> raw) {
+  boolean needsMapper(Class<?> raw, List<Annotation> annotations) {
+    return Annotations.firstLibrary(annotations) != null || types.customizer(raw) != null;
+  }
+
+  private Model mapped(JavaType type, List<Annotation> annotations, String place) {
+    String library = Annotations.firstLibrary(annotations);
+    return MappedModel.of(
+        this, type, library != null ? library : types.customizer(type.raw), place);
+  }
+
+  static String alternative(Class<?> raw) {
     return switch (raw.getName()) {
       case "java.util.Date", "java.util.Calendar", "java.sql.Timestamp" ->
           "Instant or OffsetDateTime";
@@ -133,7 +164,16 @@ final class ModelBuilder {
   }
 
   Model unsupported(JavaType type, String place, String alternative) {
-    return report(place, type + " has no JSON form. Use " + alternative + ".");
+    return report(place, noForm(type, alternative));
+  }
+
+  static String noForm(JavaType type, String alternative) {
+    return type + " has no JSON form. Use " + alternative + ".";
+  }
+
+  /** Keeps these models from other builds, since they suit only arguments or only results. */
+  void keepPrivate() {
+    shareable = false;
   }
 
   /** Notes a type that can be encoded but not bound, which is a problem only in a parameter. */
@@ -144,26 +184,12 @@ final class ModelBuilder {
     }
   }
 
-  void refuseIgnored(String place, AnnotatedElement[] elements) {
-    for (AnnotatedElement element : elements) {
-      refuseIgnored(place, Arrays.asList(element.getAnnotations()));
-    }
-  }
-
-  /** Refuses annotations that promise a mapping or a check which would not happen. */
+  /** Refuses annotations that promise a mapping which would not happen. */
   void refuseIgnored(String place, List<Annotation> annotations) {
     for (Annotation annotation : annotations) {
-      for (String prefix : MAPPING_PACKAGES) {
-        if (annotation.annotationType().getName().startsWith(prefix)) {
-          report(
-              place,
-              "@"
-                  + annotation.annotationType().getSimpleName()
-                  + " would be ignored. Remove it: "
-                  + (prefix.endsWith("validation.")
-                      ? "check the value in the method or the record's constructor."
-                      : "@Param sets a name, a description or a default."));
-        }
+      String problem = Annotations.ignored(annotation, null);
+      if (problem != null) {
+        report(place, problem);
       }
     }
   }

@@ -51,7 +51,7 @@ final class OptionalModel extends Model {
     return held == null ? null : content.encode(held, depth);
   }
 
-  private static @Nullable Object unwrap(@Nullable Object value) {
+  static @Nullable Object unwrap(@Nullable Object value) {
     if (value instanceof Optional<?> optional) {
       return optional.orElse(null);
     } else if (value instanceof OptionalInt optional) {

@@ -1,6 +1,7 @@
 package dev.chela.mcp.schema;
 
 import dev.chela.mcp.protocol.Json;
+import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -26,6 +27,8 @@ final class Problems {
     @Nullable Object json;
   }
 
+  private record Written(String path) {}
+
   private Problems() {}
 
   private Problems(Problem problem) {
@@ -46,6 +49,31 @@ final class Problems {
     return new Problems(problem);
   }
 
+  /**
+   * Returns the problem that an exception from the user's code stands for, or throws it again. A
+   * caller is shown only a message that was meant for it.
+   *
+   * @param fallback what to say when there is no such message
+   */
+  static Problems thrown(@Nullable Throwable cause, Model.Mode mode, String fallback) {
+    if (cause instanceof IllegalArgumentException && cause.getMessage() != null) {
+      return of(sentence(cause.getMessage()));
+    } else if (cause == null
+        || cause instanceof IllegalArgumentException
+        || cause instanceof java.time.DateTimeException
+        || cause instanceof java.text.ParseException
+        || (mode == Model.Mode.RESULT && cause instanceof RuntimeException)) {
+      return of(fallback);
+    }
+    throw RecordModel.unchecked(new InvocationTargetException(cause));
+  }
+
+  /** Returns a message as one line that ends a sentence. */
+  static String sentence(String message) {
+    String line = String.join(" ", message.strip().lines().toList());
+    return line.matches(".*[.?!]") ? line : line + ".";
+  }
+
   /** Returns the outcome of binding or encoding, unless it is a failure. */
   static @Nullable Object check(@Nullable Object outcome, String subject) {
     if (outcome instanceof Problems problems) {
@@ -60,6 +88,11 @@ final class Problems {
       problem.steps.add(step);
     }
     return this;
+  }
+
+  /** Places these problems at the end of a path that is already written out, such as ".a[0]". */
+  Problems under(String path) {
+    return at(new Written(path));
   }
 
   /** Returns these problems, following any that were found earlier. */
@@ -107,6 +140,8 @@ final class Problems {
     for (int i = steps.size() - 1; i >= 0; i--) {
       if (steps.size() - i > MAX_STEPS) {
         return path + "...";
+      } else if (steps.get(i) instanceof Written written) {
+        path.append(written.path);
       } else if (steps.get(i) instanceof String name && isPlain(name)) {
         path.append('.').append(name);
       } else {

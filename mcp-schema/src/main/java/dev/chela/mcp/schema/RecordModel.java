@@ -23,8 +23,10 @@ final class RecordModel extends Model {
   private final Constructor<?> constructor;
   private final Method[] accessors;
   private final Members members;
+  private final @Nullable BeanChecks checks;
 
-  static Model of(ModelBuilder builder, JavaType type, String place) {
+  /** Makes a model; {@code constrained} says whether any part of the record has a constraint. */
+  static Model of(ModelBuilder builder, JavaType type, boolean constrained, String place) {
     int nesting = Collections.frequency(builder.open, type.raw);
     if (nesting > 0 && builder.hasProblems()) {
       // The build has failed already, and a type that grows would fail again on every branch.
@@ -36,7 +38,7 @@ final class RecordModel extends Model {
               + " contains itself with ever longer type arguments. Give it the same ones throughout.");
     }
     try {
-      return new RecordModel(builder, type, place);
+      return new RecordModel(builder, type, constrained, place);
     } catch (NoSuchMethodException | NoSuchFieldException e) {
       return builder.report(
           place,
@@ -44,7 +46,7 @@ final class RecordModel extends Model {
     }
   }
 
-  private RecordModel(ModelBuilder builder, JavaType type, String place)
+  private RecordModel(ModelBuilder builder, JavaType type, boolean constrained, String place)
       throws NoSuchMethodException, NoSuchFieldException {
     raw = type.raw;
     RecordComponent[] components = raw.getRecordComponents();
@@ -66,13 +68,6 @@ final class RecordModel extends Model {
               + raw.getPackageName()
               + ";\" to its module-info.java.");
     }
-    String whole = ModelBuilder.within(place, "record " + raw.getSimpleName());
-    List<Method> otherMethods = new ArrayList<>(Arrays.asList(raw.getDeclaredMethods()));
-    otherMethods.removeAll(Arrays.asList(accessors));
-    builder.refuseIgnored(whole, Arrays.asList(raw.getAnnotations()));
-    builder.refuseIgnored(whole, raw.getDeclaredConstructors());
-    builder.refuseIgnored(whole, otherMethods.toArray(new Method[0]));
-
     builder.register(type, this);
     builder.open.add(raw);
     SourceNotes notes = SourceNotes.of(raw);
@@ -105,6 +100,10 @@ final class RecordModel extends Model {
     }
     builder.open.remove(builder.open.size() - 1);
     members = new Members(builder, list, components.length);
+    for (Member member : list) {
+      constrained |= member.custom != null;
+    }
+    checks = constrained ? BeanChecks.ofRecord(builder, type, list, place) : null;
   }
 
   @Override
@@ -114,12 +113,19 @@ final class RecordModel extends Model {
   }
 
   @Override
+  JsonObject inlineSchema(SchemaWriter writer) {
+    return members.schema(writer);
+  }
+
+  @Override
   Object bind(@Nullable Object json, Mode mode, int depth) {
     if (!(unquote(json, mode, depth) instanceof JsonObject object)) {
       return Problems.mismatch(this, json);
     }
     Object values = members.bind(object, mode, depth);
-    return values instanceof Problems ? values : construct(constructor, (Object[]) values, mode);
+    Object value =
+        values instanceof Problems ? values : construct(constructor, (Object[]) values, mode);
+    return checks == null || value instanceof Problems ? value : checks.check(value, mode);
   }
 
   /** Returns a new instance, or the constructor's objection as {@link Problems}. */
@@ -130,8 +136,7 @@ final class RecordModel extends Model {
       Throwable cause = e.getCause();
       // A caller is shown only a message that was meant for it. A result's reader owns the record.
       if (cause instanceof IllegalArgumentException && cause.getMessage() != null) {
-        String message = String.join(" ", cause.getMessage().strip().lines().toList());
-        return Problems.of(message.matches(".*[.?!]") ? message : message + ".");
+        return Problems.of(Problems.sentence(cause.getMessage()));
       } else if (cause instanceof IllegalArgumentException
           || (mode == Mode.RESULT && cause instanceof RuntimeException)) {
         return Problems.of(
@@ -163,7 +168,7 @@ final class RecordModel extends Model {
     return members.encode(values, false, depth);
   }
 
-  private static RuntimeException unchecked(ReflectiveOperationException e) {
+  static RuntimeException unchecked(ReflectiveOperationException e) {
     Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
     if (cause instanceof Error error) {
       throw error;

@@ -52,6 +52,14 @@ final class SchemaWriter {
     return JsonObject.of("$ref", DEFINITIONS + name);
   }
 
+  /** Returns a schema whose description starts with this text, unless that is empty. */
+  static JsonObject describe(JsonObject schema, String text) {
+    String rest = schema.string("description");
+    return text.isEmpty()
+        ? schema
+        : schema.with("description", rest == null ? text : text + "\n" + rest);
+  }
+
   /** Completes the document. Its root is never a bare reference: hosts look for a type there. */
   JsonObject root(JsonObject schema) {
     if (definitions.isEmpty()) {

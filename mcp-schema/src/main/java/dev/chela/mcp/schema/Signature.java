@@ -11,6 +11,7 @@ import java.lang.reflect.Parameter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,9 +23,15 @@ public final class Signature {
   private final List<String> names;
   private final @Nullable String description;
   private final Model.Mode mode;
+  private final @Nullable Function<@Nullable Object[], @Nullable Problems> custom;
 
   private Signature(
-      Members members, List<String> names, @Nullable String description, Model.Mode mode) {
+      Members members,
+      List<String> names,
+      @Nullable String description,
+      Model.Mode mode,
+      @Nullable Function<@Nullable Object[], @Nullable Problems> custom) {
+    this.custom = custom;
     this.members = members;
     this.names = names;
     this.description = description;
@@ -68,8 +75,14 @@ public final class Signature {
               JavaType.of(owner)));
     }
     Members all = new Members(builder, members, classes.length);
+    Function<@Nullable Object[], @Nullable Problems> custom = null;
+    for (Member member : members) {
+      if (member.custom != null) {
+        custom = CustomConstraints.ofMethod(builder, member, method, owner, List.of(names));
+      }
+    }
     builder.finish();
-    return new Signature(all, List.of(names), notes.description(key), Model.Mode.ARGUMENTS);
+    return new Signature(all, List.of(names), notes.description(key), Model.Mode.ARGUMENTS, custom);
   }
 
   private static String name(Method method, int position, @Nullable Param param, String recorded) {
@@ -90,7 +103,7 @@ public final class Signature {
 
   /** Returns a variant that drops unknown members at every depth, and whose schema allows them. */
   public Signature ignoringUnknown() {
-    return new Signature(members, names, description, Model.Mode.LENIENT_ARGUMENTS);
+    return new Signature(members, names, description, Model.Mode.LENIENT_ARGUMENTS, custom);
   }
 
   /**
@@ -99,8 +112,12 @@ public final class Signature {
    * @throws BindingException with every problem found
    */
   public @Nullable Object[] bind(JsonObject arguments) {
-    return (Object[])
-        requireNonNull(Problems.check(members.bind(arguments, mode, 0), mode.subject));
+    @Nullable Object[] values =
+        (Object[]) requireNonNull(Problems.check(members.bind(arguments, mode, 0), mode.subject));
+    if (custom != null) {
+      Problems.check(custom.apply(values), mode.subject);
+    }
+    return values;
   }
 
   /**

@@ -21,7 +21,7 @@ final class StringModel extends Model {
   }
 
   @Override
-  JsonObject keySchema() {
+  JsonObject keySchema(SchemaWriter writer) {
     return JsonObject.EMPTY;
   }
 

@@ -160,7 +160,7 @@ final class TextModel<T> extends Model {
   }
 
   @Override
-  @Nullable JsonObject keySchema() {
+  @Nullable JsonObject keySchema(SchemaWriter writer) {
     return type == UUID.class ? JsonObject.of("format", "uuid") : null;
   }
 

@@ -7,7 +7,6 @@ import static dev.chela.mcp.schema.Fixtures.signature;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import com.fasterxml.jackson.annotation.JsonValue;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.JsonView;
 import java.io.File;
@@ -25,16 +24,12 @@ class DeclarationsTest {
 
   record Order(List<Line> lines) {}
 
-  record Renamed(@JsonProperty("first_name") String firstName) {}
+  record Outdated(
+      @com.fasterxml.jackson.databind.annotation.JsonSerialize(as = Object.class) String name) {}
 
-  enum Coded {
-    A;
-
-    @JsonValue
-    int code() {
-      return 1;
-    }
-  }
+  record Mixed(
+      @JsonProperty("a") String first,
+      @jakarta.json.bind.annotation.JsonbProperty("b") String second) {}
 
   record Growing<T>(Optional<Growing<List<T>>> left, Optional<Growing<Set<T>>> right) {}
 
@@ -47,6 +42,8 @@ class DeclarationsTest {
 
   interface Tools {
     void unnamed(int a);
+
+    void renamed(@Param(name = "a") @JsonProperty("b") int a);
 
     void many(
         @Param(name = "order", defaultValue = "{\"lines\":[{\"worker\":1}]}") Order order,
@@ -109,10 +106,15 @@ class DeclarationsTest {
 
   @Test
   void aMappingAnnotationIsNotSilentlyIgnored() {
-    String fix = " would be ignored. Remove it: @Param sets a name, a description or a default.";
-    assertThat(faults(() -> TYPES.of(Renamed.class)))
-        .containsExactly("component 'Renamed.firstName': @JsonProperty" + fix);
-    assertThat(faults(() -> TYPES.of(Coded.class))).containsExactly("enum Coded: @JsonValue" + fix);
+    assertThat(faults(() -> signature(Tools.class, "renamed")))
+        .containsExactly(
+            "Tools.renamed, parameter 'a': @JsonProperty would be ignored. Remove it: @Param sets a name, a description or a default.");
+    assertThat(faults(() -> TYPES.of(Outdated.class)))
+        .containsExactly(
+            "class Outdated: @JsonSerialize would be ignored, since it is from com.fasterxml.jackson.databind.annotation. Use the one from tools.jackson or jakarta.json.bind.");
+    assertThat(faults(() -> TYPES.of(Mixed.class)))
+        .containsExactly(
+            "class Mixed: @JsonbProperty would be ignored, since Jackson binds this type. Use one library's annotations in a type and all that it holds.");
   }
 
   @Test

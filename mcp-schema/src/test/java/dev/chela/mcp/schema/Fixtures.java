@@ -79,6 +79,15 @@ final class Fixtures {
     return REGISTRY.getSchema(schema.toString(), InputFormat.JSON);
   }
 
+  /** Checks a value's JSON, that both schemas allow it, and that it binds back. */
+  static <T> void assertRoundTrip(JsonType<T> type, T value, String expected) {
+    Object json = type.encode(value);
+    assertThat(Json.parse(Json.write(json))).isEqualTo(json(expected));
+    assertValid(judge(type.outputSchema()), json);
+    assertValid(judge(type.inputSchema()), json);
+    assertThat(type.bind(json)).usingRecursiveComparison().isEqualTo(value);
+  }
+
   static void assertValid(Schema schema, Object json) {
     assertThat(schema.validate(Json.write(json), InputFormat.JSON))
         .as("faults in %s", json)

@@ -229,23 +229,6 @@ class ProcessorTest {
   }
 
   @Test
-  void aValidationAnnotationIsNotSilentlyIgnored(@TempDir Path folder) throws Exception {
-    String source =
-        """
-        package jakarta.validation.constraints;
-        import java.lang.annotation.*;
-        @Retention(RetentionPolicy.RUNTIME) @Target(ElementType.TYPE_USE) @interface NotBlank {}
-        record Tags(java.util.List<@NotBlank String> tags) {}
-        """;
-    try (URLClassLoader constrained = compile(folder, source)) {
-      assertThat(
-              faults(() -> TYPES.of(constrained.loadClass("jakarta.validation.constraints.Tags"))))
-          .containsExactly(
-              "component 'Tags.tags': @NotBlank would be ignored. Remove it: check the value in the method or the record's constructor.");
-    }
-  }
-
-  @Test
   @EnabledForJreRange(minVersion = 23)
   void markdownCommentsKeepTheirText(@TempDir Path folder) throws Exception {
     String source =

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,28 +41,91 @@ class StartUpTest {
 
   @Test
   void plainValuesLoadNothingThatIsSlowToStart(@TempDir Path folder) throws Exception {
-    Compilation.compile(folder, PROGRAM).close();
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    // Since JDK 18 reflection itself uses method handles, which would hide any use of ours.
-    Process process =
-        new ProcessBuilder(
-                java,
-                "-verbose:class",
-                "-Djdk.reflect.useNativeAccessorOnly=true",
-                "-cp",
-                folder + File.pathSeparator + Compilation.CLASS_PATH,
-                "Shop")
-            .redirectErrorStream(true)
-            .start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    String output = run(folder, PROGRAM, "", "-verbose:class");
     assertThat(output).contains("Places an order.");
     assertThat(
             output.substring(output.indexOf("BEGIN"), output.indexOf("Places an order.")).lines())
         .filteredOn(
             line ->
                 line.matches(
-                    ".*(Lambda|java\\.time|util\\.stream|util\\.regex|Formatter|databind|networknt|TextModel|MapModel).*"))
+                    ".*(Lambda|java\\.time|util\\.stream|util\\.regex|Formatter|databind|networknt|jakarta|schema.*Mapper|Shape|Constrain|TextModel|MapModel).*"))
         .isEmpty();
-    assertThat(process.waitFor()).isZero();
+  }
+
+  @Test
+  void beansNeedNoOptionalLibrary(@TempDir Path folder) throws Exception {
+    String program =
+        """
+        import dev.chela.mcp.schema.*;
+
+        class Shop {
+          public int size = 2;
+
+          public static void main(String[] args) {
+            System.out.print(JsonTypes.standard().withCodec(Thread.class, Thread::new, Thread::getName).encode(new Shop()));
+          }
+        }
+        """;
+    assertThat(run(folder, program, "jakarta|yasson|hibernate", "-Xshare:auto"))
+        .isEqualTo("{\"size\":2}");
+  }
+
+  @Test
+  void aMissingProviderIsNamed(@TempDir Path folder) throws Exception {
+    String program =
+        """
+        import dev.chela.mcp.schema.*;
+        import jakarta.validation.constraints.Min;
+        import java.lang.annotation.*;
+        import java.util.*;
+
+        interface Shop {
+          @Retention(RetentionPolicy.RUNTIME) @jakarta.validation.Constraint(validatedBy = {}) @interface Even {}
+          record Named(@jakarta.json.bind.annotation.JsonbProperty("n") int name) {}
+          record Custom(@Even int n) {}
+          record Standard(@Min(2) int n) {}
+
+          static void main(String[] args) {
+            for (Class<?> type : List.of(Named.class, Custom.class, Standard.class)) {
+              try {
+                JsonTypes.standard().of(type).bind(Map.of("n", 1));
+              } catch (IllegalArgumentException e) {
+                System.out.println(e.getMessage());
+              }
+            }
+          }
+        }
+        """;
+    assertThat(run(folder, program, "yasson|hibernate", "-Xshare:auto").lines())
+        .containsExactly(
+            "Named: JSON-B annotations need a provider. Add org.eclipse:yasson.",
+            "component 'Custom.n': @Even needs a Jakarta Validation provider. Add org.hibernate.validator:hibernate-validator and org.glassfish.expressly:expressly.",
+            "Argument $.n: expected at least 2 but got 1.");
+  }
+
+  /** Runs a program without the jars whose names start with a match of {@code absent}. */
+  private static String run(Path folder, String program, String absent, String option)
+      throws Exception {
+    Compilation.compile(folder, program).close();
+    String classPath =
+        Stream.of(Compilation.CLASS_PATH.split(File.pathSeparator))
+            .filter(entry -> !new File(entry).getName().matches("(" + absent + ")[.-].*"))
+            .collect(Collectors.joining(File.pathSeparator));
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    // Since JDK 18 reflection itself uses method handles, which would hide any use of ours.
+    Process process =
+        new ProcessBuilder(
+                java,
+                option,
+                "-XX:TieredStopAtLevel=1",
+                "-Djdk.reflect.useNativeAccessorOnly=true",
+                "-cp",
+                folder + File.pathSeparator + classPath,
+                "Shop")
+            .redirectErrorStream(true)
+            .start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assertThat(process.waitFor()).as(output).isZero();
+    return output;
   }
 }

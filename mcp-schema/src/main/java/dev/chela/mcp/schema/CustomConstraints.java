@@ -1,0 +1,179 @@
+package dev.chela.mcp.schema;
+
+import static java.util.Objects.requireNonNull;
+
+import jakarta.validation.ConstraintViolation;
+import jakarta.validation.ElementKind;
+import jakarta.validation.Path;
+import jakarta.validation.Validation;
+import jakarta.validation.ValidationException;
+import jakarta.validation.Validator;
+import jakarta.validation.metadata.BeanDescriptor;
+import jakarta.validation.metadata.PropertyDescriptor;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Has a validation provider check the constraints that users and providers define. */
+final class CustomConstraints {
+  private static @Nullable Validator shared;
+
+  private final Validator validator;
+
+  private CustomConstraints(Validator validator) {
+    this.validator = validator;
+  }
+
+  private static synchronized Validator validator() {
+    if (shared == null) {
+      shared = Validation.buildDefaultValidatorFactory().getValidator();
+    }
+    return shared;
+  }
+
+  /**
+   * Returns the checker for a class with this constraint, or null after a report.
+   *
+   * @param seen whether the provider has found the constraint in the class
+   */
+  private static @Nullable CustomConstraints of(
+      Class<?> owner,
+      Annotation constraint,
+      Predicate<BeanDescriptor> seen,
+      Consumer<String> report) {
+    String name = "@" + constraint.annotationType().getSimpleName();
+    try {
+      if (seen.test(validator().getConstraintsForClass(owner))) {
+        return new CustomConstraints(validator());
+      }
+      report.accept(
+          name
+              + " would be ignored. Put it on a field, a getter, or a parameter of a method that is not static.");
+    } catch (jakarta.validation.NoProviderFoundException e) {
+      report.accept(
+          name
+              + " needs a Jakarta Validation provider. Add org.hibernate.validator:hibernate-validator and org.glassfish.expressly:expressly.");
+    } catch (ValidationException e) {
+      report.accept("the validation provider cannot check " + name + ": " + e.getMessage());
+    }
+    return null;
+  }
+
+  /** Returns the checker for a constraint on a property, or on the class if the name is empty. */
+  static @Nullable CustomConstraints ofProperty(
+      Class<?> owner, String name, Annotation constraint, Consumer<String> report) {
+    return of(
+        owner,
+        constraint,
+        bean -> name.isEmpty() || has(bean.getConstraintsForProperty(name), constraint),
+        report);
+  }
+
+  private static boolean has(@Nullable PropertyDescriptor property, Annotation constraint) {
+    return property != null
+        && (!property.getConstrainedContainerElementTypes().isEmpty()
+            || property.getConstraintDescriptors().stream()
+                .anyMatch(one -> one.getAnnotation().equals(constraint)));
+  }
+
+  /** Returns what checks the arguments of a method, giving their problems or null. */
+  static Function<@Nullable Object[], @Nullable Problems> ofMethod(
+      ModelBuilder builder, Member member, Method method, Class<?> owner, List<String> names) {
+    CustomConstraints checker =
+        of(
+            owner,
+            requireNonNull(member.custom),
+            bean ->
+                bean.getConstraintsForMethod(method.getName(), method.getParameterTypes()) != null,
+            problem -> builder.report(member.place, problem));
+    if (checker == null) {
+      return values -> null;
+    }
+    Object receiver = blank(owner);
+    return values ->
+        problems(
+            checker.validator.forExecutables().validateParameters(receiver, method, values),
+            node ->
+                node.getKind() == ElementKind.PARAMETER
+                    ? names.get(node.as(Path.ParameterNode.class).getParameterIndex())
+                    : node.getName());
+  }
+
+  /** The provider wants the method's receiver, only to learn its class. No constructor is run. */
+  private static Object blank(Class<?> owner) {
+    if (owner.isInterface()) {
+      return Proxy.newProxyInstance(
+          owner.getClassLoader(),
+          new Class<?>[] {owner},
+          (proxy, method, arguments) ->
+              switch (method.getName()) {
+                case "hashCode" -> 0;
+                case "equals" -> true;
+                default -> owner.getName();
+              });
+    }
+    try {
+      Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
+      Object constructor =
+          factory
+              .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
+              .invoke(
+                  factory.getMethod("getReflectionFactory").invoke(null),
+                  owner,
+                  Object.class.getConstructor());
+      return ((Constructor<?>) constructor).newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw new DeclarationException(
+          owner.getSimpleName()
+              + " has a custom constraint on a parameter, which needs a concrete class and the module jdk.unsupported ("
+              + e
+              + ").");
+    }
+  }
+
+  /** Returns the problems of an object, under the JSON names of its properties; null if none. */
+  @Nullable Problems check(Object value, Map<String, String> names, Set<String> unbound) {
+    Set<ConstraintViolation<Object>> violations = new HashSet<>(validator.validate(value));
+    // The provider also looks at the fields that a caller cannot set.
+    violations.removeIf(
+        one ->
+            Annotations.isStandard(one.getConstraintDescriptor().getAnnotation())
+                && unbound.contains(one.getPropertyPath().iterator().next().getName()));
+    return problems(violations, node -> names.getOrDefault(node.getName(), node.getName()));
+  }
+
+  private static @Nullable Problems problems(
+      Set<ConstraintViolation<Object>> violations, Function<Path.Node, String> naming) {
+    List<ConstraintViolation<Object>> sorted = new ArrayList<>(violations);
+    sorted.sort(Comparator.comparing(one -> one.getPropertyPath() + one.getMessage()));
+    Problems all = null;
+    for (ConstraintViolation<Object> violation : sorted) {
+      Deque<Object> steps = new ArrayDeque<>();
+      for (Path.Node node : violation.getPropertyPath()) {
+        if (node.getIndex() != null || node.getKey() != null) {
+          steps.push(node.getIndex() != null ? node.getIndex() : node.getKey().toString());
+        }
+        if (node.getKind() == ElementKind.PROPERTY || node.getKind() == ElementKind.PARAMETER) {
+          steps.push(naming.apply(node));
+        }
+      }
+      Problems problem = Problems.of(Problems.sentence(violation.getMessage()));
+      steps.forEach(problem::at);
+      all = problem.after(all);
+    }
+    return all;
+  }
+}

@@ -1,0 +1,18 @@
+package dev.chela.mcp.schema;
+
+import org.jspecify.annotations.Nullable;
+
+/** A library that binds whole types: Jackson's databind, or JSON-B. */
+interface Mapper {
+  /** Returns whether its settings give this class a form that no annotation tells of. */
+  boolean customizes(Class<?> raw);
+
+  /** Returns a builder of the shapes that the library reads, or else of those that it writes. */
+  Shapes shapes(boolean input);
+
+  /** Returns the Java value for JSON that has the right shape, or {@link Problems}. */
+  @Nullable Object read(JavaType type, Object json, Model.Mode mode, int depth);
+
+  /** Returns the JSON value, or {@link Problems}. */
+  @Nullable Object write(JavaType type, Object value, int depth);
+}
