@@ -23,7 +23,7 @@ public final class CatalogueAccess {
   /**
    * Waits, as long as the options allow, for work that others share and that goes on regardless.
    */
-  public static <T> T await(CompletableFuture<T> shared, CallOptions options) {
+  public static <T> T await(CompletableFuture<T> shared, CallOptions options, Object server) {
     CompletableFuture<T> mine = shared.isDone() ? shared : shared.copy();
     Cancellation cancellation = options.cancellation;
     try (Registration ignored =
@@ -32,12 +32,12 @@ public final class CatalogueAccess {
           ? mine.get()
           : mine.get(Threads.nanos(options.timeout), TimeUnit.NANOSECONDS);
     } catch (ExecutionException e) {
-      throw e.getCause() instanceof McpException cause
+      throw e.getCause() instanceof RuntimeException cause
           ? cause
-          : new McpException("Cannot connect", e.getCause());
+          : new McpException("Cannot connect to " + server, e.getCause());
     } catch (TimeoutException e) {
       throw new McpTimeoutException(
-          "It was not ready within " + Threads.describe(options.timeoutOrDefault()));
+          server + " was not ready within " + Threads.describe(options.timeoutOrDefault()));
     } catch (InterruptedException e) {
       throw Threads.interrupted("Connecting");
     }

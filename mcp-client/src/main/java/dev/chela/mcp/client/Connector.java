@@ -1,18 +1,11 @@
 package dev.chela.mcp.client;
 
-import dev.chela.mcp.protocol.Cancellation;
-import dev.chela.mcp.protocol.McpException;
-import dev.chela.mcp.protocol.McpTimeoutException;
-import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Threads;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one live link to the server. Callers that find none share one attempt to connect. */
@@ -38,25 +31,7 @@ final class Connector {
     if (link != null) {
       return link;
     }
-    CompletableFuture<Link> mine = attempt().copy();
-    Cancellation cancellation = options.cancellation;
-    try (Registration ignored =
-        cancellation == null ? null : cancellation.onCancel(() -> mine.cancel(false))) {
-      return options.timeout == null
-          ? mine.get()
-          : mine.get(Threads.nanos(options.timeout), TimeUnit.NANOSECONDS);
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof RuntimeException cause
-          ? cause
-          : new McpException("Cannot connect to " + settings.transport, e.getCause());
-    } catch (TimeoutException e) {
-      throw new McpTimeoutException(
-          settings.transport
-              + " was not ready within "
-              + Threads.describe(options.timeoutOrDefault()));
-    } catch (InterruptedException e) {
-      throw Threads.interrupted("Connecting");
-    }
+    return CatalogueAccess.await(attempt(), options, settings.transport);
   }
 
   /** Returns the live link, without connecting. */

@@ -8,6 +8,7 @@ import dev.chela.mcp.protocol.JsonException;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
+import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.JsonType;
 import dev.chela.mcp.schema.JsonTypes;
 import java.lang.reflect.Method;
@@ -20,6 +21,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a method's return value of a tool's result, whichever revision shaped that. */
@@ -37,6 +40,10 @@ final class ResultReader {
 
   ResultReader(Method method, Class<?> owner, JsonTypes types) {
     raw = method.getReturnType();
+    if (Future.class.isAssignableFrom(raw) || CompletionStage.class.isAssignableFrom(raw)) {
+      throw new DeclarationException(
+          "a proxy's calls block, so return the value itself, and call from a thread of your own.");
+    }
     blockType = blockType(method.getGenericReturnType());
     boolean data =
         blockType == null && !List.of(void.class, Void.class, ToolResult.class).contains(raw);

@@ -65,7 +65,7 @@ final class Interview {
       Answer<?> answer = question.read(response);
       if (answer == null) {
         unanswered.add(parameter.position);
-        next = next.and(parameter.key, question);
+        next = next.and(parameter.key, question.again(response));
       } else if ((values[parameter.position] = parameter.value(answer)) == null) {
         String outcome = answer.outcome() == Confirmation.DECLINED ? "declined" : "dismissed";
         throw new ToolException(

@@ -48,7 +48,8 @@ public final class Question<T> {
     return of(message, JsonTypes.standard().of(type));
   }
 
-  static <T> Question<T> of(String message, JsonType<T> type) {
+  /** Like {@link #of(String, Class)}, for a type from your own {@link JsonTypes}. */
+  public static <T> Question<T> of(String message, JsonType<T> type) {
     JsonObject schema = type.inputSchema();
     boolean isForm = "object".equals(schema.get("type"));
     JsonObject form = Forms.of(isForm ? schema : Forms.single("value", schema));
@@ -151,6 +152,27 @@ public final class Question<T> {
     } catch (BindingException e) {
       return null;
     }
+  }
+
+  /**
+   * Returns the question to ask after a response that did not fit, saying what was wrong with it.
+   */
+  Question<T> again(JsonObject response) {
+    try {
+      var unused = reader.apply(response);
+    } catch (BindingException e) {
+      if (request != null && ELICIT.equals(request.get("method"))) {
+        JsonObject params = request.object("params");
+        String problems =
+            String.valueOf(e.getMessage()).replaceAll("(?m)^(Argument|Answer) \\$\\.?", "");
+        return new Question<>(
+            request.with(
+                "params",
+                params.with("message", params.get("message") + "\n\nPlease correct:\n" + problems)),
+            reader);
+      }
+    }
+    return this;
   }
 
   @Nullable JsonObject request() {

@@ -165,7 +165,8 @@ public final class Catalogue implements AutoCloseable {
     } catch (McpException e) {
       return ToolResult.error(
           "%s was not called, because server %s is unavailable. %s"
-              .formatted(Json.describe(name), Json.describe(names.owner(name)), e.getMessage()));
+              .formatted(
+                  Json.describe(name), Json.describe(names.owner(name)), ModelText.cause(e)));
     }
   }
 
@@ -277,7 +278,8 @@ public final class Catalogue implements AutoCloseable {
     } catch (McpException e) {
       return ToolResult.error(
           "Server %s gave no result for %s. The tool may have run, so check before repeating it. %s"
-              .formatted(Json.describe(server.name), Json.describe(tool.name()), e.getMessage()));
+              .formatted(
+                  Json.describe(server.name), Json.describe(tool.name()), ModelText.cause(e)));
     }
   }
 

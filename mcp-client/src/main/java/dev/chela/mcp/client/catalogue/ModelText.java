@@ -4,9 +4,11 @@ import dev.chela.mcp.protocol.Content;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonException;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.ResourceContents;
 import dev.chela.mcp.protocol.ResourceDefinition;
 import dev.chela.mcp.protocol.ToolResult;
+import dev.chela.mcp.protocol.internal.Log;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -88,5 +90,17 @@ public final class ModelText {
       // Prose, which cannot be the same.
       return false;
     }
+  }
+
+  /**
+   * Returns why a server failed, without its command line or what it printed. Those are for the
+   * operator, and what a model reads leaves the machine.
+   */
+  static String cause(McpException failure) {
+    String message = String.valueOf(failure.getMessage());
+    Log.debug(() -> message);
+    return message
+        .replaceAll("(?s) Its last output was:.*", "")
+        .replaceAll("(?s)`.*`", "its process");
   }
 }

@@ -157,7 +157,7 @@ final class Server {
       failuresBefore = failuresEver;
     }
     try {
-      return new Lease(connection, CatalogueAccess.await(listing, options), failuresBefore);
+      return new Lease(connection, CatalogueAccess.await(listing, options, "It"), failuresBefore);
     } catch (RuntimeException | Error e) {
       release(connection);
       throw e;
