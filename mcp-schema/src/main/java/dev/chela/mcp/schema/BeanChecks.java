@@ -30,6 +30,10 @@ final class BeanChecks {
       @Nullable CustomConstraints custom) {}
 
   private final Map<Class<?>, Bean> beans = new HashMap<>();
+
+  /** Each use of a generic class, since its type arguments bring constraints of their own. */
+  private final Map<Object, Bean> uses = new HashMap<>();
+
   private final Map<List<Object>, List<Constraint>> rules = new HashMap<>();
   private boolean needed;
 
@@ -112,7 +116,11 @@ final class BeanChecks {
     needed |= custom != null;
     List<Property> readable = new ArrayList<>(properties.values());
     readable.removeIf(property -> !property.isReadable());
-    beans.put(type.raw, new Bean(readable, names, unbound, custom));
+    Bean bean = new Bean(readable, names, unbound, custom);
+    beans.put(type.raw, bean);
+    if (!type.arguments.isEmpty()) {
+      uses.put(type.key(), bean);
+    }
   }
 
   private void prepare(JavaType type, Consumer<String> report) {
@@ -125,13 +133,10 @@ final class BeanChecks {
   }
 
   /** Returns the value, or its problems. */
-  Object check(Object value, Model.Mode mode) {
+  Object check(Object value, JavaType type, Model.Mode mode) {
     Problems problems =
         needed && mode != Model.Mode.RESULT
-            ? check(
-                value,
-                JavaType.of(Object.class),
-                Collections.newSetFromMap(new IdentityHashMap<>()))
+            ? check(value, type.bare(), Collections.newSetFromMap(new IdentityHashMap<>()))
             : null;
     return problems == null ? value : problems;
   }
@@ -150,7 +155,10 @@ final class BeanChecks {
       return Problems.of(broken);
     }
     Problems all = null;
-    Bean bean = beans.get(held.getClass());
+    Bean bean =
+        type.arguments.isEmpty() || !beans.containsKey(held.getClass())
+            ? null
+            : uses.get((held.getClass() == type.raw ? type : type.subtype(held.getClass())).key());
     for (Class<?> raw = held.getClass(); bean == null && raw != null; raw = raw.getSuperclass()) {
       bean = beans.get(raw);
     }

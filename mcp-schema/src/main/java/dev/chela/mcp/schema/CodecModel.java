@@ -75,11 +75,8 @@ final class CodecModel<T> extends Model {
     try {
       Object value = checked instanceof Problems ? checked : decode.apply(checked);
       return value != null ? value : Problems.of(refusal(type, json));
-    } catch (DateTimeException | NumberFormatException e) {
-      return Problems.of(refusal(type, json));
-    } catch (IllegalArgumentException e) {
-      return Problems.of(
-          e.getMessage() == null ? refusal(type, json) : Problems.sentence(e.getMessage()));
+    } catch (DateTimeException | IllegalArgumentException e) {
+      return Problems.thrown(e, mode, refusal(type, json));
     }
   }
 

@@ -9,6 +9,8 @@ import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.ValidationLimitExceededException;
+import com.networknt.schema.regex.RegularExpression;
+import com.networknt.schema.regex.RegularExpressions;
 import com.networknt.schema.serialization.NodeReader;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
@@ -20,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -86,9 +89,21 @@ final class CompiledSchema {
             registry
                 .nodeReader(new Reader())
                 .schemaRegistryConfig(
-                    SchemaRegistryConfig.builder().locale(Locale.ROOT).preloadSchema(false).build())
+                    SchemaRegistryConfig.builder()
+                        .locale(Locale.ROOT)
+                        .regularExpressionFactory(CompiledSchema::pattern)
+                        .preloadSchema(false)
+                        .build())
                 .schemaLoader(
                     loader -> loader.allow(address -> requireBundled(address.toString()))));
+  }
+
+  private static RegularExpression pattern(String source) {
+    Pattern pattern =
+        Pattern.compile(
+            RegularExpressions.replaceLongformCharacterProperties(
+                RegularExpressions.replaceDollarAnchors(source)));
+    return text -> pattern.matcher(new MeteredText(text)).find();
   }
 
   private static boolean requireBundled(String address) {
@@ -111,7 +126,7 @@ final class CompiledSchema {
                 .build());
     try {
       schema.validate(context, node);
-    } catch (ValidationLimitExceededException | StackOverflowError e) {
+    } catch (ValidationLimitExceededException | MeteredText.Exhausted | StackOverflowError e) {
       // Java's regular expressions recurse, so a long text can overflow the stack too.
       throw new BindingException(
           subject

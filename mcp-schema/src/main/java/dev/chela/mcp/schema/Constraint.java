@@ -243,8 +243,8 @@ record Constraint(
             : JsonObject.of("pattern", "^(?:" + regexp + ")$"),
         value -> {
           try {
-            return pattern.matcher((CharSequence) value).matches();
-          } catch (StackOverflowError e) {
+            return pattern.matcher(new MeteredText((CharSequence) value)).matches();
+          } catch (StackOverflowError | MeteredText.Exhausted e) {
             // A repeated group takes a frame for each repeat. What cannot be checked is refused.
             return false;
           }

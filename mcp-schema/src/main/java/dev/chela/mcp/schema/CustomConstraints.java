@@ -103,13 +103,33 @@ final class CustomConstraints {
       return values -> null;
     }
     Object receiver = blank(owner);
-    return values ->
-        problems(
-            checker.validator.forExecutables().validateParameters(receiver, method, values),
-            node ->
-                node.getKind() == ElementKind.PARAMETER
-                    ? names.get(node.as(Path.ParameterNode.class).getParameterIndex())
-                    : node.getName());
+    Annotation[][] declared = method.getParameterAnnotations();
+    return values -> {
+      Set<ConstraintViolation<Object>> violations =
+          new HashSet<>(
+              checker.validator.forExecutables().validateParameters(receiver, method, values));
+      // These have been checked as the schema states them, or are on a value yet to be supplied.
+      violations.removeIf(
+          one -> {
+            Annotation constraint = one.getConstraintDescriptor().getAnnotation();
+            Path.Node last = null;
+            for (Path.Node node : one.getPropertyPath()) {
+              last = node;
+            }
+            return last != null
+                && last.getKind() == ElementKind.PARAMETER
+                && Annotations.isStandard(constraint)
+                && List.of(declared[position(last)]).contains(constraint);
+          });
+      return problems(
+          violations,
+          node ->
+              node.getKind() == ElementKind.PARAMETER ? names.get(position(node)) : node.getName());
+    };
+  }
+
+  private static int position(Path.Node parameter) {
+    return parameter.as(Path.ParameterNode.class).getParameterIndex();
   }
 
   /** The provider wants the method's receiver, only to learn its class. No constructor is run. */

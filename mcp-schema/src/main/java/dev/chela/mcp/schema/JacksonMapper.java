@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.JsonView;
-import java.lang.reflect.InvocationTargetException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -14,6 +13,7 @@ import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.databind.DatabindContext;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.KeyDeserializer;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.ObjectMapper;
 import tools.jackson.databind.SerializationContext;
@@ -102,6 +102,33 @@ final class JacksonMapper implements Mapper {
       Model model = annotated instanceof AnnotatedClass ? own(annotated.getRawType(), true) : null;
       return model == null ? null : new Decoder(model);
     }
+
+    @Override
+    public @Nullable Object findKeySerializer(MapperConfig<?> config, Annotated annotated) {
+      Model model = annotated instanceof AnnotatedClass ? own(annotated.getRawType(), false) : null;
+      return model == null || !model.isKey()
+          ? null
+          : new ValueSerializer<Object>() {
+            @Override
+            public void serialize(
+                Object key, JsonGenerator generator, SerializationContext context) {
+              generator.writeName(String.valueOf(unlessRefused(model.encode(key, 0))));
+            }
+          };
+    }
+
+    @Override
+    public @Nullable Object findKeyDeserializer(MapperConfig<?> config, Annotated annotated) {
+      Model model = annotated instanceof AnnotatedClass ? own(annotated.getRawType(), true) : null;
+      return model == null || !model.isKey()
+          ? null
+          : new KeyDeserializer() {
+            @Override
+            public @Nullable Object deserializeKey(String key, DeserializationContext context) {
+              return unlessRefused(model.bind(key, call(context).mode, 0));
+            }
+          };
+    }
   }
 
   /** Comes after all annotations, and gives a sealed type the form that {@link UnionModel} does. */
@@ -187,7 +214,7 @@ final class JacksonMapper implements Mapper {
           .withAttribute(Call.class, new Call(mode, depth))
           .readValue(Json.write(json));
     } catch (JacksonException e) {
-      Throwable cause = usersCause(e);
+      Throwable cause = Mapper.usersCause(e, JacksonException.class);
       if (cause == null && e instanceof InvalidDefinitionException) {
         throw e;
       }
@@ -224,7 +251,7 @@ final class JacksonMapper implements Mapper {
               .withAttribute(Call.class, new Call(Model.Mode.RESULT, depth))
               .writeValueAsBytes(value));
     } catch (JacksonException e) {
-      Throwable cause = usersCause(e);
+      Throwable cause = Mapper.usersCause(e, JacksonException.class);
       if (e instanceof Refusal refusal) {
         return located(e, refusal.problems);
       } else if (e instanceof StreamConstraintsException
@@ -234,15 +261,6 @@ final class JacksonMapper implements Mapper {
       }
       throw cause instanceof RuntimeException thrown ? thrown : e;
     }
-  }
-
-  /** Returns what a setter, a constructor or other code of the user's threw, if it did. */
-  private static @Nullable Throwable usersCause(Throwable thrown) {
-    Throwable cause = thrown;
-    while (cause instanceof JacksonException || cause instanceof InvocationTargetException) {
-      cause = cause.getCause();
-    }
-    return cause;
   }
 
   private static Problems located(JacksonException e, Problems problems) {

@@ -5,7 +5,6 @@ import jakarta.json.bind.Jsonb;
 import jakarta.json.bind.JsonbBuilder;
 import jakarta.json.bind.JsonbException;
 import java.lang.reflect.Field;
-import java.lang.reflect.InvocationTargetException;
 import org.jspecify.annotations.Nullable;
 
 /** JSON-B, as the user's instance or one with the standard settings. */
@@ -59,7 +58,8 @@ final class JsonbMapper implements Mapper {
     try {
       return jsonb.fromJson(Json.write(json), type.reflected());
     } catch (RuntimeException e) {
-      return Problems.thrown(usersCause(e), mode, Model.refusal(type.raw, json));
+      return Problems.thrown(
+          Mapper.usersCause(e, JsonbException.class), mode, Model.refusal(type.raw, json));
     }
   }
 
@@ -68,7 +68,7 @@ final class JsonbMapper implements Mapper {
     try {
       return Json.parse(jsonb.toJson(value, type.reflected()));
     } catch (JsonbException e) {
-      Throwable cause = usersCause(e);
+      Throwable cause = Mapper.usersCause(e, JsonbException.class);
       for (Throwable inner = e; inner != null; inner = inner.getCause()) {
         if (inner instanceof StackOverflowError
             || String.valueOf(inner.getMessage()).startsWith("Recursive reference")) {
@@ -77,13 +77,5 @@ final class JsonbMapper implements Mapper {
       }
       throw cause instanceof RuntimeException thrown ? thrown : e;
     }
-  }
-
-  private static @Nullable Throwable usersCause(Throwable thrown) {
-    Throwable cause = thrown;
-    while (cause instanceof JsonbException || cause instanceof InvocationTargetException) {
-      cause = cause.getCause();
-    }
-    return cause;
   }
 }

@@ -56,6 +56,21 @@ final class LeafShape extends Model {
         Set.of());
   }
 
+  /** Returns the shape of a map's keys, in one spelling so that two for the same key are seen. */
+  static Model key(Model plain) {
+    return new LeafShape(
+        plain::schema,
+        plain::keySchema,
+        plain.expected(),
+        plain.hasEmptyText(),
+        json -> {
+          Object key = plain.bind(json, Mode.ARGUMENTS, 0);
+          Object name = key instanceof Problems ? key : plain.encode(key, 0);
+          return name instanceof Problems ? null : String.valueOf(name);
+        },
+        Set.of());
+  }
+
   /** Returns the shape of a value that the library hands back to one of our models. */
   static Model handedTo(Model model) {
     return new LeafShape(

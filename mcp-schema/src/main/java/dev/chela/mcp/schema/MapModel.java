@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A map, as an object with a member for each key. What is bound is mutable. */
-final class MapModel extends Model {
+final class MapModel extends ObjectModel {
   private static final String KEYS = "String, enum, integer or UUID keys";
 
   private final Class<?> raw;
@@ -136,15 +136,5 @@ final class MapModel extends Model {
     return object.size() == count
         ? object
         : Problems.of("has two keys that are the same as text. Use keys of one type.");
-  }
-
-  @Override
-  String expected() {
-    return "an object";
-  }
-
-  @Override
-  boolean isStructured() {
-    return true;
   }
 }

@@ -70,7 +70,7 @@ final class MappedModel extends Model {
     if (value == null) {
       return Problems.of(refusal(type.raw, json));
     }
-    return value instanceof Problems ? value : checks.check(value, mode);
+    return value instanceof Problems ? value : checks.check(value, type, mode);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.chela.mcp.schema;
 
+import java.lang.reflect.InvocationTargetException;
 import org.jspecify.annotations.Nullable;
 
 /** A library that binds whole types: Jackson's databind, or JSON-B. */
@@ -15,4 +16,13 @@ interface Mapper {
 
   /** Returns the JSON value, or {@link Problems}. */
   @Nullable Object write(JavaType type, Object value, int depth);
+
+  /** Returns what the user's own code threw, if it did, from inside a library's exceptions. */
+  static @Nullable Throwable usersCause(Throwable thrown, Class<?> wrapper) {
+    Throwable cause = thrown;
+    while (wrapper.isInstance(cause) || cause instanceof InvocationTargetException) {
+      cause = cause.getCause();
+    }
+    return cause;
+  }
 }

@@ -13,7 +13,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The shape of an object with known members. A null member is left out, both ways. */
-final class ObjectShape extends Model {
+final class ObjectShape extends ObjectModel {
   record Entry(Model shape, boolean required, String description, @Nullable String defaultText) {}
 
   final Map<String, Entry> members = new LinkedHashMap<>();
@@ -138,15 +138,5 @@ final class ObjectShape extends Model {
           : member.shape.bind(member.defaultText, mode, depth);
     }
     return member.shape.bind(json, mode, depth);
-  }
-
-  @Override
-  String expected() {
-    return "an object";
-  }
-
-  @Override
-  boolean isStructured() {
-    return true;
   }
 }

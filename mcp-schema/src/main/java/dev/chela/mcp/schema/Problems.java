@@ -56,7 +56,10 @@ final class Problems {
    * @param fallback what to say when there is no such message
    */
   static Problems thrown(@Nullable Throwable cause, Model.Mode mode, String fallback) {
-    if (cause instanceof IllegalArgumentException && cause.getMessage() != null) {
+    // The JDK words a NumberFormatException, around text that may not be the caller's.
+    if (cause instanceof IllegalArgumentException
+        && !(cause instanceof NumberFormatException)
+        && cause.getMessage() != null) {
       return of(sentence(cause.getMessage()));
     } else if (cause == null
         || cause instanceof IllegalArgumentException

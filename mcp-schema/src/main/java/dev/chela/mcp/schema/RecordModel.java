@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A record, as an object with a member for each component. */
-final class RecordModel extends Model {
+final class RecordModel extends ObjectModel {
   /** A record inside this many of its own class has type arguments that grow without end. */
   private static final int MAX_SELF_NESTING = 8;
 
@@ -125,27 +125,27 @@ final class RecordModel extends Model {
     Object values = members.bind(object, mode, depth);
     Object value =
         values instanceof Problems ? values : construct(constructor, (Object[]) values, mode);
-    return checks == null || value instanceof Problems ? value : checks.check(value, mode);
+    return checks == null || value instanceof Problems
+        ? value
+        : checks.check(value, JavaType.of(raw), mode);
   }
 
   /** Returns a new instance, or the constructor's objection as {@link Problems}. */
   static Object construct(Constructor<?> constructor, Object[] values, Mode mode) {
     try {
       return constructor.newInstance(values);
+    } catch (InvocationTargetException e) {
+      Throwable cause = e.getTargetException();
+      // A result's reader owns the record, and so may see all that it threw.
+      return Problems.thrown(
+          cause,
+          mode,
+          "was refused by "
+              + constructor.getDeclaringClass().getSimpleName()
+              + "'s constructor ("
+              + (mode == Mode.RESULT ? cause : cause.getClass().getName())
+              + ").");
     } catch (ReflectiveOperationException e) {
-      Throwable cause = e.getCause();
-      // A caller is shown only a message that was meant for it. A result's reader owns the record.
-      if (cause instanceof IllegalArgumentException && cause.getMessage() != null) {
-        return Problems.of(Problems.sentence(cause.getMessage()));
-      } else if (cause instanceof IllegalArgumentException
-          || (mode == Mode.RESULT && cause instanceof RuntimeException)) {
-        return Problems.of(
-            "was refused by "
-                + constructor.getDeclaringClass().getSimpleName()
-                + "'s constructor ("
-                + cause
-                + ").");
-      }
       throw unchecked(e);
     }
   }
@@ -174,15 +174,5 @@ final class RecordModel extends Model {
       throw error;
     }
     return cause instanceof RuntimeException thrown ? thrown : new IllegalStateException(cause);
-  }
-
-  @Override
-  String expected() {
-    return "an object";
-  }
-
-  @Override
-  boolean isStructured() {
-    return true;
   }
 }

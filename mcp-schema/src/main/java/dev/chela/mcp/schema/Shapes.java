@@ -139,9 +139,7 @@ abstract class Shapes {
   /** Returns the shape of a map's keys, where they are numbers or UUIDs; else one that is open. */
   static Model key(Class<?> raw) {
     Model plain = raw == UUID.class || Number.class.isAssignableFrom(raw) ? plain(raw) : null;
-    return plain != null && plain.isKey()
-        ? LeafShape.verbatim(plain, json -> true)
-        : StringModel.of();
+    return plain != null && plain.isKey() ? LeafShape.key(plain) : StringModel.of();
   }
 
   private static @Nullable Model plain(Class<?> raw) {

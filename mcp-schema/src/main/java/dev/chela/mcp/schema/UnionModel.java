@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One of several kinds of object: a sealed interface of records, or a mapper's subtypes. */
-final class UnionModel extends Model {
+final class UnionModel extends ObjectModel {
   static final String TAG = "type";
 
   /** How an object tells its kind. */
@@ -180,15 +180,5 @@ final class UnionModel extends Model {
     return kind == null
         ? unfit(value)
         : tagged(kind, requireNonNull(variants.get(kind)).encode(value, depth));
-  }
-
-  @Override
-  String expected() {
-    return "an object";
-  }
-
-  @Override
-  boolean isStructured() {
-    return true;
   }
 }

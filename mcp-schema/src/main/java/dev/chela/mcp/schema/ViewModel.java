@@ -7,7 +7,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link JsonObject}, or a {@link JsonView} of one: any object, passed through whole. */
-final class ViewModel extends Model {
+final class ViewModel extends ObjectModel {
   private final Class<?> raw;
   private final @Nullable Constructor<?> constructor;
 
@@ -55,15 +55,5 @@ final class ViewModel extends Model {
       return view.json();
     }
     return value instanceof JsonObject ? value : unfit(value);
-  }
-
-  @Override
-  String expected() {
-    return "an object";
-  }
-
-  @Override
-  boolean isStructured() {
-    return true;
   }
 }

@@ -437,4 +437,56 @@ class BeansTest {
           .isEqualTo(json("{'title':{'type':'string','description':'The heading.'}}"));
     }
   }
+
+  static class Floors {
+    public java.util.Map<Integer, String> names;
+  }
+
+  @Test
+  void twoSpellingsOfOneKeyAreRefused() {
+    assertThat(problems(() -> TYPES.of(Floors.class).bind(json("{'names':{'1':'a','01':'b'}}"))))
+        .containsExactly("Argument $.names[\"01\"]: is another spelling of an earlier key.");
+  }
+
+  static class Door {
+    public void setPin(String pin) {
+      var unused = Integer.parseInt("secret" + pin);
+    }
+  }
+
+  record Lock(String pin) {
+    Lock {
+      var unused = Integer.parseInt("secret" + pin);
+    }
+  }
+
+  static class Locks {
+    void open(@Param(name = "door") Door door, @Param(name = "lock") Lock lock) {}
+  }
+
+  @Test
+  void theTextOfANumberFormatExceptionIsNotShown() {
+    assertThat(
+            problems(
+                () ->
+                    Fixtures.signature(Locks.class, "open")
+                        .bind(Fixtures.object("{'door':{'pin':'1'},'lock':{'pin':'1'}}"))))
+        .containsExactly(
+            "Argument $.door.pin: expected a valid value but got \"1\".",
+            "Argument $.lock: was refused by Lock's constructor (java.lang.NumberFormatException).");
+  }
+
+  static class Reader {
+    public java.util.Locale language;
+  }
+
+  @Test
+  void aMalformedLocaleIsRefused() {
+    JsonType<Reader> type = TYPES.of(Reader.class);
+    assertThat(type.bind(json("{'language':'de-CH'}")).language.getCountry()).isEqualTo("CH");
+    assertThat(problems(() -> type.bind(json("{'language':'!!'}"))))
+        .singleElement()
+        .asString()
+        .startsWith("Argument $.language: expected a string such as fr");
+  }
 }

@@ -97,4 +97,20 @@ class CodecsTest {
         .hasMessage(
             "The schema of Money becomes part of others, where its $ref would lead elsewhere. Write it out in place.");
   }
+
+  record Sku(String code) {}
+
+  static class Stock {
+    public Map<Sku, Integer> counts;
+  }
+
+  @Test
+  void aCodecSpellsTheKeysOfABeansMap() {
+    Stock stock = new Stock();
+    stock.counts = Map.of(new Sku("a1"), 2);
+    assertRoundTrip(
+        TYPES.withCodec(Sku.class, Sku::new, Sku::code).of(Stock.class),
+        stock,
+        "{'counts':{'a1':2}}");
+  }
 }

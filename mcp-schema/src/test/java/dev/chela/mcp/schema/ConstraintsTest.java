@@ -262,4 +262,57 @@ public class ConstraintsTest {
         .containsExactly(
             "Tools.fixed, parameter 'n': @Even would be ignored. Put it on a field, a getter, or a parameter of a method that is not static.");
   }
+
+  static class Box<T> {
+    public T held;
+  }
+
+  static class Boxes {
+    public Box<@Min(5) Integer> big;
+    public Box<Integer> any;
+    public Box<@Max(0) Integer> small;
+  }
+
+  @Test
+  void eachUseOfAGenericBeanHasItsOwnConstraints() {
+    assertThat(
+            problems(
+                () ->
+                    TYPES
+                        .of(Boxes.class)
+                        .bind(json("{'big':{'held':1},'any':{'held':1},'small':{'held':1}}"))))
+        .containsExactly(
+            "Argument $.big.held: expected at least 5 but got 1.",
+            "Argument $.small.held: expected at most 0 but got 1.");
+  }
+
+  static class Mixed {
+    void mark(
+        @Param(name = "n") @Even int number,
+        @Param(name = "s") @Size(max = 1) String sign,
+        @NotNull Runnable supplied) {}
+  }
+
+  @Test
+  void aProviderDoesNotJudgeStandardConstraintsOnParametersAgain() {
+    Signature mark =
+        TYPES.signature(
+            Fixtures.method(Mixed.class, "mark"), Mixed.class, new boolean[] {false, false, true});
+    assertThat(mark.bind(object("{'n':2,'s':'🦀'}"))).containsExactly(2, "🦀", null);
+  }
+
+  record Slow(@Pattern(regexp = "(a+)+\\1b") String text) {}
+
+  @Test
+  void aPatternThatBacktracksWithoutEndRefusesTheText() {
+    String text = "a".repeat(60);
+    assertThat(problems(() -> TYPES.of(Slow.class).bind(object("{'text':'" + text + "'}"))))
+        .singleElement()
+        .asString()
+        .startsWith("Argument $.text: expected text that matches (a+)+\\1b");
+    SchemaValidator validator = SchemaValidator.of(object("{}").with("pattern", "^(a+)+\\1b$"));
+    assertThat(problems(() -> validator.check(text, "Value")))
+        .containsExactly(
+            "Value $: takes too much work to check. Send a smaller or flatter value, or simplify the schema.");
+  }
 }
