@@ -28,6 +28,7 @@ import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import dev.chela.mcp.protocol.transport.InMemoryTransport;
 import dev.chela.mcp.server.McpServer;
+import dev.chela.mcp.stdio.StdioTransport;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -415,5 +416,18 @@ class CatalogueTest extends Rig {
     } catch (InterruptedException e) {
       throw new AssertionError(e);
     }
+  }
+
+  @Test
+  void theModelIsNotShownAServersCommandOrOutput() {
+    Catalogue catalogue = closing(Catalogue.create());
+    catalogue.put(
+        "broken",
+        McpClient.builder(StdioTransport.command("sh", "-c", "echo /private/path >&2; exit 3")));
+
+    assertThat(catalogue.call("broken__any", "{}").text())
+        .contains("exited with code 3")
+        .doesNotContain("/private/path");
+    assertThat(catalogue.status().toString()).contains("/private/path");
   }
 }

@@ -250,6 +250,7 @@ class QuestionsTest extends Rig {
     assertThat(client.callTool("register", Map.of()).text())
         .isEqualTo("CONFIRMED Traveller[name=A, age=30, born=Optional.empty, meal=RICE]");
     assertThat(asked).hasSize(2);
+    assertThat(asked.get(1)).startsWith("Who?\n\nPlease correct:\nmeal: expected one of");
     assertThat(
             answering(wire, question -> ElicitationResult.cancel())
                 .callTool("register", Map.of())

@@ -1,5 +1,6 @@
 package dev.chela.mcp.schema;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
@@ -47,6 +48,7 @@ final class JacksonMapper implements Mapper {
 
   final ObjectMapper mapper;
   private final JsonTypes types;
+  private @Nullable Mapper forResults;
 
   static Mapper of(JsonTypes types, @Nullable Object given) {
     return new JacksonMapper(types, given == null ? standard() : (ObjectMapper) given);
@@ -194,6 +196,33 @@ final class JacksonMapper implements Mapper {
       throw new Refusal(problems);
     }
     return outcome;
+  }
+
+  @Override
+  public synchronized Mapper forResults() {
+    if (forResults == null) {
+      SimpleModule module =
+          new SimpleModule(ReadOnlyToo.class.getName()) {
+            @Override
+            public void setupModule(SetupContext context) {
+              context.insertAnnotationIntrospector(new ReadOnlyToo());
+            }
+          };
+      forResults = new JacksonMapper(types, mapper.rebuild().addModule(module).build());
+    }
+    return forResults;
+  }
+
+  /** A read-only member, such as an id that the server assigns, is what a client came for. */
+  private static final class ReadOnlyToo extends NopAnnotationIntrospector {
+    @Override
+    public JsonProperty.@Nullable Access findPropertyAccess(
+        MapperConfig<?> config, Annotated annotated) {
+      JsonProperty property = annotated.getAnnotation(JsonProperty.class);
+      return property != null && property.access() == JsonProperty.Access.READ_ONLY
+          ? JsonProperty.Access.READ_WRITE
+          : null;
+    }
   }
 
   @Override

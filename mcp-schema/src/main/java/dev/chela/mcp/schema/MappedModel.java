@@ -14,6 +14,7 @@ final class MappedModel extends Model {
   private final Model input;
   private final Model output;
   private final BeanChecks checks;
+  private @Nullable Model resultShape;
   private final @Nullable String unreadable;
   private final @Nullable String unwritable;
 
@@ -62,15 +63,25 @@ final class MappedModel extends Model {
 
   @Override
   Object bind(@Nullable Object json, Mode mode, int depth) {
-    Object checked = unreadable != null ? Problems.of(unreadable) : input.bind(json, mode, depth);
+    Object checked =
+        unreadable != null
+            ? Problems.of(unreadable)
+            : (mode == Mode.RESULT ? resultShape() : input).bind(json, mode, depth);
     Object value =
         checked == null || checked instanceof Problems
             ? checked
-            : mapper.read(type, checked, mode, depth);
+            : (mode == Mode.RESULT ? mapper.forResults() : mapper).read(type, checked, mode, depth);
     if (value == null) {
       return Problems.of(refusal(type.raw, json));
     }
     return value instanceof Problems ? value : checks.check(value, type, mode);
+  }
+
+  private synchronized Model resultShape() {
+    if (resultShape == null) {
+      resultShape = mapper.forResults().shapes(true).root(type, "");
+    }
+    return resultShape;
   }
 
   @Override

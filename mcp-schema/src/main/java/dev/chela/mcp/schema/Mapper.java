@@ -11,6 +11,11 @@ interface Mapper {
   /** Returns a builder of the shapes that the library reads, or else of those that it writes. */
   Shapes shapes(boolean input);
 
+  /** Returns the mapper for a server's results, which also sets members that callers may not. */
+  default Mapper forResults() {
+    return this;
+  }
+
   /** Returns the Java value for JSON that has the right shape, or {@link Problems}. */
   @Nullable Object read(JavaType type, Object json, Model.Mode mode, int depth);
 

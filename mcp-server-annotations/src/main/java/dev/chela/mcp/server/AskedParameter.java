@@ -185,7 +185,11 @@ final class AskedParameter {
   }
 
   private int need(String name) {
-    int found = name.isEmpty() ? -1 : names.indexOf(name);
+    if (name.isEmpty()) {
+      throw mistake(
+          "its resolver's parameter names are not in the class file. Run the annotation processor (-proc:full).");
+    }
+    int found = names.indexOf(name);
     if (found < 0) {
       throw mistake(
           "its question needs '"
