@@ -20,13 +20,14 @@
     <module>mcp-protocol</module>
     <module>mcp-schema</module>
     <module>mcp-transport-stdio</module>
+    <module>mcp-transport-http</module>
     <module>mcp-server-annotations</module>
     <module>mcp-client</module>
     <module>openclaw-adapter</module>
     <module>examples</module>
     <module>benchmarks</module>
     <module>integration-tests</module>
-  </modules>
+    </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
@@ -43,6 +44,13 @@
         <groupId>tools.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
         <version>3.3.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.eclipse.jetty</groupId>
+        <artifactId>jetty-bom</artifactId>
+        <version>12.1.15</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

@@ -20,6 +20,11 @@
       <artifactId>mcp-server-annotations</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.chela</groupId>
+      <artifactId>mcp-transport-http</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -18,6 +18,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.chela</groupId>
+      <artifactId>mcp-transport-http</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.chela</groupId>
       <artifactId>mcp-server-annotations</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -76,6 +81,12 @@
       <groupId>org.springframework</groupId>
       <artifactId>spring-aop</artifactId>
       <version>7.0.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.tomcat.embed</groupId>
+      <artifactId>tomcat-embed-core</artifactId>
+      <version>11.0.29</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -18,7 +18,6 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.time.Duration;
 
 /** A server on the stdio transport, in this JVM, with the client's end of its streams. */
 final class PipedServer implements AutoCloseable {
@@ -142,8 +141,7 @@ final class PipedServer implements AutoCloseable {
 
   private static void serve(McpServer server, Socket socket) {
     try (socket) {
-      StdioServer.serve(
-          server, socket.getInputStream(), socket.getOutputStream(), Duration.ofSeconds(2));
+      StdioServer.serve(server, socket.getInputStream(), socket.getOutputStream());
     } catch (IOException | InterruptedException e) {
       throw new IllegalStateException(e);
     }

@@ -236,7 +236,7 @@ class RawMessagesTest extends Rig {
 
   @Test
   void aClientMayWriteEverythingBeforeItReads() throws Exception {
-    PipedServer server = raw(server(this).build());
+    PipedServer server = raw(server(this).shutdownGrace(Duration.ofSeconds(30)).build());
     server.initialize(Revision.V2025_11_25);
     String text = "x".repeat(50_000);
 
@@ -279,7 +279,11 @@ class RawMessagesTest extends Rig {
             cleaned.set(true);
           }
         };
-    McpServer server = server().tool(ToolDefinition.of("t", ""), untidy).build();
+    McpServer server =
+        server()
+            .tool(ToolDefinition.of("t", ""), untidy)
+            .shutdownGrace(Duration.ofMillis(200))
+            .build();
     String call =
         "{'jsonrpc':'2.0','id':1,'method':'tools/call','params':{'name':'t',"
             + PipedServer.META
@@ -288,8 +292,7 @@ class RawMessagesTest extends Rig {
     StdioServer.serve(
         server,
         new ByteArrayInputStream(json(call).toString().getBytes(UTF_8)),
-        OutputStream.nullOutputStream(),
-        Duration.ofMillis(200));
+        OutputStream.nullOutputStream());
 
     assertThat(cleaned).isTrue();
   }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.http.HttpTransport;
+import dev.chela.mcp.http.McpEndpoint;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.internal.Threads;
@@ -12,6 +14,7 @@ import dev.chela.mcp.protocol.transport.ClientTransport;
 import dev.chela.mcp.protocol.transport.InMemoryTransport;
 import dev.chela.mcp.server.McpServer;
 import dev.chela.testing.SpecCheckedTransport;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -35,7 +38,8 @@ abstract class Rig {
   SpecCheckedTransport traffic;
 
   static McpServer.Builder server(Object... handlers) {
-    McpServer.Builder builder = McpServer.builder("test", "1.0");
+    McpServer.Builder builder =
+        McpServer.builder("test", "1.0").shutdownGrace(Duration.ofMillis(200));
     Stream.of(handlers).forEach(builder::add);
     return builder;
   }
@@ -53,6 +57,12 @@ abstract class Rig {
         switch (wire.kind()) {
           case MEMORY -> InMemoryTransport.to(server);
           case STDIO -> PipedServer.transport(server);
+          case HTTP -> HttpTransport.to(Hosts.jetty(closing(McpEndpoint.of(server))));
+          case SSE ->
+              HttpTransport.to(
+                      Hosts.jetty(closing(McpEndpoint.builder(server).olderSseTransport().build())))
+                  .olderSse();
+          case SERVLET -> HttpTransport.to(Hosts.tomcat(closing(McpEndpoint.of(server))));
         };
     return checked(transport, "Client", "Server").revision(wire.revision());
   }
@@ -90,6 +100,14 @@ abstract class Rig {
     Throwable thrown = catchThrowable(call::run);
     assertThat(thrown).isInstanceOf(RpcException.class);
     return ((RpcException) thrown).json();
+  }
+
+  /** Waits for something that gives no signal when it happens. */
+  static void eventually(Runnable assertion) throws InterruptedException {
+    for (int tries = 0; tries < 400 && catchThrowable(assertion::run) != null; tries++) {
+      Thread.sleep(50);
+    }
+    assertion.run();
   }
 
   /** Reads JSON that is written with single quotes. */

@@ -12,7 +12,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 record Wire(Kind kind, Revision revision) {
   enum Kind {
     MEMORY,
-    STDIO
+    STDIO,
+    HTTP,
+    SSE,
+    SERVLET
   }
 
   /** Runs a test on every transport, in every revision. */

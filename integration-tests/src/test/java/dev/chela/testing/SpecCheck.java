@@ -58,8 +58,14 @@ public final class SpecCheck {
           revisionOf(request),
           core ? sender + "Request" : "JSONRPCRequest",
           request.toJson());
-    } else if (message instanceof Message.Notification) {
-      check(sender, revision, sender + "Notification", message.toJson());
+    } else if (message instanceof Message.Notification news) {
+      check(
+          sender,
+          revision,
+          news.method().equals("notifications/tasks")
+              ? "JSONRPCNotification"
+              : sender + "Notification",
+          message.toJson());
     } else if (message instanceof Message.Result result) {
       answered(sender, result);
     } else if (message instanceof Message.Failure failure) {

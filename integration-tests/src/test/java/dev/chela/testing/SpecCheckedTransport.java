@@ -1,12 +1,14 @@
 package dev.chela.testing;
 
 import dev.chela.mcp.protocol.Limits;
+import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A transport that keeps what passes through it, and checks that against the specification. */
@@ -43,6 +45,16 @@ public final class SpecCheckedTransport implements ClientTransport {
               }
 
               @Override
+              public void failed(Object requestId, McpException cause) {
+                receiver.failed(requestId, cause);
+              }
+
+              @Override
+              public void expired() {
+                receiver.expired();
+              }
+
+              @Override
               public void closed(TransportException cause) {
                 receiver.closed(cause);
               }
@@ -51,9 +63,19 @@ public final class SpecCheckedTransport implements ClientTransport {
     return new Channel() {
       @Override
       public void send(Message message) {
+        send(message, Map.of());
+      }
+
+      @Override
+      public void send(Message message, Map<String, String> headers) {
         check.sent("Client", message);
         sent.add(message);
-        channel.send(message);
+        channel.send(message, headers);
+      }
+
+      @Override
+      public boolean answersEveryRequest() {
+        return channel.answersEveryRequest();
       }
 
       @Override

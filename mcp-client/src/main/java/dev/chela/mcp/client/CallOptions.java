@@ -7,6 +7,8 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.ProgressUpdate;
 import dev.chela.mcp.protocol.internal.Threads;
 import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,10 +19,11 @@ public final class CallOptions {
   final @Nullable Consumer<ProgressUpdate> progress;
   final @Nullable Cancellation cancellation;
   final JsonObject meta;
+  final Map<String, String> headers;
 
   /** Makes options that leave everything to the client's defaults. */
   public CallOptions() {
-    this(null, null, null, null, JsonObject.EMPTY);
+    this(null, null, null, null, JsonObject.EMPTY, Map.of());
   }
 
   private CallOptions(
@@ -28,7 +31,9 @@ public final class CallOptions {
       @Nullable Duration maxTimeout,
       @Nullable Consumer<ProgressUpdate> progress,
       @Nullable Cancellation cancellation,
-      JsonObject meta) {
+      JsonObject meta,
+      Map<String, String> headers) {
+    this.headers = headers;
     this.timeout = timeout;
     this.maxTimeout = maxTimeout;
     this.progress = progress;
@@ -42,28 +47,52 @@ public final class CallOptions {
    */
   public CallOptions timeout(Duration timeout) {
     return new CallOptions(
-        Threads.requirePositive("timeout", timeout), maxTimeout, progress, cancellation, meta);
+        Threads.requirePositive("timeout", timeout),
+        maxTimeout,
+        progress,
+        cancellation,
+        meta,
+        headers);
   }
 
   /** Lets each progress update restart the timeout, up to this much time in all. */
   public CallOptions maxTimeout(Duration maxTimeout) {
     return new CallOptions(
-        timeout, Threads.requirePositive("maxTimeout", maxTimeout), progress, cancellation, meta);
+        timeout,
+        Threads.requirePositive("maxTimeout", maxTimeout),
+        progress,
+        cancellation,
+        meta,
+        headers);
   }
 
   /** Asks for progress. The listener runs on the calling thread, in order and before the result. */
   public CallOptions onProgress(Consumer<ProgressUpdate> listener) {
-    return new CallOptions(timeout, maxTimeout, requireNonNull(listener), cancellation, meta);
+    return new CallOptions(
+        timeout, maxTimeout, requireNonNull(listener), cancellation, meta, headers);
   }
 
   /** Cancels the request when the signal is given. Interrupting the calling thread does so too. */
   public CallOptions cancelOn(Cancellation cancellation) {
-    return new CallOptions(timeout, maxTimeout, progress, requireNonNull(cancellation), meta);
+    return new CallOptions(
+        timeout, maxTimeout, progress, requireNonNull(cancellation), meta, headers);
   }
 
   /** Adds a {@linkplain Json JSON value} to the request's {@code _meta}. */
   public CallOptions meta(String key, Object value) {
-    return new CallOptions(timeout, maxTimeout, progress, cancellation, meta.with(key, value));
+    return new CallOptions(
+        timeout, maxTimeout, progress, cancellation, meta.with(key, value), headers);
+  }
+
+  /** Adds an HTTP header to the request. Other transports ignore it. */
+  public CallOptions header(String name, String value) {
+    return new CallOptions(
+        timeout, maxTimeout, progress, cancellation, meta, merged(headers, Map.of(name, value)));
+  }
+
+  /** Returns the options for one of the quick requests by which a task is followed. */
+  CallOptions forRequestAboutTask() {
+    return new CallOptions(null, null, null, null, JsonObject.EMPTY, headers);
   }
 
   /** Returns these options, with the others' wherever these say nothing. */
@@ -73,7 +102,18 @@ public final class CallOptions {
         maxTimeout != null ? maxTimeout : others.maxTimeout,
         progress != null ? progress : others.progress,
         cancellation != null ? cancellation : others.cancellation,
-        others.meta.withAll(meta));
+        others.meta.withAll(meta),
+        merged(others.headers, headers));
+  }
+
+  private static Map<String, String> merged(Map<String, String> first, Map<String, String> second) {
+    if (second.isEmpty()) {
+      return first;
+    }
+    Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    all.putAll(first);
+    all.putAll(second);
+    return all;
   }
 
   Duration timeoutOrDefault() {

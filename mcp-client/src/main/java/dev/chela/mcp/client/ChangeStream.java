@@ -85,7 +85,8 @@ final class ChangeStream {
     CompletableFuture<JsonObject> granted = new CompletableFuture<>();
     unacknowledged.put(id, granted);
     PendingRequests.Pending request =
-        link.send(id, "subscriptions/listen", JsonObject.of("notifications", filter), false);
+        link.send(
+            id, "subscriptions/listen", JsonObject.of("notifications", filter), new CallOptions());
     request.whenSettled(() -> granted.complete(JsonObject.EMPTY));
     try {
       Open opened =

@@ -1,7 +1,11 @@
 package dev.chela.mcp.client;
 
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.transport.SessionEndedException;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -32,6 +36,26 @@ final class Connector {
       return link;
     }
     return CatalogueAccess.await(attempt(), options, settings.transport);
+  }
+
+  /** Sends a request. It is sent again only if the server has said that it did not run it. */
+  JsonObject request(String method, JsonObject params, CallOptions options) {
+    Link link = link(options);
+    try {
+      return link.request(method, params, options);
+    } catch (SessionEndedException e) {
+      return link(options).request(method, params, options);
+    } catch (RpcException e) {
+      boolean isRefusedUnrun =
+          e.code() == RpcException.HEADER_MISMATCH && link.server().revision().isStateless();
+      if (!isRefusedUnrun || !method.equals("tools/call")) {
+        throw e;
+      }
+      // The tool wants arguments repeated in headers, which the transport learns from the list.
+      link.lists.clear();
+      Listing.TOOLS.fetch(this, options);
+      return link.request(method, params, options);
+    }
   }
 
   /** Returns the live link, without connecting. */
@@ -79,12 +103,21 @@ final class Connector {
   private Link connect() {
     Link dead = current;
     if (dead != null) {
-      Threads.execute(() -> discard(dead));
+      Threads.execute(() -> retire(dead));
     }
     Link link = new Handshake(this).perform();
     subscriptions.resume(link);
     current = link;
     return link;
+  }
+
+  /** Requests on a session that has ended are each about to learn that they can be sent again. */
+  private void retire(Link link) {
+    if (link.isBusy()) {
+      Threads.schedule(Duration.ofMillis(200), () -> retire(link));
+    } else {
+      discard(link);
+    }
   }
 
   private void requireOpen() {

@@ -2,6 +2,7 @@ package dev.chela.mcp.client;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.chela.mcp.protocol.HttpStatusException;
 import dev.chela.mcp.protocol.Implementation;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +71,9 @@ final class Handshake {
     String reason;
     try {
       JsonObject discovered =
-          probe.poll(Collections.min(List.of(PROBE_TIMEOUT, timeLeft().dividedBy(2))));
+          link.answersEveryRequest()
+              ? await(probe)
+              : probe.poll(Collections.min(List.of(PROBE_TIMEOUT, timeLeft().dividedBy(2))));
       if (discovered == null) {
         reason = "server/discover got no answer in time";
       } else if (discovered.strings("supportedVersions").contains(STATELESS.id())) {
@@ -80,6 +84,9 @@ final class Handshake {
             requireNonNullElse(newestWithSessions(discovered.strings("supportedVersions")), offer);
       }
     } catch (RpcException e) {
+      if (e.code() == RpcException.OVERLOADED) {
+        throw e;
+      }
       reason = "server/discover got error " + e.code();
       if (e.code() == RpcException.UNSUPPORTED_REVISION && e.data() instanceof JsonObject data) {
         offer = newestWithSessions(data.strings("supported"));
@@ -87,20 +94,30 @@ final class Handshake {
           throw noCommonRevision(data.strings("supported"));
         }
       }
+    } catch (HttpStatusException e) {
+      // These speak of access, load or the URL, and say nothing of the era.
+      if (e.status() / 100 == 3
+          || Set.of(401, 403, 407, 408, 429, 502, 503, 504).contains(e.status())) {
+        throw e;
+      }
+      reason = "server/discover got HTTP " + e.status();
     } catch (TransportException e) {
-      return restart();
+      return restart(e);
     }
     try {
       return initialize(offer, reason);
     } catch (RpcException refusal) {
       return afterRefusal(probe, refusal);
     } catch (TransportException e) {
-      return restart();
+      return restart(e);
     }
   }
 
   /** Some older servers exit on any request that comes before {@code initialize}. */
-  private ServerDescription restart() {
+  private ServerDescription restart(TransportException cause) {
+    if (link.isAlive() || cause instanceof HttpStatusException) {
+      throw cause;
+    }
     Link dead = link;
     Threads.execute(() -> connector.discard(dead));
     link = connector.open();

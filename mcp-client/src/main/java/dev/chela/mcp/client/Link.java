@@ -37,6 +37,7 @@ final class Link implements ClientTransport.Receiver {
 
   final Settings settings;
   private final Answers answers;
+  final ListCache lists = new ListCache();
   private final Subscriptions subscriptions;
   private final PendingRequests pending = new PendingRequests();
   private final AtomicLong lastId = new AtomicLong();
@@ -80,6 +81,14 @@ final class Link implements ClientTransport.Receiver {
         .withOptional(Meta.LOG_LEVEL, settings.logLevel == null ? null : settings.logLevel.id());
   }
 
+  boolean answersEveryRequest() {
+    return channel.join().answersEveryRequest();
+  }
+
+  boolean isBusy() {
+    return pending.isBusy();
+  }
+
   /** Returns what the transport can add to a report that the server is silent. */
   String diagnosis() {
     return channel.join().diagnosis();
@@ -110,7 +119,7 @@ final class Link implements ClientTransport.Receiver {
         throw e;
       }
       String type = result.string("resultType", "complete");
-      if (type.equals("complete")) {
+      if (type.equals("complete") || (ToolTask.isTask(result) && method.equals("tools/call"))) {
         return result;
       } else if (!type.equals("input_required")) {
         throw new McpException(
@@ -133,9 +142,8 @@ final class Link implements ClientTransport.Receiver {
     } else if (options.cancellation != null && options.cancellation.isCancelled()) {
       throw new CancellationException(method + " was cancelled");
     }
-    boolean wantsProgress = options.progress != null || options.maxTimeout != null;
-    return send(
-            nextId(), method, Dialect.request(method, params, server().revision()), wantsProgress)
+
+    return send(nextId(), method, Dialect.request(method, params, server().revision()), options)
         .await(
             options.timeoutOrDefault(), options.ceiling(), options.progress, options.cancellation);
   }
@@ -145,12 +153,17 @@ final class Link implements ClientTransport.Receiver {
   }
 
   PendingRequests.Pending send(String method, JsonObject params) {
-    return send(nextId(), method, params, false);
+    return send(nextId(), method, params, new CallOptions());
   }
 
-  PendingRequests.Pending send(Object id, String method, JsonObject params, boolean wantsProgress) {
+  PendingRequests.Pending send(Object id, String method, JsonObject params, CallOptions options) {
+    boolean wantsProgress = options.progress != null || options.maxTimeout != null;
     JsonObject meta = wantsProgress ? identity.with(Meta.PROGRESS_TOKEN, id) : identity;
-    return pending.send(id, method, meta.isEmpty() ? params : Meta.add(params, meta), this::send);
+    return pending.send(
+        id,
+        method,
+        meta.isEmpty() ? params : Meta.add(params, meta),
+        message -> channel.join().send(message, options.headers));
   }
 
   void send(Message message) {
@@ -165,6 +178,9 @@ final class Link implements ClientTransport.Receiver {
       } else if (notification.method().equals("notifications/cancelled")) {
         cancelled(notification.params().get("requestId"));
       } else {
+        if (notification.method().endsWith("/list_changed")) {
+          lists.clear();
+        }
         subscriptions.notified(notification);
       }
     } else if (message instanceof Message.Request request) {
@@ -231,6 +247,16 @@ final class Link implements ClientTransport.Receiver {
   }
 
   @Override
+  public void failed(Object requestId, McpException cause) {
+    pending.fail(requestId, cause);
+  }
+
+  @Override
+  public void expired() {
+    alive = false;
+  }
+
+  @Override
   public void closed(TransportException cause) {
     alive = false;
     pending.end(cause);
@@ -238,9 +264,7 @@ final class Link implements ClientTransport.Receiver {
   }
 
   void close() {
-    if (alive) {
-      closed(new TransportException(CLOSED));
-    }
+    closed(new TransportException(CLOSED));
     channel.join().close();
   }
 }

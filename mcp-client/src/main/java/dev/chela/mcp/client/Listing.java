@@ -1,11 +1,15 @@
 package dev.chela.mcp.client;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.internal.Topic;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -34,7 +38,15 @@ enum Listing {
   }
 
   /** Returns each entry once. */
-  Collection<JsonObject> fetch(Link link, CallOptions options) {
+  Collection<JsonObject> fetch(Connector connector, CallOptions options) {
+    Link link = connector.link(options);
+    Collection<JsonObject> cached = link.lists.get(this, options);
+    if (cached != null) {
+      return cached;
+    }
+    int version = link.lists.version();
+    long fresh = Long.MAX_VALUE;
+    long started = System.nanoTime();
     // Many servers have tools without declaring so, and asking costs only a quick refusal.
     boolean declared = link.server().offers(topic.capability());
     if (!declared && this != TOOLS) {
@@ -46,7 +58,7 @@ enum Listing {
     do {
       JsonObject page;
       try {
-        page = link.request(method, JsonObject.EMPTY.withOptional("cursor", cursor), options);
+        page = connector.request(method, JsonObject.EMPTY.withOptional("cursor", cursor), options);
       } catch (RpcException e) {
         // Servers with resources but no templates often leave that method out.
         if (e.code() == RpcException.METHOD_NOT_FOUND
@@ -59,6 +71,12 @@ enum Listing {
       for (Object entry : page.list(field)) {
         keep(entry, entries, link);
       }
+      fresh =
+          Math.min(
+              fresh,
+              Threads.nanos(
+                  Duration.ofMillis(
+                      Math.max(0, requireNonNullElse(page.number("ttlMs"), 0).longValue()))));
       cursor = page.string("nextCursor");
       if (cursor != null && !cursors.add(cursor)) {
         Log.warn(
@@ -72,6 +90,7 @@ enum Listing {
             method + " has more than " + link.settings.maxPages + " pages (maxPages)");
       }
     } while (cursor != null);
+    link.lists.put(this, options, entries.values(), started + fresh, version);
     return entries.values();
   }
 

@@ -27,11 +27,13 @@ import dev.chela.mcp.protocol.SamplingResult;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.mcp.protocol.TransportException;
+import dev.chela.mcp.protocol.internal.HttpSupport;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.internal.Topic;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.JsonTypes;
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +69,23 @@ public final class McpClient implements AutoCloseable {
     return builder(transport).connect();
   }
 
+  /**
+   * Connects to a URL with the default settings, by whichever HTTP transport the server has.
+   *
+   * @throws IllegalStateException if {@code dev.chela:mcp-transport-http} is not on the class path
+   */
+  public static McpClient connect(URI url) {
+    return builder(url).connect();
+  }
+
+  /**
+   * Starts describing a client of a URL. For headers, proxies or TLS, pass an {@code
+   * HttpTransport}.
+   */
+  public static Builder builder(URI url) {
+    return builder(HttpSupport.load().transport(url));
+  }
+
   /** Starts describing a client. */
   public static Builder builder(ClientTransport transport) {
     return new Builder(transport);
@@ -91,15 +110,30 @@ public final class McpClient implements AutoCloseable {
   }
 
   /**
-   * Calls a tool. A tool that fails gives a result with {@link ToolResult#isError} set.
+   * Calls a tool. A tool that fails gives a result with {@link ToolResult#isError} set. If the
+   * server makes the call a task, this waits for it: with no limit, unless a timeout has been set.
    *
    * @param arguments JSON values, or anything else that a tool method can take, such as records
    */
   public ToolResult callTool(String name, Map<String, ?> arguments) {
-    Object json =
-        arguments instanceof JsonObject ? arguments : connector.settings.types.encode(arguments);
-    return new ToolResult(
-        request("tools/call", JsonObject.of("name", requireNonNull(name), "arguments", json)));
+    JsonObject result = sendCall(name, arguments);
+    return ToolTask.isTask(result)
+        ? new ToolTask(connector, options, result).awaitOrCancel()
+        : new ToolResult(result);
+  }
+
+  /**
+   * Calls a tool, and returns as soon as the server has made the call a task. If the server runs it
+   * as an ordinary call, this waits for that.
+   */
+  public ToolTask startTool(String name, Map<String, ?> arguments) {
+    return new ToolTask(connector, options, sendCall(name, arguments));
+  }
+
+  /** Returns a task that the same caller started earlier, perhaps in another process. */
+  public ToolTask task(String id) {
+    return new ToolTask(
+        connector, options, JsonObject.of("resultType", "task", "taskId", requireNonNull(id)));
   }
 
   /** Calls a tool with options for this call alone. */
@@ -215,13 +249,19 @@ public final class McpClient implements AutoCloseable {
 
   /** Sends any request, such as one that an extension defines, and returns its result. */
   public JsonObject request(String method, JsonObject params) {
-    return connector.link(options).request(method, params, options);
+    return connector.request(method, params, options);
   }
 
   /** Fails the calls in flight and ends the connection. A child process has gone on return. */
   @Override
   public void close() {
     connector.close();
+  }
+
+  private JsonObject sendCall(String name, Map<String, ?> arguments) {
+    Object json =
+        arguments instanceof JsonObject ? arguments : connector.settings.types.encode(arguments);
+    return request("tools/call", JsonObject.of("name", requireNonNull(name), "arguments", json));
   }
 
   private Completion complete(
@@ -233,7 +273,7 @@ public final class McpClient implements AutoCloseable {
   }
 
   private <T> List<T> list(Listing listing, Function<JsonObject, T> view) {
-    return listing.fetch(connector.link(options), options).stream().map(view).toList();
+    return listing.fetch(connector, options).stream().map(view).toList();
   }
 
   /** Describes a client. Each setter checks its value at once. */

@@ -15,6 +15,7 @@ import dev.chela.mcp.protocol.Root;
 import dev.chela.mcp.protocol.SamplingRequest;
 import dev.chela.mcp.protocol.SamplingResult;
 import dev.chela.mcp.protocol.internal.Dialect;
+import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import dev.chela.mcp.schema.JsonTypes;
 import java.time.Duration;
@@ -61,7 +62,10 @@ final class Settings implements Cloneable {
             .putOptional("sampling", sampling == null ? null : JsonObject.EMPTY)
             .putOptional("roots", roots == null ? null : JsonObject.of("listChanged", true))
             .build();
-    return Dialect.clientCapabilities(implied.withAll(declared), revision);
+    JsonObject extensions =
+        JsonObject.of(Meta.TASKS, JsonObject.EMPTY).withAll(declared.object("extensions"));
+    return Dialect.clientCapabilities(
+        implied.withAll(declared).with("extensions", extensions), revision);
   }
 
   Settings copy() {

@@ -31,6 +31,7 @@ final class Member {
   final @Nullable Annotation custom;
 
   private final String description;
+  private final String header;
   private final @Nullable String defaultText;
   private @Nullable Object defaultJson;
   private @Nullable Object immutableDefault;
@@ -51,6 +52,7 @@ final class Member {
         param == null || param.defaultValue().equals(Param.NO_DEFAULT)
             ? null
             : param.defaultValue();
+    this.header = param == null ? "" : param.header();
     this.optional = defaultText != null || model.present() != model;
   }
 
@@ -140,6 +142,9 @@ final class Member {
 
   JsonObject schema(SchemaWriter writer) {
     JsonObject schema = SchemaWriter.describe(model.present().schema(writer), description);
+    if (writer.isInput() && !header.isEmpty()) {
+      schema = schema.with("x-mcp-header", header);
+    }
     return writer.isInput() && defaultJson != null ? schema.with("default", defaultJson) : schema;
   }
 }

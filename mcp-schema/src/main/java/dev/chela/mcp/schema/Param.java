@@ -26,4 +26,10 @@ public @interface Param {
    * {@link DeclarationException}. Each call gets a list, map, array or record of its own.
    */
   String defaultValue() default NO_DEFAULT;
+
+  /**
+   * A name under which HTTP clients repeat the value in the header {@code Mcp-Param-NAME}, so that
+   * proxies can route on it. For strings, integers and booleans that are not secret.
+   */
+  String header() default "";
 }

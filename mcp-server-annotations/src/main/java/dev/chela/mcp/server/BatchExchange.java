@@ -8,6 +8,8 @@ import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.transport.Exchange;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the replies to a JSON-RPC batch, which go back together. */
@@ -49,6 +51,16 @@ final class BatchExchange implements Exchange {
   @Override
   public Caller caller() {
     return whole.caller();
+  }
+
+  @Override
+  public @Nullable Map<String, String> headers() {
+    return whole.headers();
+  }
+
+  @Override
+  public @Nullable Executor threadContext() {
+    return whole.threadContext();
   }
 
   @Override

@@ -32,6 +32,8 @@ final class BoundMethod implements Handler {
   private final Class<?>[] parameterTypes;
   private final boolean[] supplied;
   private final @Nullable Interview interview;
+  private final TaskSupport task;
+  private final boolean asksInline;
   private final Map<String, Method> completers = new HashMap<>();
 
   BoundMethod(Object target, Method method, Settings settings) {
@@ -61,6 +63,19 @@ final class BoundMethod implements Handler {
                 + " parameter needs @Ask or @Resolve, or the model would supply it.");
       }
     }
+    Tool tool = method.getAnnotation(Tool.class);
+    task = tool == null ? TaskSupport.NONE : tool.task();
+    asksInline = Arrays.asList(parameterTypes).contains(TaskContext.class);
+    if (asksInline && task == TaskSupport.NONE) {
+      throw mistake(
+          method,
+          "only a task can take a TaskContext. Set @Tool(task = ...), or take a RequestContext and use @Ask.");
+    } else if (task != TaskSupport.NONE
+        && (method.isAnnotationPresent(Prompt.class)
+            || method.isAnnotationPresent(Resource.class))) {
+      throw mistake(
+          method, "only tools can be tasks. Give the prompt or resource a method of its own.");
+    }
     Signature strict = settings.types.signature(method, target.getClass(), unbound);
     signature = settings.ignoreUnknownArguments ? strict.ignoringUnknown() : strict;
     interview = asked.isEmpty() ? null : interview(asked, settings.types);
@@ -85,7 +100,8 @@ final class BoundMethod implements Handler {
     return type == Progress.class
         || type == Cancellation.class
         || type == RequestContext.class
-        || type == Caller.class;
+        || type == Caller.class
+        || type == TaskContext.class;
   }
 
   static Object supply(Class<?> type, RequestContext context) {
@@ -119,19 +135,32 @@ final class BoundMethod implements Handler {
   @Override
   public @Nullable Object call(JsonObject arguments, RequestContext context)
       throws ReflectiveOperationException {
+    if (task != TaskSupport.NONE) {
+      ((CallContext) context).requireTaskSupport(task, asksInline);
+    }
     @Nullable Object[] values;
     try {
       values = signature.bind(arguments);
     } catch (BindingException e) {
       throw new ToolException(String.valueOf(e.getMessage()));
     }
+    Object questions =
+        interview == null ? null : interview.conduct(withSupplied(values, context), context);
+    if (questions != null) {
+      return questions;
+    }
+    return task == TaskSupport.NONE
+        ? method.invoke(target, withSupplied(values, context))
+        : new TaskWork(task, later -> method.invoke(target, withSupplied(values, later)));
+  }
+
+  private @Nullable Object[] withSupplied(@Nullable Object[] values, RequestContext context) {
     for (int i = 0; i < values.length; i++) {
       if (supplied[i]) {
         values[i] = supply(parameterTypes[i], context);
       }
     }
-    Object questions = interview == null ? null : interview.conduct(values, context);
-    return questions != null ? questions : method.invoke(target, values);
+    return values;
   }
 
   @Override

@@ -16,10 +16,12 @@ import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.Pace;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.transport.Exchange;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 final class Call implements Pace.Paced {
   final ServerConnection connection;
   private final Engine engine;
-  private final Exchange exchange;
+  final Exchange exchange;
+  private final List<Interceptor> interceptors;
   private final Message.Request request;
   private final Revision revision;
 
@@ -52,9 +55,15 @@ final class Call implements Pace.Paced {
   /**
    * Admits a request.
    *
+   * @param taskBody what to run, if this is the background part of a request that has been admitted
    * @throws RpcException if it is refused
    */
-  Call(ServerConnection connection, Exchange exchange, Message.Request request, Revision revision) {
+  Call(
+      ServerConnection connection,
+      Exchange exchange,
+      Message.Request request,
+      Revision revision,
+      @Nullable Route taskBody) {
     this.connection = connection;
     this.exchange = exchange;
     this.request = request;
@@ -62,10 +71,11 @@ final class Call implements Pace.Paced {
     engine = connection.engine;
     method = request.method();
     params = request.params();
+    interceptors = taskBody == null ? engine.settings.interceptors : List.of();
     try {
-      route = engine.route(method, params, revision);
+      route = taskBody != null ? taskBody : engine.route(method, params, revision);
     } catch (RpcException refusal) {
-      if (engine.settings.interceptors.isEmpty()) {
+      if (interceptors.isEmpty()) {
         throw refusal;
       }
       // An interceptor may want to log the refusal, or to answer the request itself.
@@ -85,19 +95,40 @@ final class Call implements Pace.Paced {
   }
 
   /**
-   * Starts the request, or goes on with it after its questions, on this thread.
+   * Starts the request, or takes a further step that its handler has asked for, on this thread.
    *
    * @return a result, a future of one, or a {@link Throwable}
    */
-  private Object attempt(@Nullable InputRequired questions) {
+  private Object attempt(@Nullable Object step) {
+    Executor threadContext = exchange.threadContext();
+    if (threadContext == null) {
+      return attemptHere(step);
+    }
+    Object[] outcome = {
+      new IllegalStateException(
+          "The threadContext executor must run its work on the calling thread")
+    };
+    Thread caller = Thread.currentThread();
+    try {
+      threadContext.execute(
+          () -> {
+            if (Thread.currentThread() == caller) {
+              outcome[0] = attemptHere(step);
+            }
+          });
+    } catch (RuntimeException | Error e) {
+      return e;
+    }
+    return outcome[0];
+  }
+
+  private Object attemptHere(@Nullable Object step) {
     setThread(Thread.currentThread());
     try {
       if (cancelled) {
         return JsonObject.EMPTY;
       }
-      return questions != null
-          ? succeeded(questions)
-          : engine.settings.interceptors.isEmpty() ? start() : intercepted();
+      return step != null ? succeeded(step) : interceptors.isEmpty() ? start() : intercepted();
     } catch (RuntimeException | Error e) {
       return e;
     } finally {
@@ -130,9 +161,11 @@ final class Call implements Pace.Paced {
   }
 
   private CompletableFuture<Object> resumed(@Nullable Object value, @Nullable Throwable failure) {
-    if (value instanceof InputRequired questions) {
-      // Waiting for the user must not hold the thread that completed the future.
-      return CompletableFuture.supplyAsync(() -> attempt(questions), Threads::execute)
+    if (value instanceof InputRequired
+        || value
+            instanceof
+            TaskWork) { // Waiting for the user must not hold the thread that completed the future.
+      return CompletableFuture.supplyAsync(() -> attempt(value), Threads::execute)
           .thenCompose(Call::asFuture);
     }
     return asFuture(failure == null ? succeeded(value) : failed(failure));
@@ -149,12 +182,22 @@ final class Call implements Pace.Paced {
 
   private Object succeeded(@Nullable Object value) {
     try {
-      if (!(value instanceof InputRequired questions)) {
+      if (value instanceof InputRequired questions) {
+        if (revision.isStateless() && !isTask()) {
+          return rounds().toResult(questions);
+        }
+        rounds().askLive(questions);
+      } else if (value instanceof TaskWork work && route instanceof ToolEntry) {
+        if (work.support() == TaskSupport.REQUIRED) {
+          Tasks.requireDeclared(this);
+        }
+        if (work.support() != TaskSupport.NONE && Tasks.isDeclared(this)) {
+          return engine.tasks().start(this, new TaskBody(route, work.body()));
+        }
+        route = new TaskBody(route, work.body());
+      } else {
         return route.result(value, this);
-      } else if (revision.isStateless()) {
-        return rounds().toResult(questions);
       }
-      rounds().askLive(questions);
     } catch (RuntimeException | Error e) {
       return failed(e);
     }
@@ -171,9 +214,7 @@ final class Call implements Pace.Paced {
   private JsonObject intercepted() {
     Interceptor.Chain handler = this::proceed;
     return requireNonNull(
-        handler
-            .behind(engine.settings.interceptors)
-            .proceed(new Invocation(method, params, revision)),
+        handler.behind(interceptors).proceed(new Invocation(method, params, revision)),
         "An interceptor returned null");
   }
 
@@ -274,6 +315,10 @@ final class Call implements Pace.Paced {
     }
   }
 
+  boolean isTask() {
+    return exchange instanceof RunningTask;
+  }
+
   Object id() {
     return request.id();
   }
@@ -284,6 +329,11 @@ final class Call implements Pace.Paced {
 
   JsonObject params() {
     return params;
+  }
+
+  /** Returns the parameters before any interceptor changed them. */
+  JsonObject sentParams() {
+    return request.params();
   }
 
   Revision revision() {
@@ -299,7 +349,7 @@ final class Call implements Pace.Paced {
     return exchange.caller();
   }
 
-  RequestContext context() {
+  CallContext context() {
     return context;
   }
 

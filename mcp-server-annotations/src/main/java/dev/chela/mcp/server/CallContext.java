@@ -1,14 +1,17 @@
 package dev.chela.mcp.server;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Cancellation;
 import dev.chela.mcp.protocol.Implementation;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.LogLevel;
 import dev.chela.mcp.protocol.internal.Meta;
+import java.util.Map;
 
 /** What a handler can see and do of its {@link Call}. */
-final class CallContext implements RequestContext, Progress {
+final class CallContext implements TaskContext, Progress {
   private final Call call;
   private double lastProgress = Double.NEGATIVE_INFINITY;
 
@@ -19,6 +22,28 @@ final class CallContext implements RequestContext, Progress {
   @Override
   public Caller caller() {
     return call.caller();
+  }
+
+  @Override
+  public Map<String, String> headers() {
+    return requireNonNullElse(call.exchange.headers(), Map.of());
+  }
+
+  @Override
+  public void releaseConnection() {
+    call.exchange.releaseConnection();
+  }
+
+  @Override
+  public <T> Answer<T> ask(Question<T> question) {
+    return call.rounds().askInline(question);
+  }
+
+  /** Refuses, before anything has run, a client that a tool of this kind could not serve. */
+  void requireTaskSupport(TaskSupport support, boolean asks) {
+    if (support == TaskSupport.REQUIRED || (asks && call.revision().isStateless())) {
+      Tasks.requireDeclared(call);
+    }
   }
 
   @Override

@@ -14,9 +14,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** Tells clients of changes: sessions unasked, and stateless clients on streams that they open. */
-final class Changes {
+final class Changes implements Consumer<JsonObject> {
   /** A burst of changes within this time is announced once. */
   private static final long BURST_MILLIS = 10;
 
@@ -25,7 +26,10 @@ final class Changes {
   /** Starts the name under which a session's state notes a resource that it subscribes to. */
   private static final String SUBSCRIBED = "subscribed ";
 
+  private static final String TASK = "task ";
+
   private final Engine engine;
+  private volatile boolean started;
   private final Set<ServerConnection> sessions = ConcurrentHashMap.newKeySet();
 
   /** For each open stream, the notifications' methods and the resources' URIs that it wants. */
@@ -35,6 +39,12 @@ final class Changes {
 
   Changes(Engine engine) {
     this.engine = engine;
+  }
+
+  /** Starts announcing. What the builder added is no change. */
+  void start() {
+    engine.settings.store.subscribe(channel(), this);
+    started = true;
   }
 
   void follow(ServerConnection connection) {
@@ -76,6 +86,16 @@ final class Changes {
     uris.forEach(uri -> wanted.add(SUBSCRIBED + uri));
     JsonObject.Builder granted =
         JsonObject.builder().putOptional("resourceSubscriptions", uris.isEmpty() ? null : uris);
+    if (asked.containsKey("taskIds")) {
+      Tasks.requireDeclared(call);
+      requireFew(asked.list("taskIds").size());
+      List<String> ids =
+          asked.strings("taskIds").stream()
+              .filter(id -> engine.tasks().find(id, call.caller()) != null)
+              .toList();
+      ids.forEach(id -> wanted.add(TASK + id));
+      granted.put("taskIds", ids);
+    }
     for (Topic topic : Topic.values()) {
       if (asked.isTrue(topic.filter()) && offers(topic)) {
         granted.put(topic.filter(), true);
@@ -95,19 +115,27 @@ final class Changes {
   }
 
   void listChanged(Topic topic) {
-    if (isFollowed() && offers(topic)) {
+    if (started && offers(topic)) {
       changed(topic.notification());
     }
   }
 
   void resourceUpdated(String uri) {
-    if (isFollowed()) {
-      changed(SUBSCRIBED + uri);
-    }
+    changed(SUBSCRIBED + uri);
   }
 
-  private boolean isFollowed() {
-    return !sessions.isEmpty() || !streams.isEmpty();
+  void taskChanged(String id) {
+    changed(TASK + id);
+  }
+
+  /** Takes changes from the store, whichever process made them. */
+  @Override
+  public void accept(JsonObject message) {
+    message.strings("changes").forEach(this::announce);
+  }
+
+  private String channel() {
+    return "changes:" + engine.settings.name;
   }
 
   private boolean offers(Topic topic) {
@@ -122,17 +150,34 @@ final class Changes {
     }
   }
 
-  /** One at a time, so that a client which is slow to read holds up one thread. */
+  /** One at a time, so that changes stay in order. */
   private synchronized void announceAll() {
     List<String> due;
     synchronized (unannounced) {
       due = List.copyOf(unannounced);
       unannounced.clear();
     }
-    due.forEach(this::announce);
+    engine.settings.store.publish(channel(), JsonObject.of("changes", due));
+  }
+
+  private void announceTask(String change) {
+    streams.forEach(
+        (call, wanted) -> {
+          JsonObject task =
+              wanted.contains(change)
+                  ? engine.tasks().find(change.substring(TASK.length()), call.caller())
+                  : null;
+          if (task != null) {
+            call.notify("notifications/tasks", Meta.add(task, tag(call).object("_meta")));
+          }
+        });
   }
 
   private void announce(String change) {
+    if (change.startsWith(TASK)) {
+      announceTask(change);
+      return;
+    }
     boolean isUpdate = change.startsWith(SUBSCRIBED);
     String method = isUpdate ? "notifications/resources/updated" : change;
     JsonObject params =

@@ -18,6 +18,7 @@ final class Engine {
 
   private final Route builtIn = new BuiltIn();
   private @Nullable Seal seal;
+  private @Nullable Tasks tasks;
 
   Engine(Settings settings) {
     this.settings = settings;
@@ -34,6 +35,13 @@ final class Engine {
     return seal;
   }
 
+  synchronized Tasks tasks() {
+    if (tasks == null) {
+      tasks = new Tasks(this);
+    }
+    return tasks;
+  }
+
   /**
    * Finds the handler for a request, without running any of the user's code.
    *
@@ -45,7 +53,12 @@ final class Engine {
         switch (method) {
           case "tools/call", "tools/list" -> true;
           case "initialize", "ping", "logging/setLevel" -> !stateless;
-          case "server/discover", "subscriptions/listen" -> stateless;
+          case "server/discover",
+              "subscriptions/listen",
+              "tasks/get",
+              "tasks/update",
+              "tasks/cancel" ->
+              stateless;
           case "prompts/get", "prompts/list" -> offerings.offersPrompts();
           case "resources/read", "resources/list", "resources/templates/list" ->
               offerings.offersResources();
@@ -78,6 +91,7 @@ final class Engine {
         case "resources/templates/list" -> offerings.templates.page(call);
         case "completion/complete" -> offerings.complete(call);
         case "subscriptions/listen" -> changes.listen(call);
+        case "tasks/get", "tasks/update", "tasks/cancel" -> tasks().answer(call);
         case "resources/subscribe" -> changes.subscribe(call, true);
         case "resources/unsubscribe" -> changes.subscribe(call, false);
         case "logging/setLevel" -> {

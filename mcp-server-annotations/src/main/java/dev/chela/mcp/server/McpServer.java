@@ -10,6 +10,7 @@ import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.PromptDefinition;
 import dev.chela.mcp.protocol.ResourceDefinition;
 import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.Store;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.internal.Topic;
@@ -57,11 +58,13 @@ public final class McpServer implements Service {
 
   /**
    * Serves as the command line says, and never returns. With no arguments that is on stdio: when
-   * the client closes standard input, running calls finish and the JVM exits with code 0. A wrong
-   * argument prints the usage and exits with code 2.
+   * the client closes standard input, running calls finish and the JVM exits with code 0. With
+   * {@code --transport streamable-http} or {@code sse} it listens on {@code --host} (127.0.0.1) and
+   * {@code --port} (8080) until the JVM is told to exit, and lets running calls finish first. A
+   * wrong argument prints the usage and exits with code 2.
    */
   public void run(String... args) {
-    Launch.run(this, engine.settings, args);
+    Launch.run(this, args);
   }
 
   /**
@@ -134,6 +137,21 @@ public final class McpServer implements Service {
   /** Tells the clients to list the prompts again. */
   public void promptsChanged() {
     engine.changes.listChanged(Topic.PROMPTS);
+  }
+
+  @Override
+  public String name() {
+    return engine.settings.name;
+  }
+
+  @Override
+  public Store store() {
+    return engine.settings.store;
+  }
+
+  @Override
+  public Duration shutdownGrace() {
+    return engine.settings.shutdownGrace;
   }
 
   @Override
@@ -311,6 +329,30 @@ public final class McpServer implements Service {
       return this;
     }
 
+    /** Sets where sessions and tasks are kept and changes announced; the default is in memory. */
+    public Builder store(Store store) {
+      settings.store = requireNonNull(store);
+      return this;
+    }
+
+    /** Sets how long a finished task's result can be fetched; the default is an hour. */
+    public Builder taskRetention(Duration retention) {
+      settings.taskRetention = Threads.requirePositive("taskRetention", retention);
+      return this;
+    }
+
+    /** Sets how many tasks, running or retained, there may be; the default is 100,000. */
+    public Builder maxTasks(int tasks) {
+      settings.maxTasks = requirePositive("maxTasks", tasks);
+      return this;
+    }
+
+    /** Lets stateless clients keep lists for this long. By default they ask each time. */
+    public Builder listTtl(Duration ttl) {
+      settings.listTtl = Threads.requirePositive("listTtl", ttl);
+      return this;
+    }
+
     /**
      * Checks every handler and returns the server.
      *
@@ -323,6 +365,7 @@ public final class McpServer implements Service {
         declarations.add(handler);
       }
       engine.offerings.addAll(declarations.entries());
+      engine.changes.start();
       return new McpServer(engine);
     }
 

@@ -6,6 +6,7 @@ import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Completion;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.Topic;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,7 @@ final class Offerings {
         .putOptional("prompts", offersPrompts() ? changing : null)
         .putOptional("completions", offersResources() || offersPrompts() ? JsonObject.EMPTY : null)
         .put("logging", JsonObject.EMPTY)
+        .put("extensions", JsonObject.of(Meta.TASKS, JsonObject.EMPTY))
         .build();
   }
 

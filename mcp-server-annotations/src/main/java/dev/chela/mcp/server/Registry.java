@@ -85,7 +85,9 @@ final class Registry<E extends Entry> {
       }
       page.add(entry.definition.json());
     }
-    return JsonObject.of(field, page).withOptional("nextCursor", nextCursor);
+    return JsonObject.of(field, page)
+        .withOptional("nextCursor", nextCursor)
+        .withOptional("ttlMs", settings.listTtl.isZero() ? null : settings.listTtl.toMillis());
   }
 
   List<E> entries() {

@@ -5,11 +5,21 @@ import dev.chela.mcp.protocol.Cancellation;
 import dev.chela.mcp.protocol.Implementation;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.LogLevel;
+import java.util.Map;
 
 /** The request that a handler is serving. It may be kept, and used on any thread. */
 public interface RequestContext {
   /** Returns who sent the request. */
   Caller caller();
+
+  /** Returns the request's HTTP headers, by a name in any case. Other transports have none. */
+  Map<String, String> headers();
+
+  /**
+   * Frees the HTTP connection during a long wait; the client comes back for the result. It does
+   * nothing unless the client has a Streamable HTTP session in revision 2025-11-25.
+   */
+  void releaseConnection();
 
   /** Returns where to report progress. */
   Progress progress();

@@ -57,8 +57,7 @@ final class Rounds {
   /** Puts the questions to a client with a session, one at a time, and waits for its responses. */
   void askLive(InputRequired input) {
     if (++liveRounds > MAX_LIVE_ROUNDS) {
-      throw new ToolException(
-          "The client gave no usable answer in " + MAX_LIVE_ROUNDS + " rounds of questions.");
+      throw noUsableAnswer();
     }
     requireCapabilities(input.requests());
     JsonObject.Builder answers = JsonObject.builder();
@@ -67,6 +66,33 @@ final class Rounds {
     }
     responses = answers.build();
     state = input.state();
+  }
+
+  /** Asks from inside a handler's body, which is safe only where the request really waits. */
+  <T> Answer<T> askInline(Question<T> question) {
+    if (call.revision().isStateless()) {
+      Tasks.requireDeclared(call);
+      if (!call.isTask()) {
+        throw new IllegalStateException(
+            "Only a task can ask from its body. Use TaskSupport.OPTIONAL or REQUIRED");
+      }
+    }
+    JsonObject request = question.request();
+    requireCapabilities(JsonObject.EMPTY.withOptional("question", request));
+    for (int round = 0; round < MAX_LIVE_ROUNDS; round++) {
+      JsonObject response = request == null ? JsonObject.EMPTY : ask(request);
+      Answer<T> answer = question.read(response);
+      if (answer != null) {
+        return answer;
+      }
+      request = question.again(response).request();
+    }
+    throw noUsableAnswer();
+  }
+
+  private static ToolException noUsableAnswer() {
+    return new ToolException(
+        "The client gave no usable answer in " + MAX_LIVE_ROUNDS + " rounds of questions.");
   }
 
   private JsonObject ask(JsonObject request) {
@@ -144,7 +170,7 @@ final class Rounds {
   private Object binding() {
     JsonObject params = call.params();
     return Arrays.asList(
-        engine.settings.info.get("name"),
+        engine.settings.name,
         call.caller().name(),
         call.method(),
         params.get("name"),

@@ -67,7 +67,15 @@ final class ServerConnection implements Service.Connection {
 
   private Call admit(Message.Request request, Exchange exchange) {
     Revision revision = engine.negotiation.classify(request, session);
-    Call call = new Call(this, exchange, request, revision);
+    Call call = register(new Call(this, exchange, request, revision, null));
+    if (request.method().equals("initialize")) {
+      engine.changes.follow(this);
+    }
+    return call;
+  }
+
+  /** Counts a call among those in flight, or refuses it. */
+  Call register(Call call) {
     if (engine.callsInFlight.incrementAndGet() > engine.settings.maxCallsInFlight) {
       engine.callsInFlight.decrementAndGet();
       throw new RpcException(
@@ -75,16 +83,13 @@ final class ServerConnection implements Service.Connection {
           "The server is at its limit of "
               + engine.settings.maxCallsInFlight
               + " calls in flight (maxCallsInFlight), and did not run this one");
-    } else if (running.putIfAbsent(request.id(), call) != null) {
+    } else if (running.putIfAbsent(call.id(), call) != null) {
       engine.callsInFlight.decrementAndGet();
       throw new RpcException(
           RpcException.INVALID_REQUEST,
-          "A request with id " + Json.describe(request.id()) + " is still running");
+          "A request with id " + Json.describe(call.id()) + " is still running");
     }
     unfinished.addAndGet(2);
-    if (request.method().equals("initialize")) {
-      engine.changes.follow(this);
-    }
     return call;
   }
 

@@ -7,6 +7,7 @@ import dev.chela.mcp.protocol.Interceptor;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.Store;
 import dev.chela.mcp.schema.JsonTypes;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the builder has been told. A server works from a copy, which nothing changes. */
 final class Settings implements Cloneable {
+  final String name;
   JsonObject info;
   @Nullable String instructions;
   List<Interceptor> interceptors = new ArrayList<>();
@@ -31,6 +33,10 @@ final class Settings implements Cloneable {
   int pageSize = 2_000;
   Duration answerTimeout = Duration.ofMinutes(10);
   List<byte[]> stateKeys = List.of();
+  Store store = Store.inMemory();
+  Duration taskRetention = Duration.ofHours(1);
+  int maxTasks = 100_000;
+  Duration listTtl = Duration.ZERO;
   boolean offersResources;
   boolean offersPrompts;
   @Nullable BiPredicate<Caller, Definition> filter;
@@ -38,6 +44,7 @@ final class Settings implements Cloneable {
 
   Settings(Implementation info) {
     this.info = info.json();
+    name = info.name();
   }
 
   boolean hidesAnything() {

@@ -38,6 +38,12 @@ public @interface Tool {
   /** What the tool does, for the model; the default is the method's Javadoc. */
   String description() default "";
 
+  /**
+   * Whether the tool runs as a task, as suits one that takes minutes. Its {@link Ask} and {@link
+   * Resolve} parameters are settled first, and it may take a {@link TaskContext} to ask more.
+   */
+  TaskSupport task() default TaskSupport.NONE;
+
   /** Whether the tool changes nothing. Hosts assume false. */
   boolean[] readOnly() default {};
 

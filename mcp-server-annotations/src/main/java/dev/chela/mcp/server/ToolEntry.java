@@ -9,6 +9,7 @@ import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.mcp.protocol.internal.Dialect;
 import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.MirroredHeaders;
 import dev.chela.mcp.schema.BindingException;
 import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.JsonType;
@@ -26,6 +27,7 @@ final class ToolEntry extends Entry {
 
   private final JsonTypes types;
   private final @Nullable JsonObject outputSchema;
+  private final MirroredHeaders mirrored;
   private final @Nullable SchemaValidator inputCheck;
   private final @Nullable SchemaValidator outputCheck;
 
@@ -40,6 +42,11 @@ final class ToolEntry extends Entry {
     super(tool.name(), new ToolDefinition(checked(tool).encodedOnce()), handler);
     this.resultType = resultType;
     types = settings.types;
+    try {
+      mirrored = MirroredHeaders.of(tool.inputSchema());
+    } catch (IllegalArgumentException e) {
+      throw new DeclarationException("Tool \"" + key + "\": " + e.getMessage());
+    }
     outputSchema = tool.outputSchema();
     // A method's types do its checking, as they bind and encode.
     boolean handWritten = !(handler instanceof BoundMethod);
@@ -70,6 +77,11 @@ final class ToolEntry extends Entry {
   @Override
   JsonObject arguments(Call call) {
     JsonObject arguments = Params.optionalObject(call.params(), "arguments");
+    Map<String, String> headers =
+        mirrored.isEmpty() || !call.revision().isStateless() ? null : call.exchange.headers();
+    if (headers != null) {
+      mirrored.check(headers, call.sentParams().object("arguments"));
+    }
     try {
       return inputCheck == null ? arguments : inputCheck.arguments(arguments);
     } catch (BindingException e) {

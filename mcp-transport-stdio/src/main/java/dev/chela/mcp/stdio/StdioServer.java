@@ -62,27 +62,20 @@ public final class StdioServer {
     }
   }
 
-  /**
-   * Claims the standard streams, and serves on them as {@link #serve(Service, InputStream,
-   * OutputStream, Duration)} does.
-   */
-  public static void serve(Service service, Duration grace) throws InterruptedException {
+  /** Claims the standard streams, and serves on them until the input ends. */
+  public static void serve(Service service) throws InterruptedException {
     claimStdout();
     serve(
-        service,
-        new FileInputStream(FileDescriptor.in),
-        new FileOutputStream(FileDescriptor.out),
-        grace);
+        service, new FileInputStream(FileDescriptor.in), new FileOutputStream(FileDescriptor.out));
   }
 
   /**
-   * Serves until the input ends and every reply has been written. The streams are left open.
-   *
-   * @param grace how long calls may run on after the input has ended, before they are cancelled
+   * Serves until the input ends and every reply has been written. The streams are left open. Calls
+   * get the server's grace period to finish, and are then cancelled.
    */
-  public static void serve(Service service, InputStream in, OutputStream out, Duration grace)
+  public static void serve(Service service, InputStream in, OutputStream out)
       throws InterruptedException {
-    new StdioServer(service, in, out).serve(grace);
+    new StdioServer(service, in, out).serve(service.shutdownGrace());
   }
 
   private void serve(Duration grace) throws InterruptedException {

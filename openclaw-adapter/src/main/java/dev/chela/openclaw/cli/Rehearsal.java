@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Map;
 
 /**
@@ -67,7 +66,7 @@ final class Rehearsal {
             .tool(ToolDefinition.of("repeat", "Repeats."), (arguments, context) -> arguments)
             .build();
     InputStream requests = new ByteArrayInputStream(REQUESTS.getBytes(UTF_8));
-    StdioServer.serve(server, requests, System.out, Duration.ofSeconds(10));
+    StdioServer.serve(server, requests, System.out);
     try (McpClient client = McpClient.connect(InMemoryTransport.to(server))) {
       client.callTool(client.listTools().get(0).name(), Map.of());
     }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * goes to workers until it has proved quick again. With nothing to do, the watchdog sleeps.
  */
 public final class Dispatcher {
+  private static final String THREAD_NAME = "chela-dispatcher";
   private static final long TICK_NANOS = 1_000_000;
 
   /** Where work comes from. One thread at a time calls it, though not always the same. */
@@ -40,7 +41,12 @@ public final class Dispatcher {
   public void start() {
     watchdog.setDaemon(true);
     watchdog.start();
-    Threads.start("chela-dispatcher", new Fetcher());
+    Threads.start(THREAD_NAME, new Fetcher());
+  }
+
+  /** Returns whether some dispatcher started this thread. */
+  public static boolean isDispatching() {
+    return THREAD_NAME.equals(Thread.currentThread().getName());
   }
 
   /** Returns whether this thread is fetching, so that the source will be called again soon. */
@@ -123,7 +129,7 @@ public final class Dispatcher {
       if (runningPace != null) {
         runningPace.stalled();
       }
-      Threads.start("chela-dispatcher", new Fetcher());
+      Threads.start(THREAD_NAME, new Fetcher());
     }
   }
 }

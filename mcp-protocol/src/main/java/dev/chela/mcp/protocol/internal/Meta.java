@@ -12,6 +12,12 @@ public final class Meta {
   public static final String LOG_LEVEL = "io.modelcontextprotocol/logLevel";
   public static final String PROGRESS_TOKEN = "progressToken";
 
+  /** The name of the tasks extension, among capabilities. */
+  public static final String TASKS = "io.modelcontextprotocol/tasks";
+
+  /** Our own key, for a task's latest progress. */
+  public static final String TASK_PROGRESS = "dev.chela/progress";
+
   private Meta() {}
 
   /** Returns params or a result with {@code entries} added to its {@code _meta}. */

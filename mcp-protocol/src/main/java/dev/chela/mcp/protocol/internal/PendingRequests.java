@@ -45,6 +45,9 @@ public final class PendingRequests {
       out.accept(new Message.Request(id, method, params));
     } catch (McpException e) {
       fail(id, e);
+    } catch (RuntimeException e) {
+      byId.remove(id);
+      throw e;
     }
     return pending;
   }
@@ -84,6 +87,11 @@ public final class PendingRequests {
     return () -> pauses.forEach(Registration::close);
   }
 
+  /** Returns whether any request is in flight. */
+  public boolean isBusy() {
+    return !byId.isEmpty();
+  }
+
   /** Fails one request. */
   public void fail(Object id, McpException cause) {
     settle(id, cause);
@@ -91,7 +99,7 @@ public final class PendingRequests {
 
   /** Fails every request, and all later ones. */
   public void end(TransportException cause) {
-    ended = cause;
+    ended = ended == null ? cause : ended;
     for (Object id : byId.keySet()) {
       settle(id, cause);
     }

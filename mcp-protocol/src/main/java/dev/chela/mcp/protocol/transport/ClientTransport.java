@@ -1,8 +1,10 @@
 package dev.chela.mcp.protocol.transport;
 
 import dev.chela.mcp.protocol.Limits;
+import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.TransportException;
+import java.util.Map;
 
 /** A way to reach one server. A client opens it again after a connection has ended. */
 public interface ClientTransport {
@@ -22,6 +24,18 @@ public interface ClientTransport {
      */
     void send(Message message);
 
+    /** Sends a request with further headers, which only HTTP has a place for. */
+    default void send(Message message, Map<String, String> headers) {
+      send(message);
+    }
+
+    /**
+     * Returns whether even a request that the server does not understand is sure to be answered.
+     */
+    default boolean answersEveryRequest() {
+      return false;
+    }
+
     /** Returns a sentence that may explain the server's silence, starting with ". "; or nothing. */
     default String diagnosis() {
       return "";
@@ -36,6 +50,12 @@ public interface ClientTransport {
   interface Receiver {
     /** Takes a message from the server. */
     void received(Message message);
+
+    /** Learns that one request will get no answer. */
+    void failed(Object requestId, McpException cause);
+
+    /** Learns that new requests need a new connection. Those in flight may still be answered. */
+    void expired();
 
     /** Learns that the connection has ended, so that no answer will come to any request. */
     void closed(TransportException cause);

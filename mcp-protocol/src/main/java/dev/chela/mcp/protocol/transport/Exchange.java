@@ -2,6 +2,8 @@ package dev.chela.mcp.protocol.transport;
 
 import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Message;
+import java.util.Map;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** The way back to the sender of one message. Safe for any thread. */
@@ -10,6 +12,21 @@ public interface Exchange {
   default Caller caller() {
     return Caller.ANONYMOUS;
   }
+
+  /** Returns the request's HTTP headers, by a name in any case; or null on another transport. */
+  default @Nullable Map<String, String> headers() {
+    return null;
+  }
+
+  /**
+   * Returns what runs work on the calling thread with the request's thread-local values, or null.
+   */
+  default @Nullable Executor threadContext() {
+    return null;
+  }
+
+  /** Closes the connection that waits for the reply, if the client is able to come back for it. */
+  default void releaseConnection() {}
 
   /** Sends a notification or request that belongs to the request being served. */
   void send(Message message);

@@ -2,11 +2,22 @@ package dev.chela.mcp.protocol.transport;
 
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.Store;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A server, as a transport sees it. */
 public interface Service {
+  /** Returns the server's name, which keeps its records apart from others' in a shared store. */
+  String name();
+
+  /** Returns where sessions are kept. */
+  Store store();
+
+  /** Returns how long running calls get to finish when serving ends. */
+  Duration shutdownGrace();
+
   /** Returns the bounds that the transport applies to what it reads. */
   Limits limits();
 

@@ -7,6 +7,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What outlasts a request in the revisions that open with {@code initialize}. */
 public interface Session {
+  /** Returns the session of a connection that serves only stateless requests. */
+  static Session none() {
+    return new DuplexSession() {
+      @Override
+      public void send(Message message) {}
+    };
+  }
+
   /** Returns who the session belongs to. */
   Caller caller();
 

@@ -1,0 +1,217 @@
+package dev.chela.mcp.client;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.McpTimeoutException;
+import dev.chela.mcp.protocol.ProgressUpdate;
+import dev.chela.mcp.protocol.Registration;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.ToolResult;
+import dev.chela.mcp.protocol.TransportException;
+import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.Threads;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A tool call that runs on the server without anyone waiting. If the server answered at once, the
+ * task is already complete and has no id. Safe for any thread.
+ */
+public final class ToolTask {
+  private static final long DEFAULT_POLL_MILLIS = 500;
+  private static final long MIN_POLL_MILLIS = 10;
+
+  /** Where a task stands. */
+  public enum Status {
+    /** It is running. */
+    WORKING,
+    /** It waits for an answer, which {@link #await} gives. */
+    INPUT_REQUIRED,
+    /** It has a result, which may be a tool error. */
+    COMPLETED,
+    /** It ended with a JSON-RPC error. */
+    FAILED,
+    /** It was cancelled. */
+    CANCELLED
+  }
+
+  private final Connector connector;
+  private final CallOptions options;
+  private final @Nullable String id;
+  private final Set<String> answered = ConcurrentHashMap.newKeySet();
+  private volatile JsonObject last;
+
+  /** Takes the result of {@code tools/call}, which is a task or the tool's own result. */
+  ToolTask(Connector connector, CallOptions options, JsonObject result) {
+    this.connector = connector;
+    this.options = options;
+    id = isTask(result) ? result.string("taskId", "") : null;
+    // What a new task says of itself may lack the result, even if it is complete.
+    last =
+        id != null
+            ? result.with("status", "working")
+            : JsonObject.of("status", "completed", "result", result);
+  }
+
+  static boolean isTask(JsonObject result) {
+    return "task".equals(result.get("resultType"));
+  }
+
+  /** Returns the id, by which {@link McpClient#task} finds the task again; or null. */
+  public @Nullable String id() {
+    return id;
+  }
+
+  /** Asks the server where the task stands. */
+  public Status status() {
+    return statusOf(refresh());
+  }
+
+  /**
+   * Waits for the result, answering the task's questions with the client's handlers. If the wait
+   * times out or is interrupted, the task goes on.
+   *
+   * @throws RpcException if the task failed
+   * @throws CancellationException if it was cancelled
+   */
+  public ToolResult await() {
+    long started = System.nanoTime();
+    Object reported = null;
+    for (JsonObject task = refresh(); ; task = refresh()) {
+      reported = report(task, reported);
+      switch (statusOf(task)) {
+        case COMPLETED -> {
+          return new ToolResult(task.object("result"));
+        }
+        case FAILED -> throw new RpcException(task.object("error"));
+        case CANCELLED -> throw new CancellationException("Task " + id + " was cancelled");
+        default -> {}
+      }
+      long beforeAnswering = System.nanoTime();
+      boolean answeredSome = answer(task.object("inputRequests"));
+      started += System.nanoTime() - beforeAnswering;
+      pause(
+          answeredSome
+              ? 0
+              : requireNonNullElse(task.number("pollIntervalMs"), DEFAULT_POLL_MILLIS).longValue(),
+          started);
+    }
+  }
+
+  /** Asks the server to stop the task. It may have finished already. */
+  public void cancel() {
+    if (id != null) {
+      connector.request("tasks/cancel", JsonObject.of("taskId", id), options.forRequestAboutTask());
+    }
+  }
+
+  /**
+   * Waits as an ordinary call does: a task that nobody else knows of is cancelled with the wait.
+   */
+  ToolResult awaitOrCancel() {
+    try {
+      return await();
+    } catch (RuntimeException e) {
+      if (!isOver(last) && !(e instanceof TransportException)) {
+        boolean interrupted = Thread.interrupted();
+        try {
+          connector.request(
+              "tasks/cancel",
+              JsonObject.of("taskId", id),
+              options.forRequestAboutTask().timeout(Duration.ofSeconds(2)));
+        } catch (RuntimeException alsoFailed) {
+          e.addSuppressed(alsoFailed);
+        }
+        if (interrupted) {
+          Thread.currentThread().interrupt();
+        }
+      }
+      throw e;
+    }
+  }
+
+  private JsonObject refresh() {
+    if (!isOver(last)) {
+      last =
+          connector.request(
+              "tasks/get", JsonObject.of("taskId", id), options.forRequestAboutTask());
+    }
+    return last;
+  }
+
+  private boolean answer(JsonObject requests) {
+    boolean answeredSome = false;
+    for (String key : requests.keySet()) {
+      if (answered.add(key)) {
+        try {
+          JsonObject responses =
+              new Answers(connector.settings)
+                  .toAll(JsonObject.of(key, requests.get(key)), options.cancellation);
+          connector.request(
+              "tasks/update",
+              JsonObject.of("taskId", id, "inputResponses", responses),
+              options.forRequestAboutTask());
+        } catch (RuntimeException e) {
+          answered.remove(key);
+          throw e;
+        }
+        answeredSome = true;
+      }
+    }
+    return answeredSome;
+  }
+
+  private @Nullable Object report(JsonObject task, @Nullable Object before) {
+    JsonObject progress = task.object("_meta").object(Meta.TASK_PROGRESS);
+    if (progress.isEmpty() && !isOver(task)) {
+      progress = progress.withOptional("message", task.string("statusMessage"));
+    }
+    if (options.progress != null && !progress.isEmpty() && !progress.equals(before)) {
+      options.progress.accept(new ProgressUpdate(progress));
+    }
+    return progress;
+  }
+
+  private void pause(long millis, long started) {
+    boolean bounded = options.timeout != null || options.maxTimeout != null;
+    long left =
+        bounded ? Threads.nanos(options.ceiling()) - (System.nanoTime() - started) : Long.MAX_VALUE;
+    if (left <= 0) {
+      throw new McpTimeoutException(
+          "Task " + id + " did not end within " + Threads.describe(options.ceiling()));
+    }
+    CountDownLatch cancelled = new CountDownLatch(1);
+    try (Registration ignored =
+        options.cancellation == null ? null : options.cancellation.onCancel(cancelled::countDown)) {
+      if (cancelled.await(
+          Math.min(left, TimeUnit.MILLISECONDS.toNanos(Math.max(millis, MIN_POLL_MILLIS))),
+          TimeUnit.NANOSECONDS)) {
+        throw new CancellationException("Waiting for task " + id + " was cancelled");
+      }
+    } catch (InterruptedException e) {
+      throw Threads.interrupted("Waiting for task " + id);
+    }
+  }
+
+  private static boolean isOver(JsonObject task) {
+    return statusOf(task) != Status.WORKING && statusOf(task) != Status.INPUT_REQUIRED;
+  }
+
+  private static Status statusOf(JsonObject task) {
+    String status = task.string("status", "");
+    return Stream.of(Status.values())
+        .filter(known -> known.name().equalsIgnoreCase(status))
+        .findFirst()
+        .orElseThrow(
+            () -> new McpException("A task has the unknown status " + Json.describe(status)));
+  }
+}

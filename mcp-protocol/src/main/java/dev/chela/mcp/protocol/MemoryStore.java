@@ -1,0 +1,124 @@
+package dev.chela.mcp.protocol;
+
+import dev.chela.mcp.protocol.internal.Sweeper;
+import dev.chela.mcp.protocol.internal.Threads;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A store for one process. Messages are delivered on the thread that publishes them. */
+final class MemoryStore implements Store {
+  private static final int SWEEP_SECONDS = 10;
+
+  private static final class Kept {
+    volatile JsonObject json;
+    volatile long expires;
+
+    Kept(JsonObject json, Duration lifetime) {
+      this.json = json;
+      renew(lifetime);
+    }
+
+    void renew(Duration lifetime) {
+      expires = System.nanoTime() + Threads.nanos(lifetime);
+    }
+
+    boolean hasExpired() {
+      return System.nanoTime() - expires > 0;
+    }
+  }
+
+  private final class Subscription implements Registration {
+    final String channel;
+    final Consumer<JsonObject> listener;
+
+    Subscription(String channel, Consumer<JsonObject> listener) {
+      this.channel = channel;
+      this.listener = listener;
+    }
+
+    @Override
+    public void close() {
+      subscriptions.remove(this);
+    }
+  }
+
+  private final Map<String, Kept> records = new ConcurrentHashMap<>();
+  private final Map<Subscription, Boolean> subscriptions = new ConcurrentHashMap<>();
+  private @Nullable Sweeper sweeper;
+
+  @Override
+  public void put(String key, JsonObject record, Duration lifetime) {
+    records.put(key, new Kept(record, lifetime));
+    sweeper().wake();
+  }
+
+  @Override
+  public @Nullable JsonObject get(String key) {
+    Kept record = live(key);
+    return record == null ? null : record.json;
+  }
+
+  @Override
+  public @Nullable JsonObject renew(String key, Duration lifetime) {
+    Kept record = live(key);
+    if (record == null) {
+      return null;
+    }
+    record.renew(lifetime);
+    return record.json;
+  }
+
+  @Override
+  public void update(String key, JsonObject members) {
+    Kept record = live(key);
+    if (record != null) {
+      synchronized (record) {
+        JsonObject json = record.json;
+        for (Map.Entry<String, @Nullable Object> member : members.entrySet()) {
+          json = json.withOptional(member.getKey(), member.getValue());
+        }
+        record.json = json;
+      }
+    }
+  }
+
+  @Override
+  public void remove(String key) {
+    records.remove(key);
+  }
+
+  @Override
+  public void publish(String channel, JsonObject message) {
+    for (Subscription subscription : subscriptions.keySet()) {
+      if (subscription.channel.equals(channel)) {
+        subscription.listener.accept(message);
+      }
+    }
+  }
+
+  @Override
+  public Registration subscribe(String channel, Consumer<JsonObject> listener) {
+    Subscription subscription = new Subscription(channel, listener);
+    subscriptions.put(subscription, true);
+    return subscription;
+  }
+
+  private @Nullable Kept live(String key) {
+    Kept record = records.get(key);
+    return record == null || record.hasExpired() ? null : record;
+  }
+
+  private synchronized Sweeper sweeper() {
+    if (sweeper == null) {
+      sweeper =
+          new Sweeper(
+              Duration.ofSeconds(SWEEP_SECONDS),
+              () -> records.values().removeIf(Kept::hasExpired),
+              records::isEmpty);
+    }
+    return sweeper;
+  }
+}

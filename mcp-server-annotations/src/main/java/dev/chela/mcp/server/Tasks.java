@@ -1,0 +1,173 @@
+package dev.chela.mcp.server;
+
+import dev.chela.mcp.protocol.Caller;
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.Store;
+import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.Sweeper;
+import dev.chela.mcp.protocol.internal.Threads;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** The tasks extension: starts tasks, and answers requests about them from the store. */
+final class Tasks {
+  /** Names in a task's record that are not part of the task on the wire. */
+  static final String OWNER = "owner";
+
+  static final String FORMAT = "format";
+
+  final Engine engine;
+  private final Store store;
+  private final Map<String, RunningTask> running = new ConcurrentHashMap<>();
+
+  /** Tasks that this process has started and whose records have not expired. */
+  private final AtomicInteger kept = new AtomicInteger();
+
+  private final Sweeper heartbeat;
+
+  Tasks(Engine engine) {
+    this.engine = engine;
+    store = engine.settings.store;
+    heartbeat =
+        new Sweeper(
+            engine.settings.taskRetention.dividedBy(4),
+            () -> running.keySet().forEach(this::renew),
+            running::isEmpty);
+    store.subscribe(channel(), this::command);
+  }
+
+  static boolean isDeclared(Call call) {
+    return call.revision().isStateless()
+        && call.clientCapabilities().object("extensions").containsKey(Meta.TASKS);
+  }
+
+  static void requireDeclared(Call call) {
+    if (!isDeclared(call)) {
+      throw new RpcException(
+          RpcException.MISSING_CAPABILITY,
+          "This needs a client with the "
+              + Meta.TASKS
+              + " extension, in protocol version "
+              + Revision.V2026_07_28
+              + ".",
+          JsonObject.of(
+              "requiredCapabilities",
+              JsonObject.of("extensions", JsonObject.of(Meta.TASKS, JsonObject.EMPTY))));
+    }
+  }
+
+  /** Starts a task, and returns the result that names it. */
+  JsonObject start(Call origin, Route body) {
+    if (kept.incrementAndGet() > engine.settings.maxTasks) {
+      kept.decrementAndGet();
+      throw new RpcException(
+          RpcException.OVERLOADED,
+          "The server is at its limit of "
+              + engine.settings.maxTasks
+              + " tasks (maxTasks), and did not run this one");
+    }
+    try {
+      RunningTask task = new RunningTask(this, origin);
+      Call call = task.admit(body);
+      JsonObject record = task.firstRecord();
+      try {
+        store.put(key(task.id), record, engine.settings.taskRetention);
+        running.put(task.id, task);
+        heartbeat.wake();
+      } catch (RuntimeException e) {
+        // Running it as cancelled gives back its place among the calls in flight.
+        var unused = call.cancel();
+        throw e;
+      } finally {
+        Threads.execute(call);
+      }
+      return view(record).with("resultType", "task");
+    } catch (RuntimeException e) {
+      kept.decrementAndGet();
+      throw e;
+    }
+  }
+
+  /** Answers {@code tasks/get}, {@code tasks/update} or {@code tasks/cancel}. */
+  JsonObject answer(Call call) {
+    requireDeclared(call);
+    String id = Params.string(call.params(), "taskId");
+    JsonObject task = find(id, call.caller());
+    if (task == null) {
+      throw RpcException.invalidParams(
+          "There is no task " + Json.describe(id) + "; it may have expired");
+    } else if (call.method().equals("tasks/get")) {
+      return task;
+    }
+    // The process that runs the task may be another one.
+    JsonObject responses =
+        call.method().equals("tasks/update")
+            ? Params.object(call.params(), "inputResponses")
+            : null;
+    store.publish(channel(), JsonObject.of("taskId", id).withOptional("responses", responses));
+    return JsonObject.EMPTY;
+  }
+
+  /** Returns a task as it is sent, or null. Someone else's looks like none at all. */
+  @Nullable JsonObject find(String id, Caller caller) {
+    JsonObject record = store.get(key(id));
+    return record != null && caller.name().equals(record.get(OWNER)) ? view(record) : null;
+  }
+
+  void changed(String id, JsonObject members) {
+    store.update(key(id), members.with("lastUpdatedAt", Instant.now().toString()));
+    engine.changes.taskChanged(id);
+  }
+
+  void finished(String id, JsonObject members) {
+    if (running.remove(id) != null) {
+      Threads.schedule(engine.settings.taskRetention, kept::decrementAndGet);
+      renew(id);
+      changed(id, members);
+    }
+  }
+
+  private void command(JsonObject message) {
+    RunningTask task = running.get(message.string("taskId", ""));
+    if (task != null && message.get("responses") instanceof JsonObject responses) {
+      task.respond(responses);
+    } else if (task != null) {
+      task.cancel();
+    }
+  }
+
+  private JsonObject view(JsonObject record) {
+    Instant created = Instant.parse(record.string("createdAt", ""));
+    long age = Duration.between(created, Instant.now()).toMillis();
+    long lastChange =
+        Duration.between(created, Instant.parse(record.string("lastUpdatedAt", ""))).toMillis();
+    return record
+        .without(OWNER)
+        .without(FORMAT)
+        .with(
+            "ttlMs",
+            (record.containsKey("result") || record.containsKey("error") ? lastChange : age)
+                + engine.settings.taskRetention.toMillis())
+        // A short task is seen to end soon, and a long one is not pestered.
+        .with("pollIntervalMs", Math.max(20, Math.min(age / 10, 2000)));
+  }
+
+  private void renew(String id) {
+    store.renew(key(id), engine.settings.taskRetention);
+  }
+
+  private String key(String id) {
+    return "task:" + engine.settings.name + ":" + id;
+  }
+
+  private String channel() {
+    return "tasks:" + engine.settings.name;
+  }
+}

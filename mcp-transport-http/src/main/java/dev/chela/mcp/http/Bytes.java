@@ -1,0 +1,64 @@
+package dev.chela.mcp.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.chela.mcp.protocol.Limits;
+import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.Message;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/** The bytes of one message, as they arrive in pieces. */
+final class Bytes extends ByteArrayOutputStream {
+  private static final int MAX_IDLE = 64 << 10;
+
+  Bytes() {
+    super(0);
+  }
+
+  /**
+   * Takes {@code length} bytes from a buffer.
+   *
+   * @throws McpException if the message would be over the limit
+   */
+  void append(ByteBuffer bytes, int length, Limits limits) {
+    if (length > limits.maxMessageBytes() - count) {
+      throw new McpException(
+          "The answer was refused. "
+              + Message.oversized(InputStream.nullInputStream(), limits).error().getMessage());
+    } else if (length > buf.length - count) {
+      buf =
+          Arrays.copyOf(
+              buf,
+              (int) Math.max(count + length, Math.min(2L * buf.length, limits.maxMessageBytes())));
+    }
+    bytes.get(buf, count, length);
+    count += length;
+  }
+
+  Message decode(Limits limits) {
+    return Message.decode(buf, 0, count, limits);
+  }
+
+  /** Returns as much text as an error page is worth. */
+  String beginning() {
+    return new String(buf, 0, Math.min(count, 16 << 10), UTF_8);
+  }
+
+  boolean isBlank() {
+    for (int i = 0; i < count; i++) {
+      if (buf[i] < 0 || buf[i] > ' ') {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public synchronized void reset() {
+    count = 0;
+    buf = buf.length > MAX_IDLE ? new byte[0] : buf;
+  }
+}

@@ -1,0 +1,50 @@
+package dev.chela.mcp.http;
+
+import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.internal.Log;
+import java.net.URI;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.eclipse.jetty.http.HttpFields;
+import org.jspecify.annotations.Nullable;
+
+/** A request whose response holds nothing but whether it was taken. */
+class Delivery extends Fetch {
+  /** Completes, never exceptionally, when there is a response or there will be none. */
+  final CompletableFuture<Void> done = new CompletableFuture<>();
+
+  Delivery(
+      Fetcher fetcher,
+      String method,
+      URI uri,
+      Map<String, String> headers,
+      @Nullable Message message) {
+    super(fetcher, method, uri, headers, message == null ? null : message.encode());
+  }
+
+  /** Learns that the server did not take it. */
+  void undelivered(McpException cause) {
+    Log.debug(cause::getMessage);
+  }
+
+  @Override
+  final @Nullable EventReader opened(HttpFields responseHeaders) {
+    done.complete(null);
+    return null;
+  }
+
+  @Override
+  final void completed(Reply reply) {
+    if (reply.status() >= 300) {
+      failed(refusal(reply));
+    }
+  }
+
+  @Override
+  final void failed(McpException cause) {
+    if (done.complete(null)) {
+      undelivered(cause);
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package dev.chela.mcp.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.internal.Threads;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** A response of server-sent events. What waits for a slow reader is bounded. */
+final class EventStream {
+  /** Past this, progress and log messages are dropped, and other news breaks the connection. */
+  static final int MAX_BACKLOG = 1 << 20;
+
+  private static final byte[] COMMENT = ":\n\n".getBytes(UTF_8);
+
+  final HttpCall call;
+  private final long keepAliveNanos;
+  private final List<byte[]> queue = new ArrayList<>();
+  private long backlog;
+  private boolean writing;
+  private boolean closing;
+  private volatile long lastWrite;
+
+  EventStream(HttpCall call, Duration keepAlive) {
+    this.call = call;
+    keepAliveNanos = Threads.nanos(keepAlive);
+    lastWrite = System.nanoTime() - keepAliveNanos;
+    call.commit(200, HttpCall.EVENTS);
+  }
+
+  /** Returns an event. Its JSON has no line break in it, so it is one data line. */
+  static byte[] event(@Nullable String id, Message message) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream(256);
+    out.writeBytes(
+        ((id == null ? "" : "id: " + id + "\n") + "event: message\ndata: ").getBytes(UTF_8));
+    Json.write(message.toJson(), out);
+    out.write('\n');
+    out.write('\n');
+    return out.toByteArray();
+  }
+
+  /** Returns whether a message may be sent, having dealt with a reader that is too far behind. */
+  boolean hasRoomFor(Message message, int maxBacklog) {
+    long waiting;
+    synchronized (this) {
+      waiting = backlog;
+    }
+    boolean dispensable =
+        message instanceof Message.Notification news
+            && (news.method().equals("notifications/progress")
+                || news.method().equals("notifications/message"));
+    if (!dispensable && waiting > maxBacklog) {
+      call.abort();
+    }
+    return waiting <= (dispensable ? MAX_BACKLOG : maxBacklog);
+  }
+
+  /** Queues bytes; with {@code last}, the response ends after them. */
+  void write(byte[] bytes, boolean last) {
+    synchronized (this) {
+      if (closing) {
+        return;
+      }
+      queue.add(bytes);
+      backlog += bytes.length;
+      closing = last;
+      if (writing) {
+        return;
+      }
+      writing = true;
+    }
+    pump();
+  }
+
+  /** Sends a comment, which gets the headers out and which clients ignore. */
+  void comment() {
+    write(COMMENT, false);
+  }
+
+  void keepAlive(long nanoTime) {
+    if (nanoTime - lastWrite >= keepAliveNanos) {
+      lastWrite = nanoTime;
+      comment();
+    }
+  }
+
+  private void pump() {
+    // A write may call back at once, and this loop keeps that from becoming recursion.
+    for (boolean again = true; again; ) {
+      byte[] batch;
+      boolean last;
+      synchronized (this) {
+        if (queue.isEmpty()) {
+          writing = false;
+          return;
+        }
+        batch = take();
+        last = closing;
+      }
+      lastWrite = System.nanoTime();
+      AtomicBoolean secondToFinish = new AtomicBoolean();
+      call.write(
+          batch,
+          last,
+          worked -> {
+            if (secondToFinish.getAndSet(true)) {
+              pump();
+            }
+          });
+      again = secondToFinish.getAndSet(true);
+    }
+  }
+
+  private byte[] take() {
+    byte[] batch = queue.get(0);
+    if (queue.size() > 1) {
+      ByteBuffer joined = ByteBuffer.allocate((int) backlog);
+      queue.forEach(joined::put);
+      batch = joined.array();
+    }
+    queue.clear();
+    backlog = 0;
+    return batch;
+  }
+}

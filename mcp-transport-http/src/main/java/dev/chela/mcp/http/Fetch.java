@@ -1,0 +1,227 @@
+package dev.chela.mcp.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.chela.mcp.protocol.HttpStatusException;
+import dev.chela.mcp.protocol.JsonException;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.TransportException;
+import dev.chela.mcp.protocol.internal.Secrets;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import org.eclipse.jetty.client.BytesRequestContent;
+import org.eclipse.jetty.client.Request;
+import org.eclipse.jetty.client.Response;
+import org.eclipse.jetty.client.Result;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpStatus;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One HTTP request of the client's. It follows redirects, and reads a body or a stream of events.
+ */
+abstract class Fetch {
+  private static final int MAX_REDIRECTS = 5;
+  private static final int MAX_QUOTED = 300;
+
+  final Fetcher fetcher;
+  private final String method;
+  private final Map<String, String> headers;
+  private final byte @Nullable [] body;
+  private URI uri;
+  private int redirects;
+  private volatile @Nullable Request inFlight;
+  private volatile boolean aborted;
+
+  /**
+   * A whole response. For a stream of events it comes at the end, with no body.
+   *
+   * @param isStream whether events were read from it
+   */
+  record Reply(int status, HttpFields headers, Bytes body, boolean isStream) {}
+
+  Fetch(
+      Fetcher fetcher,
+      String method,
+      URI uri,
+      Map<String, String> headers,
+      byte @Nullable [] body) {
+    this.fetcher = fetcher;
+    this.method = method;
+    this.uri = uri;
+    this.headers = headers;
+    this.body = body;
+  }
+
+  /**
+   * Takes the headers of a successful response, and returns what reads its events if it has any.
+   */
+  abstract @Nullable EventReader opened(HttpFields responseHeaders);
+
+  abstract void completed(Reply reply);
+
+  /** Learns that there was no response, or that it broke off or was unusable. */
+  abstract void failed(McpException cause);
+
+  final void start() {
+    Request request =
+        fetcher.client.newRequest(uri).method(method).idleTimeout(0, TimeUnit.SECONDS);
+    request.headers(fields -> headers.forEach(fields::put));
+    if (body != null) {
+      request.body(new BytesRequestContent(HttpCall.JSON, body));
+    }
+    inFlight = request;
+    if (!aborted) {
+      request.send(new Reader());
+    }
+  }
+
+  /** Closes the connection. Nothing more is reported. */
+  final void abort() {
+    aborted = true;
+    Request request = inFlight;
+    if (request != null) {
+      var unused = request.abort(new CancellationException("No longer wanted"));
+    }
+  }
+
+  final URI uri() {
+    return uri;
+  }
+
+  /** Returns the error for a response that holds no reply. */
+  final HttpStatusException refusal(Reply reply) {
+    String text = reply.body.beginning();
+    try {
+      JsonObject json = JsonObject.parse(text);
+      text =
+          json.object("error")
+              .string("message", json.string("error_description", json.string("message", text)));
+    } catch (JsonException notJson) {
+      text = text.replaceAll("<[^<>]*+>", " ");
+    }
+    // Some servers repeat the credential that they refuse.
+    for (Map.Entry<String, String> header : headers.entrySet()) {
+      String secret = header.getValue().substring(header.getValue().lastIndexOf(' ') + 1);
+      text =
+          Secrets.isSecretName(header.getKey()) && secret.length() > 5
+              ? text.replace(secret, Secrets.MASK)
+              : text;
+    }
+    text = text.replaceAll("\\s+", " ").strip();
+    return new HttpStatusException(
+        reply.status,
+        fetcher.transport
+            + " answered HTTP "
+            + reply.status
+            + " "
+            + HttpStatus.getMessage(reply.status)
+            + (reply.status < 300 ? " with no JSON-RPC reply" : "")
+            + (text.isEmpty()
+                ? ""
+                : ": "
+                    + Secrets.mask(
+                        text.length() > MAX_QUOTED
+                            ? text.substring(0, MAX_QUOTED) + "..."
+                            : text)));
+  }
+
+  private void finish(Reply reply) {
+    String location = reply.headers.get(HttpHeader.LOCATION);
+    // The other redirects turn a POST into a GET, so they are followed for neither.
+    boolean keepsMethod =
+        reply.status == 307
+            || reply.status == 308
+            || (method.equals("GET") && HttpStatus.isRedirection(reply.status));
+    if (location == null || !HttpStatus.isRedirection(reply.status)) {
+      completed(reply);
+      return;
+    }
+    try {
+      URI target = fetcher.resolve(uri, location, "redirects to");
+      if (!keepsMethod || ++redirects > MAX_REDIRECTS) {
+        throw new TransportException(
+            fetcher.transport
+                + (keepsMethod
+                    ? " redirects endlessly, to "
+                    : " answered HTTP " + reply.status + ", which a POST cannot follow, to ")
+                + Secrets.mask(target.toString()));
+      }
+      uri = target;
+    } catch (TransportException e) {
+      failed(new HttpStatusException(reply.status, String.valueOf(e.getMessage())));
+      return;
+    }
+    start();
+  }
+
+  private McpException explain(Throwable failure, boolean responded) {
+    if (failure instanceof McpException known) {
+      return known;
+    }
+    // Jetty's own messages for these describe its connection objects.
+    String cause =
+        failure instanceof java.io.EOFException
+                || failure instanceof java.nio.channels.ClosedChannelException
+            ? "the connection was closed"
+            : failure instanceof UnknownHostException
+                ? "the host name is unknown"
+                : requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName())
+                    .replaceAll(" on \\w+@.*", "");
+    return new TransportException(
+        (responded
+                ? "The response of " + fetcher.transport + " broke off: "
+                : "No response from " + fetcher.transport + ": ")
+            + cause);
+  }
+
+  private final class Reader implements Response.Listener {
+    private final Bytes content = new Bytes();
+    private @Nullable EventReader events;
+
+    @Override
+    public void onHeaders(Response response) {
+      if (HttpStatus.isSuccess(response.getStatus())) {
+        EventReader reader = opened(response.getHeaders());
+        String type = requireNonNullElse(response.getHeaders().get(HttpHeader.CONTENT_TYPE), "");
+        events =
+            type.regionMatches(true, 0, HttpCall.EVENTS, 0, HttpCall.EVENTS.length())
+                ? reader
+                : null;
+      }
+    }
+
+    @Override
+    public void onContent(Response response, ByteBuffer bytes) {
+      try {
+        if (events != null) {
+          events.read(bytes);
+        } else {
+          content.append(bytes, bytes.remaining(), fetcher.limits);
+        }
+      } catch (McpException e) {
+        var unused = response.abort(e);
+      }
+    }
+
+    @Override
+    public void onComplete(Result result) {
+      Response response = result.getResponse();
+      // A server may refuse a request, and close, before all of it has been sent.
+      Throwable failure = result.getResponseFailure();
+      if (aborted || fetcher.closed) {
+        return;
+      } else if (failure != null) {
+        failed(explain(failure, response.getStatus() != 0));
+      } else {
+        finish(new Reply(response.getStatus(), response.getHeaders(), content, events != null));
+      }
+    }
+  }
+}

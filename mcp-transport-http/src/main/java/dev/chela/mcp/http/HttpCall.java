@@ -1,0 +1,241 @@
+package dev.chela.mcp.http;
+
+import dev.chela.mcp.protocol.Caller;
+import dev.chela.mcp.protocol.Limits;
+import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.internal.Threads;
+import java.io.InputStream;
+import java.security.Principal;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One HTTP request and its response, whichever container carries them. Nothing here blocks. */
+abstract class HttpCall {
+  static final String JSON = "application/json";
+  static final String EVENTS = "text/event-stream";
+  static final byte[] NOTHING = new byte[0];
+
+  /** What looks after a response that is not yet complete. */
+  interface Watcher {
+    /** The client has gone, or has stopped reading. */
+    void disconnected();
+
+    /** Time has passed. */
+    void tick(long nanoTime);
+
+    /** The server is stopping. */
+    void stopping();
+  }
+
+  @Nullable Executor threadContext;
+  volatile @Nullable Watcher watcher;
+  @Nullable OpenCalls owner;
+
+  /** Guards the container's objects, which are reused for the next request once this has ended. */
+  private final Object lock = new Object();
+
+  private boolean committed;
+  private boolean ending;
+  private volatile boolean aborted;
+  private final AtomicBoolean ended = new AtomicBoolean();
+
+  abstract String method();
+
+  /** Returns the path as the client sent it, with any prefix. */
+  abstract String path();
+
+  abstract @Nullable String query();
+
+  /** Returns the host that was asked for, without the port. */
+  abstract String host();
+
+  abstract @Nullable String header(String name);
+
+  /** Returns all headers, by a name in any case. It works even after the call has ended. */
+  abstract Map<String, String> headers();
+
+  abstract Caller caller();
+
+  /** Reads the body, or answers by {@link #refuseOversized}. */
+  abstract void readBody(Limits limits, Consumer<byte[]> next);
+
+  protected abstract void putHeader(String name, String value);
+
+  protected abstract void setStatus(int status);
+
+  /**
+   * Writes, and then calls back with whether that worked. The last write completes the response.
+   */
+  protected abstract void writeBytes(byte[] bytes, boolean last, Consumer<Boolean> done);
+
+  /** Completes the response, or breaks its connection. */
+  protected abstract void complete(boolean whole);
+
+  /** Returns whether a client that has gone is noticed only when something is written to it. */
+  abstract boolean hidesDisconnects();
+
+  /** Returns whether the connection is known to be closed, for containers that do not say so. */
+  protected abstract boolean isConnectionClosed();
+
+  /** Sets a header of the response, unless that has begun. */
+  final void setHeader(String name, String value) {
+    synchronized (lock) {
+      if (!committed && !ending) {
+        putHeader(name, value);
+      }
+    }
+  }
+
+  final boolean hasJsonBody() {
+    String type = header("Content-Type");
+    return type != null
+        && type.regionMatches(true, 0, JSON, 0, JSON.length())
+        && (type.length() == JSON.length()
+            || type.charAt(JSON.length()) == ';'
+            || type.charAt(JSON.length()) == ' ');
+  }
+
+  final boolean accepts(String type) {
+    String accept = header("Accept");
+    if (accept == null || accept.contains(type)) {
+      return true;
+    }
+    String lowerCase = accept.toLowerCase(Locale.ROOT);
+    return lowerCase.contains(type)
+        || lowerCase.contains("*/*")
+        || lowerCase.contains(type.substring(0, type.indexOf('/')) + "/*");
+  }
+
+  final void respond(int status) {
+    respond(status, null, NOTHING);
+  }
+
+  final void respond(int status, Message message) {
+    respond(status, JSON, message.encode());
+  }
+
+  final void respond(int status, @Nullable String contentType, byte[] body) {
+    if (commit(status, contentType)) {
+      write(body, true, worked -> {});
+    } else {
+      abort();
+    }
+  }
+
+  final void refuse(int status, String cause) {
+    refuse(status, new RpcException(RpcException.INVALID_REQUEST, cause));
+  }
+
+  final void refuse(int status, RpcException error) {
+    respond(status, new Message.Failure(null, error));
+  }
+
+  final void refuseMethod(String allowed) {
+    setHeader("Allow", allowed);
+    refuse(405, method() + " is not served here; use " + allowed);
+  }
+
+  final void refuseOversized(Limits limits) {
+    respond(413, Message.oversized(InputStream.nullInputStream(), limits));
+  }
+
+  /** Sets the status and type. Returns false if a response has already begun, or cannot. */
+  final boolean commit(int status, @Nullable String contentType) {
+    synchronized (lock) {
+      if (committed || ending) {
+        return false;
+      }
+      committed = true;
+      setStatus(status);
+      if (contentType != null) {
+        putHeader("Content-Type", contentType);
+      }
+      if (EVENTS.equals(contentType)) {
+        putHeader("Cache-Control", "no-cache, no-transform");
+        putHeader("X-Accel-Buffering", "no");
+      }
+      return true;
+    }
+  }
+
+  /** Writes part of the body. The next write must wait for {@code done}. */
+  final void write(byte[] bytes, boolean last, Consumer<Boolean> done) {
+    boolean open;
+    synchronized (lock) {
+      open = !ending;
+      ending |= last;
+    }
+    if (!open) {
+      done.accept(false);
+      return;
+    }
+    writeBytes(
+        bytes,
+        last,
+        worked -> {
+          if (!worked) {
+            abort();
+          } else if (last) {
+            end(true);
+          }
+          done.accept(worked);
+        });
+  }
+
+  /** Looks for a client that has gone without a word. */
+  final void probe() {
+    boolean closed;
+    synchronized (lock) {
+      closed = !ending && isConnectionClosed();
+    }
+    if (closed) {
+      abort();
+    }
+  }
+
+  /** Breaks the connection, unless the response is complete, and tells the watcher. */
+  final void abort() {
+    synchronized (lock) {
+      ending = true;
+    }
+    if (end(false)) {
+      aborted = true;
+      Watcher told = watcher;
+      if (told != null) {
+        // The watcher cancels handlers, which runs the user's code.
+        Threads.execute(told::disconnected);
+      }
+    }
+  }
+
+  final boolean wasAborted() {
+    return aborted;
+  }
+
+  final boolean hasEnded() {
+    return ended.get();
+  }
+
+  private boolean end(boolean whole) {
+    if (!ended.compareAndSet(false, true)) {
+      return false;
+    }
+    try {
+      complete(whole);
+    } finally {
+      if (owner != null) {
+        owner.remove(this);
+      }
+    }
+    return true;
+  }
+
+  static Caller callerOf(@Nullable Principal user) {
+    return user == null || user.getName() == null ? Caller.ANONYMOUS : Caller.named(user.getName());
+  }
+}

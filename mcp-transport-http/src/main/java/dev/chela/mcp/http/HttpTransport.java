@@ -1,0 +1,152 @@
+package dev.chela.mcp.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.Limits;
+import dev.chela.mcp.protocol.internal.MirroredHeaders;
+import dev.chela.mcp.protocol.internal.Secrets;
+import dev.chela.mcp.protocol.transport.ClientTransport;
+import java.net.URI;
+import java.util.Base64;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reaches a server at a URL, by Streamable HTTP or, if the server turns that away, by the older SSE
+ * transport. Immutable: each method returns a changed copy.
+ */
+public final class HttpTransport implements ClientTransport, Cloneable {
+  enum Kind {
+    AUTOMATIC,
+    STREAMABLE,
+    OLDER_SSE
+  }
+
+  final URI uri;
+  Kind kind = Kind.AUTOMATIC;
+  Map<String, String> headers = Map.of();
+  Supplier<Map<String, String>> changingHeaders = Map::of;
+  @Nullable URI proxy;
+  @Nullable SSLContext tls;
+
+  private HttpTransport(URI uri) {
+    this.uri = uri;
+  }
+
+  /**
+   * Returns a transport to a URL, which is used exactly as given. A name and password in it are
+   * sent as Basic authentication.
+   *
+   * @throws IllegalArgumentException if it is not an http or https URL
+   */
+  public static HttpTransport to(URI uri) {
+    HttpTransport transport = new HttpTransport(checked(uri));
+    return uri.getUserInfo() == null
+        ? transport
+        : transport.header("Authorization", basic(uri.getUserInfo()));
+  }
+
+  /**
+   * Returns a copy that sends a header with every request.
+   *
+   * @throws IllegalArgumentException if the name or value cannot be sent as it is
+   */
+  public HttpTransport header(String name, String value) {
+    Map<String, String> more = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    more.putAll(headers);
+    more.put(name, checkedHeader(name, value));
+    return with(copy -> copy.headers = more);
+  }
+
+  /**
+   * Returns a copy that asks for further headers before each request, as for a token that changes.
+   */
+  public HttpTransport headers(Supplier<Map<String, String>> headers) {
+    return with(copy -> copy.changingHeaders = requireNonNull(headers));
+  }
+
+  /**
+   * Returns a copy that goes through an HTTP proxy, with the name and password in its URL if there
+   * are any. The default is the JVM's {@link java.net.ProxySelector}.
+   */
+  public HttpTransport proxy(URI proxy) {
+    return with(copy -> copy.proxy = checked(proxy));
+  }
+
+  /** Returns a copy that takes its trust and any client certificate from {@code context}. */
+  public HttpTransport tls(SSLContext context) {
+    return with(copy -> copy.tls = requireNonNull(context));
+  }
+
+  /** Returns a copy that uses Streamable HTTP, with no fallback. */
+  public HttpTransport streamableHttp() {
+    return with(copy -> copy.kind = Kind.STREAMABLE);
+  }
+
+  /** Returns a copy that uses the HTTP+SSE transport of revision 2024-11-05. */
+  public HttpTransport olderSse() {
+    return with(copy -> copy.kind = Kind.OLDER_SSE);
+  }
+
+  @Override
+  public Channel open(Receiver receiver, Limits limits) {
+    Fetcher fetcher = new Fetcher(this, limits);
+    return kind == Kind.OLDER_SSE
+        ? new OlderSseChannel(fetcher, receiver, null)
+        : new StreamableChannel(fetcher, receiver);
+  }
+
+  /** Returns the URL, with what looks like a secret masked. */
+  @Override
+  public String toString() {
+    return Secrets.mask(uri.toString());
+  }
+
+  /** The value is never quoted, since it is often a secret. */
+  static String checkedHeader(String name, String value) {
+    if (!MirroredHeaders.isHeaderName(name)) {
+      throw new IllegalArgumentException(
+          Json.describe(Secrets.mask(name)) + " is not a header name");
+    } else if (!value.chars().allMatch(c -> c == '\t' || (c >= ' ' && c <= 0xff && c != 0x7f))) {
+      throw new IllegalArgumentException(
+          "The value of the "
+              + name
+              + " header has a line break, or another character that a header cannot hold");
+    }
+    return value;
+  }
+
+  static String basic(String nameAndPassword) {
+    return "Basic "
+        + Base64.getEncoder()
+            .encodeToString(
+                (nameAndPassword.contains(":") ? nameAndPassword : nameAndPassword + ":")
+                    .getBytes(UTF_8));
+  }
+
+  private static URI checked(URI uri) {
+    if (uri.getRawAuthority() == null
+        || !("http".equalsIgnoreCase(uri.getScheme())
+            || "https".equalsIgnoreCase(uri.getScheme()))) {
+      throw new IllegalArgumentException(
+          "Expected an http or https URL, but got " + Json.describe(Secrets.mask(uri.toString())));
+    }
+    return uri;
+  }
+
+  private HttpTransport with(Consumer<HttpTransport> change) {
+    try {
+      HttpTransport copy = (HttpTransport) clone();
+      change.accept(copy);
+      return copy;
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
+  }
+}

@@ -1,0 +1,210 @@
+package dev.chela.mcp.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.chela.mcp.protocol.Caller;
+import dev.chela.mcp.protocol.Limits;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.security.Principal;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.eclipse.jetty.http.HttpField;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpURI;
+import org.eclipse.jetty.http.HttpVersion;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.io.EofException;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.BufferUtil;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.thread.Invocable;
+import org.jspecify.annotations.Nullable;
+
+/** A call that Jetty's core server carries. */
+final class JettyCall extends HttpCall {
+  private final Request request;
+  private final Response response;
+  private final Callback callback;
+  private final HttpFields fields;
+  private final HttpURI uri;
+  private final String method;
+  private final Caller caller;
+  private byte[] body = NOTHING;
+  private int bodyLength;
+  private boolean tookPipelinedByte;
+
+  JettyCall(Request request, Response response, Callback callback) {
+    this.request = request;
+    this.response = response;
+    this.callback = callback;
+    fields = request.getHeaders();
+    uri = request.getHttpURI();
+    method = request.getMethod();
+    Request.AuthenticationState user = Request.getAuthenticationState(request);
+    caller = callerOf(user != null ? user.getUserPrincipal() : certified(request));
+    request.addFailureListener(failure -> abort());
+    // A handler may be silent for long. A read or write that stalls still times out.
+    request.addIdleTimeoutListener(timeout -> false);
+  }
+
+  private static @Nullable Principal certified(Request request) {
+    EndPoint.SslSessionData tls =
+        request.getConnectionMetaData().getConnection().getEndPoint().getSslSessionData();
+    return tls == null || tls.peerCertificates() == null
+        ? null
+        : tls.peerCertificates()[0].getSubjectX500Principal();
+  }
+
+  @Override
+  String method() {
+    return method;
+  }
+
+  @Override
+  String path() {
+    return uri.getPath();
+  }
+
+  @Override
+  @Nullable String query() {
+    return uri.getQuery();
+  }
+
+  @Override
+  String host() {
+    return requireNonNullElse(uri.getHost(), "");
+  }
+
+  @Override
+  @Nullable String header(String name) {
+    String value = null;
+    for (int i = 0; i < fields.size(); i++) {
+      HttpField field = fields.getField(i);
+      if (field.getName().length() == name.length() && field.is(name)) {
+        value = value == null ? field.getValue() : value + ", " + field.getValue();
+      }
+    }
+    return value;
+  }
+
+  @Override
+  Map<String, String> headers() {
+    Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    fields.forEach(
+        field ->
+            headers.merge(
+                field.getName(), field.getValue(), (first, second) -> first + ", " + second));
+    return Collections.unmodifiableMap(headers);
+  }
+
+  @Override
+  Caller caller() {
+    return caller;
+  }
+
+  @Override
+  void readBody(Limits limits, Consumer<byte[]> next) {
+    while (true) {
+      Content.Chunk chunk = request.read();
+      if (chunk == null) {
+        request.demand(
+            Invocable.from(Invocable.InvocationType.NON_BLOCKING, () -> readBody(limits, next)));
+        return;
+      } else if (Content.Chunk.isFailure(chunk)) {
+        abort();
+        return;
+      }
+      boolean fits =
+          Math.max(request.getLength(), (long) bodyLength + chunk.remaining())
+              <= limits.maxMessageBytes();
+      boolean last = chunk.isLast();
+      if (fits) {
+        append(chunk.getByteBuffer());
+      }
+      chunk.release();
+      if (!fits) {
+        refuseOversized(limits);
+        return;
+      } else if (last) {
+        byte[] whole = bodyLength == body.length ? body : Arrays.copyOf(body, bodyLength);
+        body = NOTHING;
+        next.accept(whole);
+        return;
+      }
+    }
+  }
+
+  /** Grows with what has come, since a declared length costs its sender nothing. */
+  private void append(ByteBuffer bytes) {
+    int needed = bodyLength + bytes.remaining();
+    if (needed > body.length) {
+      long declared = request.getLength() < 0 ? Integer.MAX_VALUE - 8 : request.getLength();
+      body = Arrays.copyOf(body, (int) Math.max(needed, Math.min(declared, 4L * needed)));
+    }
+    bytes.get(body, bodyLength, bytes.remaining());
+    bodyLength = needed;
+  }
+
+  @Override
+  protected void putHeader(String name, String value) {
+    response.getHeaders().put(name, value);
+  }
+
+  @Override
+  protected void setStatus(int status) {
+    response.setStatus(status);
+  }
+
+  @Override
+  protected void writeBytes(byte[] bytes, boolean last, Consumer<Boolean> done) {
+    response.write(
+        last,
+        ByteBuffer.wrap(bytes),
+        Callback.from(
+            Invocable.InvocationType.NON_BLOCKING,
+            () -> done.accept(true),
+            failure -> done.accept(false)));
+  }
+
+  @Override
+  protected void complete(boolean whole) {
+    if (whole && !tookPipelinedByte) {
+      callback.succeeded();
+    } else {
+      callback.failed(
+          new Request.Handler.AbortException(new EofException("The response was broken off")));
+    }
+  }
+
+  @Override
+  boolean hidesDisconnects() {
+    return false;
+  }
+
+  /**
+   * On HTTP/1 Jetty reads nothing while a request is being handled, so it would never see the end.
+   */
+  @Override
+  protected boolean isConnectionClosed() {
+    if (tookPipelinedByte
+        || request.getConnectionMetaData().getHttpVersion().getVersion()
+            > HttpVersion.HTTP_1_1.getVersion()) {
+      return false;
+    }
+    EndPoint socket = request.getConnectionMetaData().getConnection().getEndPoint();
+    try {
+      int count = socket.fill(BufferUtil.allocate(1));
+      // That byte began a pipelined request, which is now lost, so the connection cannot be reused.
+      tookPipelinedByte = count > 0;
+      return count < 0;
+    } catch (IOException e) {
+      return true;
+    }
+  }
+}

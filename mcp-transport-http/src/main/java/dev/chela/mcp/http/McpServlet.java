@@ -1,0 +1,37 @@
+package dev.chela.mcp.http;
+
+import static java.util.Objects.requireNonNull;
+
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+
+/**
+ * An endpoint as a servlet, for any Jakarta container. It, and every filter before it, must support
+ * asynchronous requests. The container's principal becomes the caller, and destroying the servlet
+ * closes the endpoint.
+ */
+public final class McpServlet extends HttpServlet {
+  private final transient McpEndpoint endpoint;
+
+  /** Makes a servlet for an endpoint. */
+  public McpServlet(McpEndpoint endpoint) {
+    this.endpoint = requireNonNull(endpoint);
+  }
+
+  @Override
+  protected void service(HttpServletRequest request, HttpServletResponse response)
+      throws ServletException {
+    if (!request.isAsyncSupported()) {
+      throw new ServletException(
+          "McpServlet and the filters before it must be registered with async-supported set to true");
+    }
+    endpoint.handle(new ServletCall(request, response));
+  }
+
+  @Override
+  public void destroy() {
+    endpoint.close();
+  }
+}

@@ -1,0 +1,133 @@
+package dev.chela.mcp.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.chela.mcp.protocol.HttpStatusException;
+import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.TransportException;
+import dev.chela.mcp.protocol.transport.ClientTransport;
+import java.net.URI;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.eclipse.jetty.http.HttpFields;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The client's end of the HTTP+SSE transport: one stream brings everything, and names where to
+ * post.
+ */
+final class OlderSseChannel implements ClientTransport.Channel {
+  private final Fetcher fetcher;
+  private final ClientTransport.Receiver receiver;
+  private final ToolHeaders toolHeaders = new ToolHeaders();
+  private final CompletableFuture<URI> endpoint = new CompletableFuture<>();
+
+  /** Why Streamable HTTP was given up, which says more than this failing too. */
+  private final @Nullable HttpStatusException firstRefusal;
+
+  /** Completes once the messages that later ones must not overtake have been taken. */
+  private CompletableFuture<?> ready = endpoint;
+
+  OlderSseChannel(
+      Fetcher fetcher,
+      ClientTransport.Receiver receiver,
+      @Nullable HttpStatusException firstRefusal) {
+    this.fetcher = fetcher;
+    this.receiver = receiver;
+    this.firstRefusal = firstRefusal;
+    try {
+      Map<String, String> headers = fetcher.headers(Map.of());
+      headers.put("Accept", HttpCall.EVENTS);
+      new Events(headers).start();
+    } catch (RuntimeException e) {
+      receiver.closed(
+          new TransportException("Cannot send to " + fetcher.transport + ": " + e.getMessage(), e));
+    }
+  }
+
+  @Override
+  public void send(Message message) {
+    send(message, Map.of());
+  }
+
+  @Override
+  public synchronized void send(Message message, Map<String, String> ofThisCall) {
+    Map<String, String> headers = fetcher.headers(ofThisCall);
+    headers.putAll(StreamableChannel.mirrored(message, toolHeaders));
+    CompletableFuture<Void> taken = ready.thenCompose(unused -> post(message, headers));
+    if (message instanceof Message.Notification news
+        && news.method().equals("notifications/initialized")) {
+      ready = taken;
+    }
+  }
+
+  @Override
+  public void close() {
+    fetcher.close();
+  }
+
+  private CompletableFuture<Void> post(Message message, Map<String, String> headers) {
+    Delivery delivery =
+        new Delivery(fetcher, "POST", endpoint.join(), headers, message) {
+          @Override
+          void undelivered(McpException cause) {
+            if (message instanceof Message.Request request) {
+              receiver.failed(request.id(), cause);
+            }
+          }
+        };
+    delivery.start();
+    return delivery.done;
+  }
+
+  private final class Events extends Fetch {
+    Events(Map<String, String> headers) {
+      super(
+          OlderSseChannel.this.fetcher,
+          "GET",
+          OlderSseChannel.this.fetcher.transport.uri,
+          headers,
+          null);
+    }
+
+    @Override
+    EventReader opened(HttpFields responseHeaders) {
+      return new EventReader(
+          fetcher.limits,
+          (type, data) -> {
+            if (type.equals("endpoint")) {
+              endpoint.complete(
+                  fetcher.resolve(uri(), data.toString(UTF_8).strip(), "wants messages posted to"));
+            } else if (type.equals("message")) {
+              Message message = data.decode(fetcher.limits);
+              receiver.received(
+                  message instanceof Message.Result result
+                          && result.result().containsKey("resultType")
+                      ? toolHeaders.learn(result)
+                      : message);
+            }
+          });
+    }
+
+    @Override
+    void completed(Reply reply) {
+      if (reply.isStream()) {
+        failed(new TransportException(fetcher.transport + " closed its stream"));
+      } else {
+        failed(
+            firstRefusal != null && reply.status() != 401 && reply.status() != 403
+                ? firstRefusal
+                : refusal(reply));
+      }
+    }
+
+    @Override
+    void failed(McpException cause) {
+      receiver.closed(
+          cause instanceof TransportException known
+              ? known
+              : new TransportException(String.valueOf(cause.getMessage())));
+    }
+  }
+}

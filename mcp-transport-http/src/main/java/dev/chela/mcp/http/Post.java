@@ -1,0 +1,106 @@
+package dev.chela.mcp.http;
+
+import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.transport.Service;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The answer to one POST: plain JSON, unless there turns out to be something to stream. */
+abstract class Post extends HttpExchange implements HttpCall.Watcher {
+  final McpEndpoint endpoint;
+
+  /** How long the response may be silent. */
+  final Duration silence;
+
+  private final long arrived = System.nanoTime();
+  private final boolean isRequest;
+  private boolean streaming;
+  private boolean finished;
+
+  Post(McpEndpoint endpoint, HttpCall call, Message message, Duration silence) {
+    super(call);
+    this.silence = silence;
+    this.endpoint = endpoint;
+    isRequest = message instanceof Message.Request;
+  }
+
+  /** Starts the stream of events, which is kept alive from then on. */
+  abstract void openStream();
+
+  /** Sends a message on the stream. With {@code last}, it is the reply, or null for none. */
+  abstract void stream(@Nullable Message message, boolean last);
+
+  /** Deals with a message that cannot be sent, since the client takes only JSON. */
+  abstract void divert(Message message);
+
+  /** Returns the status for a JSON-RPC error. */
+  abstract int status(RpcException error);
+
+  /** Admits the message, and dispatches its work. */
+  final void serve(Service.Connection connection, Message message) {
+    call.watcher = this;
+    endpoint.dispatch(connection.accept(message, this));
+    // The client may have left before there was anything to cancel.
+    if (call.wasAborted()) {
+      Threads.execute(this::disconnected);
+    }
+  }
+
+  @Override
+  public final synchronized void send(Message message) {
+    if (finished) {
+      return;
+    } else if (startStream()) {
+      stream(message, false);
+    } else {
+      divert(message);
+    }
+  }
+
+  @Override
+  public synchronized void finish(@Nullable Message reply) {
+    int status = reply instanceof Message.Failure failure ? status(failure.error()) : 200;
+    // A cancelled request gets an empty stream, since a JSON response would have to hold a reply.
+    boolean asEvent = reply == null ? isRequest : status == 200 && !call.accepts(HttpCall.JSON);
+    if (streaming || (asEvent && startStream())) {
+      stream(reply, true);
+    } else if (reply == null) {
+      call.respond(202);
+    } else {
+      if (status == 503) {
+        call.setHeader("Retry-After", "1");
+      }
+      call.respond(status, reply);
+    }
+    finished = true;
+  }
+
+  @Override
+  public synchronized void tick(long nanoTime) {
+    if (nanoTime - arrived >= Threads.nanos(silence)) {
+      startStream();
+    }
+  }
+
+  /** Returns whether the response is, or has now become, a stream. */
+  final synchronized boolean startStream() {
+    if (!streaming && !finished && call.accepts(HttpCall.EVENTS)) {
+      streaming = true;
+      openStream();
+    }
+    return streaming;
+  }
+
+  static int commonStatus(RpcException error) {
+    return switch (error.code()) {
+      case RpcException.PARSE_ERROR,
+          RpcException.INVALID_REQUEST,
+          RpcException.UNSUPPORTED_REVISION ->
+          400;
+      case RpcException.OVERLOADED -> 503;
+      default -> 200;
+    };
+  }
+}

@@ -1,0 +1,254 @@
+package dev.chela.mcp.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.chela.mcp.protocol.HttpStatusException;
+import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.Registration;
+import dev.chela.mcp.protocol.TransportException;
+import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.transport.SessionEndedException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.eclipse.jetty.http.HttpFields;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What comes back for one request, or with no request, what the server sends unasked. A session's
+ * stream is resumed from its last event when it breaks; the request is never sent again.
+ */
+final class ReplyStream {
+  static final String BOTH = HttpCall.JSON + ", " + HttpCall.EVENTS;
+
+  private static final int MAX_FRUITLESS_ATTEMPTS = 3;
+  private static final Duration MAX_DELAY = Duration.ofSeconds(30);
+  private static final long HEALTHY_NANOS = 5_000_000_000L;
+
+  /** Statuses that speak of access, load or the URL, whatever their body holds. */
+  private static final Set<Integer> NOT_REPLIES = Set.of(401, 403, 405, 407, 502, 504);
+
+  final Map<String, String> userHeaders;
+  private final StreamableChannel channel;
+  private final Fetcher fetcher;
+  private final Message.@Nullable Request request;
+  private volatile @Nullable Fetch current;
+  private volatile boolean over;
+  private volatile @Nullable Registration lingering;
+  private @Nullable String lastEventId;
+  private Duration retry = Duration.ofSeconds(1);
+  private int fruitlessAttempts;
+  private boolean everOpened;
+
+  ReplyStream(
+      StreamableChannel channel,
+      Message.@Nullable Request request,
+      Map<String, String> userHeaders) {
+    this.channel = channel;
+    this.request = request;
+    this.userHeaders = userHeaders;
+    fetcher = channel.fetcher;
+  }
+
+  void post() {
+    Message.Request sent = requireNonNull(request);
+    start(
+        "POST",
+        () ->
+            channel.headers(
+                userHeaders, BOTH, StreamableChannel.mirrored(sent, channel.toolHeaders)),
+        sent.encode());
+  }
+
+  void reopen() {
+    start(
+        "GET",
+        () ->
+            channel.headers(
+                request == null ? fetcher.headers(Map.of()) : userHeaders,
+                HttpCall.EVENTS,
+                lastEventId == null ? Map.of() : Map.of("Last-Event-ID", lastEventId)),
+        null);
+  }
+
+  void abort() {
+    over = true;
+    Fetch fetch = current;
+    if (fetch != null) {
+      fetch.abort();
+    }
+  }
+
+  /** Notes that the reply has come. The connection is kept if the server ends the stream soon. */
+  Message.Request answered() {
+    over = true;
+    if (current != null) {
+      lingering = Threads.schedule(Duration.ofSeconds(1), this::abort);
+    }
+    return requireNonNull(request);
+  }
+
+  private void start(String method, Supplier<Map<String, String>> headers, byte @Nullable [] body) {
+    try {
+      Fetch fetch = new Attempt(method, headers.get(), body);
+      current = fetch;
+      if (!over && !fetcher.closed) {
+        fetch.start();
+      }
+    } catch (RuntimeException e) {
+      fail(
+          new TransportException("Cannot send to " + fetcher.transport + ": " + e.getMessage(), e));
+    }
+  }
+
+  private void fail(McpException cause) {
+    over = true;
+    if (request != null && channel.settle(request.id())) {
+      channel.receiver.failed(request.id(), cause);
+    }
+  }
+
+  private void pass(Message message) {
+    if (request != null && message instanceof Message.Failure failure && failure.id() == null) {
+      channel.received(new Message.Failure(request.id(), failure.error()));
+    } else if (request != null && message instanceof Message.Malformed bad && bad.isResponse()) {
+      fail(new McpException("The answer was refused. " + bad.error().getMessage()));
+    } else {
+      channel.received(message);
+    }
+  }
+
+  private final class Attempt extends Fetch {
+    private final boolean isPost;
+    private final boolean inSession = channel.sessionId != null;
+    private final long started = System.nanoTime();
+    private @Nullable EventReader events;
+
+    Attempt(String method, Map<String, String> headers, byte @Nullable [] body) {
+      super(channel.fetcher, method, channel.fetcher.transport.uri, headers, body);
+      isPost = body != null;
+    }
+
+    @Override
+    EventReader opened(HttpFields responseHeaders) {
+      if (request != null && request.method().equals("initialize") && isPost) {
+        channel.sessionId = responseHeaders.get(StreamableHttp.SESSION);
+      }
+      everOpened = true;
+      events =
+          new EventReader(
+              fetcher.limits,
+              (type, data) -> {
+                if (type.equals("message")) {
+                  pass(data.decode(fetcher.limits));
+                }
+              });
+      return events;
+    }
+
+    @Override
+    void completed(Reply reply) {
+      stopLingering();
+      if (reply.isStream()) {
+        broke(new TransportException(fetcher.transport + " ended its stream with no reply"));
+        return;
+      }
+      Message message = reply.body().decode(fetcher.limits);
+      boolean isError =
+          message instanceof Message.Failure failure
+              && (failure.id() != null || reply.status() != 404);
+      if (inSession && isSessionEnded(reply) && (isPost || everOpened)) {
+        sessionEnded();
+        return;
+      } else if (request != null
+          && !NOT_REPLIES.contains(reply.status())
+          && (isError || (reply.status() < 300 && !isNoise(message)))) {
+        pass(message);
+      }
+      if (over) {
+        return;
+      }
+      HttpStatusException refusal = refusal(reply);
+      if (!isPost && reply.status() >= 500) {
+        broke(refusal);
+      } else if (request != null && channel.fallsBack(request, refusal)) {
+        channel.settle(request.id());
+      } else {
+        // For the optional stream this is the end of it, and no fault.
+        fail(refusal);
+      }
+    }
+
+    @Override
+    void failed(McpException cause) {
+      stopLingering();
+      if (cause instanceof TransportException && !(cause instanceof HttpStatusException)) {
+        broke(cause);
+      } else {
+        fail(cause);
+      }
+    }
+
+    private static boolean isNoise(Message message) {
+      return message instanceof Message.Malformed bad && !bad.isResponse();
+    }
+
+    /** The specification says 404, but servers modelled on the SDKs' examples say 400. */
+    private boolean isSessionEnded(Reply reply) {
+      return reply.status() == 404
+          || (reply.status() == 400
+              && reply
+                  .body()
+                  .beginning()
+                  .matches("(?is).*(no valid|invalid|unknown|invalid or missing) session.*"));
+    }
+
+    private void sessionEnded() {
+      String cause = fetcher.transport + " has ended the session";
+      channel.receiver.expired();
+      fail(
+          isPost
+              ? new SessionEndedException(cause)
+              : new TransportException(cause + ", and the reply is lost"));
+    }
+
+    private void broke(McpException cause) {
+      if (over) {
+        return;
+      }
+      String reached = events == null ? null : events.lastEventId;
+      boolean fruitful =
+          (reached != null && !reached.equals(lastEventId))
+              || (events != null && System.nanoTime() - started > HEALTHY_NANOS);
+      lastEventId = reached != null ? reached : lastEventId;
+      retry = events != null && events.retry != null ? events.retry : retry;
+      fruitlessAttempts = fruitful ? 0 : fruitlessAttempts + 1;
+      // A server that takes the connection and closes it again is only having us poll.
+      boolean hopeless = events == null && fruitlessAttempts > MAX_FRUITLESS_ATTEMPTS;
+      if (request != null
+          && (lastEventId == null
+              || hopeless
+              || request.params().object("_meta").containsKey(Meta.REVISION))) {
+        fail(cause);
+        return;
+      }
+      Duration backOff =
+          Duration.ofMillis(100L << Math.min(fruitlessAttempts, request == null ? 9 : 4));
+      Threads.schedule(
+          Collections.max(List.of(retry, Collections.min(List.of(backOff, MAX_DELAY)))),
+          ReplyStream.this::reopen);
+    }
+
+    private void stopLingering() {
+      current = null;
+      if (lingering != null) {
+        lingering.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,141 @@
+package dev.chela.mcp.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.Revision;
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
+
+/** A session's stream of events. It outlives its connections, and remembers its latest events. */
+final class ResumableStream {
+  /** The id of the stream that belongs to no request. */
+  static final String STANDALONE = "0";
+
+  private static final int RETRY_MILLIS = 500;
+  private static final int MAX_EVENTS = 1000;
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.
+  private record Event(long number, byte[] bytes) {}
+
+  final String id;
+  final HttpSession session;
+  private final ArrayDeque<Event> remembered = new ArrayDeque<>(2);
+  private long rememberedBytes;
+  private long lastNumber;
+
+  /** The last event that some connection was given. */
+  private long lastSent;
+
+  private boolean complete;
+  private @Nullable EventStream attached;
+
+  ResumableStream(String id, HttpSession session) {
+    this.id = id;
+    this.session = session;
+  }
+
+  /** Returns whether a client knows to come back when a stream closes, and takes an empty event. */
+  static boolean canPoll(HttpCall call) {
+    return Revision.V2025_11_25.id().equals(call.header(StreamableHttp.REVISION));
+  }
+
+  /**
+   * Moves the stream to a connection.
+   *
+   * @param lastSeen the number of the last event that the client got, or -1 if it does not say
+   */
+  synchronized void attach(HttpCall call, long lastSeen) {
+    detach();
+    EventStream events = new EventStream(call, session.endpoint.keepAlive);
+    attached = events;
+    call.watcher = new Attachment(events);
+    long after = lastSeen < 0 ? lastSent : lastSeen;
+    if (canPoll(call) && lastSeen < 0) {
+      events.write(
+          ("id: " + id + "-" + after + "\nretry: " + RETRY_MILLIS + "\ndata:\n\n").getBytes(UTF_8),
+          false);
+    } else {
+      events.comment();
+    }
+    for (Event event : remembered) {
+      if (event.number > after) {
+        events.write(event.bytes, false);
+      }
+    }
+    lastSent = lastNumber;
+    if (complete) {
+      detach();
+    }
+  }
+
+  /** Ends the connection, and leaves the stream for the client to resume. */
+  synchronized void detach() {
+    if (attached != null) {
+      attached.write(HttpCall.NOTHING, true);
+      attached = null;
+    }
+  }
+
+  synchronized boolean isAttached() {
+    return attached != null && !attached.call.hasEnded();
+  }
+
+  /** Sends a message, or keeps it for the next connection. With {@code last} it may be null. */
+  void send(@Nullable Message message, boolean last) {
+    long size;
+    synchronized (this) {
+      if (message != null) {
+        Event event = new Event(++lastNumber, EventStream.event(id + "-" + lastNumber, message));
+        remember(event);
+        if (attached != null
+            && isAttached()
+            && (last || attached.hasRoomFor(message, EventStream.MAX_BACKLOG))) {
+          attached.write(event.bytes, false);
+          lastSent = lastNumber;
+        }
+      }
+      if (!last) {
+        return;
+      }
+      complete = true;
+      detach();
+      size = rememberedBytes;
+    }
+    session.completed(this, size);
+  }
+
+  private void remember(Event event) {
+    // Every session has the standalone stream, and only news of changes goes there.
+    long room = id.equals(STANDALONE) ? 16 << 10 : EventStream.MAX_BACKLOG / 4;
+    while (!remembered.isEmpty() && (remembered.size() == MAX_EVENTS || rememberedBytes > room)) {
+      rememberedBytes -= remembered.remove().bytes.length;
+    }
+    remembered.add(event);
+    rememberedBytes += event.bytes.length;
+  }
+
+  private final class Attachment implements HttpCall.Watcher {
+    private final EventStream events;
+
+    Attachment(EventStream events) {
+      this.events = events;
+    }
+
+    @Override
+    public void disconnected() {}
+
+    @Override
+    public void tick(long nanoTime) {
+      events.keepAlive(nanoTime);
+    }
+
+    @Override
+    public void stopping() {
+      session.stopping();
+      if (id.equals(STANDALONE)) {
+        detach();
+      }
+    }
+  }
+}

@@ -1,0 +1,192 @@
+package dev.chela.mcp.http;
+
+import dev.chela.mcp.protocol.Caller;
+import dev.chela.mcp.protocol.Limits;
+import dev.chela.mcp.protocol.internal.Threads;
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.AsyncEvent;
+import jakarta.servlet.AsyncListener;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call that a servlet container carries. What it needs of the request is copied at once, since
+ * the container reuses that object. It uses blocking I/O, which every filter's wrappers support.
+ */
+final class ServletCall extends HttpCall implements AsyncListener {
+  private final HttpServletRequest request;
+  private final HttpServletResponse response;
+  private final AsyncContext async;
+  private final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final String method;
+  private final String path;
+  private final @Nullable String query;
+  private final String host;
+  private final Caller caller;
+
+  /** Held while writing, so that the response is not completed, and reused, under a writer. */
+  private final Object output = new Object();
+
+  private boolean written;
+
+  ServletCall(HttpServletRequest request, HttpServletResponse response) {
+    this.request = request;
+    this.response = response;
+    for (String name : Collections.list(request.getHeaderNames())) {
+      headers.put(name, String.join(", ", Collections.list(request.getHeaders(name))));
+    }
+    method = request.getMethod();
+    path = request.getRequestURI();
+    query = request.getQueryString();
+    host = request.getServerName();
+    caller = callerOf(request.getUserPrincipal());
+    async = request.startAsync(request, response);
+    async.setTimeout(0);
+    async.addListener(this);
+  }
+
+  @Override
+  String method() {
+    return method;
+  }
+
+  @Override
+  String path() {
+    return path;
+  }
+
+  @Override
+  @Nullable String query() {
+    return query;
+  }
+
+  @Override
+  String host() {
+    return host;
+  }
+
+  @Override
+  @Nullable String header(String name) {
+    return headers.get(name);
+  }
+
+  @Override
+  Map<String, String> headers() {
+    return Collections.unmodifiableMap(headers);
+  }
+
+  @Override
+  Caller caller() {
+    return caller;
+  }
+
+  @Override
+  void readBody(Limits limits, Consumer<byte[]> next) {
+    int max = limits.maxMessageBytes();
+    try {
+      byte[] body =
+          request.getContentLengthLong() > max
+              ? null
+              : request.getInputStream().readNBytes(max + 1);
+      if (body == null || body.length > max) {
+        refuseOversized(limits);
+      } else {
+        next.accept(body);
+      }
+    } catch (IOException e) {
+      abort();
+    }
+  }
+
+  @Override
+  protected void putHeader(String name, String value) {
+    response.setHeader(name, value);
+  }
+
+  @Override
+  protected void setStatus(int status) {
+    response.setStatus(status);
+  }
+
+  @Override
+  protected void writeBytes(byte[] bytes, boolean last, Consumer<Boolean> done) {
+    Threads.execute(() -> done.accept(writeNow(bytes, last)));
+  }
+
+  private boolean writeNow(byte[] bytes, boolean last) {
+    synchronized (output) {
+      if (hasEnded()) {
+        return false;
+      }
+      try {
+        if (last && !written) {
+          response.setContentLength(bytes.length);
+        }
+        written = true;
+        response.getOutputStream().write(bytes);
+        response.flushBuffer();
+        return true;
+      } catch (IOException | RuntimeException e) {
+        return false;
+      }
+    }
+  }
+
+  @Override
+  protected void complete(boolean whole) {
+    if (whole) {
+      completeNow();
+    } else {
+      // A write may be stuck on a client that has stopped reading.
+      Threads.execute(this::completeNow);
+    }
+  }
+
+  private void completeNow() {
+    synchronized (output) {
+      try {
+        if (!written) {
+          response.setStatus(503);
+        }
+        async.complete();
+      } catch (RuntimeException e) {
+        // The container has already ended the request.
+      }
+    }
+  }
+
+  @Override
+  boolean hidesDisconnects() {
+    return true;
+  }
+
+  @Override
+  protected boolean isConnectionClosed() {
+    return false;
+  }
+
+  @Override
+  public void onError(AsyncEvent event) {
+    abort();
+    completeNow();
+  }
+
+  @Override
+  public void onTimeout(AsyncEvent event) {
+    onError(event);
+  }
+
+  @Override
+  public void onComplete(AsyncEvent event) {
+    abort();
+  }
+
+  @Override
+  public void onStartAsync(AsyncEvent event) {}
+}

@@ -1,0 +1,84 @@
+package dev.chela.mcp.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.internal.Threads;
+import org.jspecify.annotations.Nullable;
+
+/** A message within a session. Its work goes on if the client leaves, since it may come back. */
+final class SessionPost extends Post {
+  private final HttpSession session;
+  private final boolean opensSession;
+  private @Nullable ResumableStream stream;
+
+  private SessionPost(HttpSession session, HttpCall call, Message message, boolean opensSession) {
+    super(session.endpoint, call, message, session.endpoint.keepAlive);
+    this.session = session;
+    this.opensSession = opensSession;
+  }
+
+  static void serve(HttpSession session, HttpCall call, Message message, boolean opensSession) {
+    session.workStarted();
+    new SessionPost(session, call, message, opensSession).serve(session.connection, message);
+  }
+
+  @Override
+  public synchronized void finish(@Nullable Message reply) {
+    boolean failedToOpen = opensSession && (!(reply instanceof Message.Result) || call.hasEnded());
+    try {
+      if (opensSession && !failedToOpen) {
+        call.setHeader(StreamableHttp.SESSION, session.id);
+      }
+      super.finish(reply);
+    } finally {
+      session.workEnded();
+    }
+    if (failedToOpen) {
+      Threads.execute(session::end);
+    }
+  }
+
+  @Override
+  public synchronized void releaseConnection() {
+    if (ResumableStream.canPoll(call) && startStream()) {
+      requireNonNull(stream).detach();
+    }
+  }
+
+  @Override
+  void openStream() {
+    if (opensSession) {
+      call.setHeader(StreamableHttp.SESSION, session.id);
+    }
+    stream = session.openStream();
+    stream.attach(call, -1);
+  }
+
+  @Override
+  void stream(@Nullable Message message, boolean last) {
+    requireNonNull(stream).send(message, last);
+  }
+
+  @Override
+  void divert(Message message) {
+    if (message instanceof Message.Request) {
+      session.send(message);
+    }
+  }
+
+  /** In a session 404 means that the session has gone, so an unknown method is a 200. */
+  @Override
+  int status(RpcException error) {
+    return commonStatus(error);
+  }
+
+  @Override
+  public void disconnected() {}
+
+  @Override
+  public void stopping() {
+    session.stopping();
+  }
+}

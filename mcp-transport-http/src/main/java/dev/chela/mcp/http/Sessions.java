@@ -1,0 +1,165 @@
+package dev.chela.mcp.http;
+
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.Store;
+import dev.chela.mcp.protocol.internal.Sweeper;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Opens, finds and expires an endpoint's sessions. */
+final class Sessions {
+  /** Names in a session's record, beside those that the server stores. */
+  private static final String OWNER = "owner";
+
+  private static final String FORMAT = "format";
+  private static final int FORMAT_VERSION = 1;
+
+  /** Finished streams are kept for a client that missed the end, within these bounds in all. */
+  private static final long MAX_RETAINED_BYTES = 16 << 20;
+
+  private static final long RETENTION_NANOS = 300_000_000_000L;
+  private static final int STREAM_OVERHEAD = 400;
+
+  private static final SecureRandom RANDOM = new SecureRandom();
+
+  private record Retained(ResumableStream stream, long bytes, long since) {}
+
+  private final McpEndpoint endpoint;
+  private final Store store;
+  private final Map<String, HttpSession> local = new ConcurrentHashMap<>();
+  private final Sweeper sweeper;
+  private final ArrayDeque<Retained> retained = new ArrayDeque<>();
+  private long retainedBytes;
+
+  Sessions(McpEndpoint endpoint) {
+    this.endpoint = endpoint;
+    store = endpoint.service.store();
+    Duration period =
+        Collections.min(List.of(endpoint.sessionTimeout.dividedBy(4), Duration.ofSeconds(30)));
+    sweeper = new Sweeper(period, this::sweep, () -> local.isEmpty() && !retainsAny());
+  }
+
+  /** Returns an id that cannot be guessed. */
+  static String newId() {
+    byte[] bytes = new byte[16];
+    RANDOM.nextBytes(bytes);
+    return HexFormat.of().formatHex(bytes);
+  }
+
+  /** Answers a request for a session that there is no room for, and returns whether it was one. */
+  static boolean refuseIfFull(int count, McpEndpoint endpoint, HttpCall call) {
+    if (count >= endpoint.maxSessions) {
+      call.setHeader("Retry-After", "60");
+      call.refuse(
+          503,
+          new RpcException(
+              RpcException.OVERLOADED,
+              "The server is at its limit of " + endpoint.maxSessions + " sessions (maxSessions)"));
+    }
+    return count >= endpoint.maxSessions;
+  }
+
+  String key(String id) {
+    return "session:" + endpoint.service.name() + ":" + id;
+  }
+
+  /** Returns a new session, or null after refusing the request. */
+  @Nullable HttpSession open(HttpCall call) {
+    if (refuseIfFull(local.size(), endpoint, call)) {
+      return null;
+    }
+    String id = newId();
+    store.put(
+        key(id),
+        JsonObject.of(FORMAT, FORMAT_VERSION, OWNER, call.caller().name()),
+        endpoint.sessionTimeout);
+    return adopt(id);
+  }
+
+  /** Returns the request's session, or null after refusing the request. */
+  @Nullable HttpSession find(HttpCall call) {
+    String id = call.header(StreamableHttp.SESSION);
+    if (id == null) {
+      call.refuse(
+          400,
+          "The Mcp-Session-Id header is missing. Send \"initialize\" first, or use protocol version "
+              + Revision.V2026_07_28);
+      return null;
+    }
+    HttpSession known = local.get(id);
+    JsonObject record = store.renew(known != null ? known.key : key(id), endpoint.sessionTimeout);
+    // Someone else's session looks like none at all.
+    if (record == null || !call.caller().name().equals(record.get(OWNER))) {
+      call.refuse(404, "The session has ended, or never existed. Send \"initialize\" again");
+      return null;
+    }
+    HttpSession session = known != null ? known : adopt(id);
+    session.lastCaller = call.caller();
+    return session;
+  }
+
+  void release(HttpSession session) {
+    if (local.remove(session.id, session)) {
+      session.close();
+    }
+  }
+
+  synchronized void retain(ResumableStream stream, long bytes) {
+    retained.add(new Retained(stream, bytes + STREAM_OVERHEAD, System.nanoTime()));
+    retainedBytes += bytes + STREAM_OVERHEAD;
+    // The newest stays however large it is, or a large reply could never be resumed.
+    while (retainedBytes > MAX_RETAINED_BYTES && retained.size() > 1) {
+      forgetOldest();
+    }
+    sweeper.wake();
+  }
+
+  void close() {
+    local.values().forEach(this::release);
+    synchronized (this) {
+      retained.clear();
+    }
+  }
+
+  private HttpSession adopt(String id) {
+    HttpSession session = local.computeIfAbsent(id, unused -> new HttpSession(id, this, endpoint));
+    sweeper.wake();
+    return session;
+  }
+
+  private void sweep() {
+    for (HttpSession session : local.values()) {
+      if ((session.isInUse()
+              ? store.renew(session.key, endpoint.sessionTimeout)
+              : store.get(session.key))
+          == null) {
+        release(session);
+      }
+    }
+    synchronized (this) {
+      while (!retained.isEmpty()
+          && System.nanoTime() - retained.element().since > RETENTION_NANOS) {
+        forgetOldest();
+      }
+    }
+  }
+
+  private synchronized boolean retainsAny() {
+    return !retained.isEmpty();
+  }
+
+  private void forgetOldest() {
+    Retained oldest = retained.remove();
+    retainedBytes -= oldest.bytes;
+    oldest.stream.session.forget(oldest.stream);
+  }
+}

@@ -1,0 +1,126 @@
+package dev.chela.mcp.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.MirroredHeaders;
+import dev.chela.mcp.protocol.transport.Service;
+import dev.chela.mcp.protocol.transport.Session;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A request of 2026-07-28. It has a connection of its own, and ends if its client leaves. */
+final class StatelessPost extends Post {
+  private static final Session NO_SESSION = Session.none();
+
+  private final Service.Connection connection;
+  private @Nullable EventStream events;
+
+  private StatelessPost(McpEndpoint endpoint, HttpCall call, Message.Request request) {
+    super(endpoint, call, request, silence(endpoint, call, request));
+    connection = endpoint.service.connect(NO_SESSION);
+  }
+
+  static void serve(McpEndpoint endpoint, HttpCall call, Message.Request request) {
+    try {
+      check(call, request);
+    } catch (RpcException refusal) {
+      call.respond(400, new Message.Failure(request.id(), refusal));
+      return;
+    }
+    if (request.method().equals("subscriptions/listen") && !call.accepts(HttpCall.EVENTS)) {
+      call.refuse(406, "A subscription is a stream, so Accept must include " + HttpCall.EVENTS);
+      return;
+    }
+    StatelessPost post = new StatelessPost(endpoint, call, request);
+    post.serve(post.connection, request);
+  }
+
+  /**
+   * Leaving is how a client cancels, so where only a write shows that, a running call writes often.
+   */
+  private static Duration silence(McpEndpoint endpoint, HttpCall call, Message.Request request) {
+    boolean probesByWriting =
+        call.hidesDisconnects() && !request.method().equals("subscriptions/listen");
+    return probesByWriting
+        ? Collections.min(List.of(endpoint.keepAlive, Duration.ofSeconds(1)))
+        : endpoint.keepAlive;
+  }
+
+  private static void check(HttpCall call, Message.Request request) {
+    JsonObject meta = request.params().object("_meta");
+    String revision = meta.string(Meta.REVISION);
+    if (revision == null || !(meta.get(Meta.CLIENT_CAPABILITIES) instanceof JsonObject)) {
+      throw RpcException.invalidParams(
+          "The request's _meta needs \""
+              + Meta.REVISION
+              + "\" and \""
+              + Meta.CLIENT_CAPABILITIES
+              + "\"");
+    }
+    MirroredHeaders.require(
+        StreamableHttp.REVISION, call.header(StreamableHttp.REVISION), revision);
+    // A revision that we do not know may have other headers, and is refused for what it is.
+    if (revision.equals(Revision.V2026_07_28.id())) {
+      MirroredHeaders.require("Mcp-Method", call.header("Mcp-Method"), request.method());
+      String name = MirroredHeaders.name(request.method(), request.params());
+      if (name != null) {
+        MirroredHeaders.require("Mcp-Name", call.header("Mcp-Name"), name);
+      }
+    } else if (Revision.find(revision) != null) {
+      throw RpcException.invalidParams(
+          "Protocol version " + revision + " opens with \"initialize\"");
+    }
+  }
+
+  @Override
+  void openStream() {
+    events = new EventStream(call, silence);
+  }
+
+  @Override
+  void stream(@Nullable Message message, boolean last) {
+    EventStream stream = requireNonNull(events);
+    if (message == null) {
+      stream.write(HttpCall.NOTHING, true);
+    } else if (last || stream.hasRoomFor(message, EventStream.MAX_BACKLOG)) {
+      stream.write(EventStream.event(null, message), last);
+    }
+  }
+
+  @Override
+  public synchronized void tick(long nanoTime) {
+    super.tick(nanoTime);
+    if (events != null) {
+      events.keepAlive(nanoTime);
+    }
+  }
+
+  @Override
+  void divert(Message message) {}
+
+  @Override
+  int status(RpcException error) {
+    return switch (error.code()) {
+      case RpcException.METHOD_NOT_FOUND -> 404;
+      case RpcException.HEADER_MISMATCH, RpcException.MISSING_CAPABILITY -> 400;
+      default -> commonStatus(error);
+    };
+  }
+
+  @Override
+  public void disconnected() {
+    connection.close();
+  }
+
+  @Override
+  public void stopping() {
+    var unused = connection.drain();
+  }
+}

@@ -1,0 +1,199 @@
+package dev.chela.mcp.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.chela.mcp.protocol.HttpStatusException;
+import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.MirroredHeaders;
+import dev.chela.mcp.protocol.transport.ClientTransport;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The client's end of Streamable HTTP: puts each message in a POST with its era's headers. */
+final class StreamableChannel implements ClientTransport.Channel {
+  private static final Duration GOODBYE_TIMEOUT = Duration.ofSeconds(2);
+
+  final Fetcher fetcher;
+  final ClientTransport.Receiver receiver;
+  final ToolHeaders toolHeaders = new ToolHeaders();
+  volatile @Nullable String sessionId;
+  volatile @Nullable String sessionRevision;
+
+  private final Map<Object, ReplyStream> awaited = new ConcurrentHashMap<>();
+
+  /** Notifications and responses that are on their way, and that closing waits for. */
+  private final Set<Delivery> deliveries = ConcurrentHashMap.newKeySet();
+
+  /** Some servers refuse a request that overtakes {@code notifications/initialized}. */
+  private volatile CompletableFuture<Void> ready = CompletableFuture.completedFuture(null);
+
+  private volatile @Nullable OlderSseChannel fallback;
+
+  StreamableChannel(Fetcher fetcher, ClientTransport.Receiver receiver) {
+    this.fetcher = fetcher;
+    this.receiver = receiver;
+  }
+
+  /**
+   * Returns the headers that repeat what a stateless request says, or none for any other message.
+   */
+  static Map<String, String> mirrored(Message message, ToolHeaders tools) {
+    if (!(message instanceof Message.Request request
+        && request.params().object("_meta").get(Meta.REVISION) instanceof String revision)) {
+      return Map.of();
+    }
+    Map<String, String> headers = new LinkedHashMap<>(tools.of(request));
+    headers.put(StreamableHttp.REVISION, revision);
+    headers.put("Mcp-Method", request.method());
+    String name = MirroredHeaders.name(request.method(), request.params());
+    if (name != null) {
+      headers.put("Mcp-Name", MirroredHeaders.encode(name));
+    }
+    return headers;
+  }
+
+  @Override
+  public void send(Message message) {
+    send(message, Map.of());
+  }
+
+  @Override
+  public void send(Message message, Map<String, String> ofThisCall) {
+    if (fallback != null) {
+      fallback.send(message, ofThisCall);
+      return;
+    }
+    Map<String, String> headers = fetcher.headers(ofThisCall);
+    if (message instanceof Message.Request request) {
+      ReplyStream reply = new ReplyStream(this, request, headers);
+      awaited.put(request.id(), reply);
+      var unused = ready.thenRun(reply::post);
+      return;
+    } else if (message instanceof Message.Notification news
+        && news.method().equals("notifications/cancelled")) {
+      ReplyStream abandoned =
+          awaited.remove(requireNonNullElse(news.params().get("requestId"), ""));
+      if (abandoned != null) {
+        abandoned.abort();
+        headers = abandoned.userHeaders;
+      }
+      // With no session, closing the stream is the cancellation.
+      if (sessionRevision == null) {
+        return;
+      }
+    }
+    CompletableFuture<Void> delivered = deliver("POST", message, headers);
+    if (message instanceof Message.Notification news
+        && news.method().equals("notifications/initialized")) {
+      ready = delivered;
+      var unused = delivered.thenRun(new ReplyStream(this, null, headers)::reopen);
+    }
+  }
+
+  @Override
+  public boolean answersEveryRequest() {
+    return true;
+  }
+
+  @Override
+  public void close() {
+    await(
+        CompletableFuture.allOf(
+            deliveries.stream()
+                .map(delivery -> delivery.done)
+                .toArray(CompletableFuture<?>[]::new)));
+    try {
+      if (sessionId != null && !fetcher.closed) {
+        await(deliver("DELETE", null, fetcher.headers(Map.of())));
+      }
+    } finally {
+      fetcher.close();
+    }
+  }
+
+  /** Returns the user's headers with those that the protocol needs. */
+  Map<String, String> headers(Map<String, String> users, String accept, Map<String, String> more) {
+    Map<String, String> headers = new LinkedHashMap<>(users);
+    headers.put("Accept", accept);
+    if (sessionId != null) {
+      headers.put(StreamableHttp.SESSION, sessionId);
+    }
+    if (sessionRevision != null) {
+      headers.put(StreamableHttp.REVISION, sessionRevision);
+    }
+    headers.putAll(more);
+    return headers;
+  }
+
+  /** Stops waiting for a request's reply. Returns false if that has already happened. */
+  boolean settle(Object id) {
+    return awaited.remove(id) != null;
+  }
+
+  /** Passes on a message from the server, whichever stream it came on. */
+  void received(Message message) {
+    Object id =
+        message instanceof Message.Result result
+            ? result.id()
+            : message instanceof Message.Failure failure ? failure.id() : null;
+    ReplyStream stream = id == null ? null : awaited.remove(id);
+    Message passed = message;
+    if (stream != null) {
+      Message.Request request = stream.answered();
+      if (message instanceof Message.Result result && request.method().equals("initialize")) {
+        sessionRevision = result.result().string("protocolVersion");
+      } else if (message instanceof Message.Result result
+          && request.method().equals("tools/list")
+          && sessionRevision == null) {
+        passed = toolHeaders.learn(result);
+      }
+    }
+    if (message instanceof Message.Batch batch
+        && batch.messages().stream().noneMatch(Message.Request.class::isInstance)) {
+      batch.messages().forEach(this::received);
+    } else {
+      receiver.received(passed);
+    }
+  }
+
+  /**
+   * Returns whether a refusal of {@code initialize} has moved the connection to the older
+   * transport.
+   */
+  boolean fallsBack(Message.Request request, HttpStatusException refusal) {
+    if (!request.method().equals("initialize")
+        || fetcher.transport.kind != HttpTransport.Kind.AUTOMATIC
+        || !Set.of(400, 404, 405).contains(refusal.status())) {
+      return false;
+    }
+    fallback = new OlderSseChannel(fetcher, receiver, refusal);
+    fallback.send(request);
+    return true;
+  }
+
+  private CompletableFuture<Void> deliver(
+      String method, @Nullable Message message, Map<String, String> headers) {
+    Delivery delivery =
+        new Delivery(
+            fetcher,
+            method,
+            fetcher.transport.uri,
+            headers(headers, ReplyStream.BOTH, Map.of()),
+            message);
+    deliveries.add(delivery);
+    var unused = delivery.done.thenRun(() -> deliveries.remove(delivery));
+    delivery.start();
+    return delivery.done;
+  }
+
+  private static void await(CompletableFuture<Void> work) {
+    work.copy().completeOnTimeout(null, GOODBYE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS).join();
+  }
+}

@@ -1,0 +1,142 @@
+package dev.chela.mcp.http;
+
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.internal.Meta;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The Streamable HTTP transport: decides each request's era, and routes it. */
+final class StreamableHttp implements Binding {
+  static final String SESSION = "Mcp-Session-Id";
+  static final String REVISION = "MCP-Protocol-Version";
+
+  /** A session keeps what {@code initialize} says for its whole life. */
+  private static final int MAX_INITIALIZE_BYTES = 64 << 10;
+
+  private static final Pattern EVENT_ID = Pattern.compile("(\\w+)-(\\d{1,18})");
+
+  private final McpEndpoint endpoint;
+  private final Sessions sessions;
+
+  StreamableHttp(McpEndpoint endpoint) {
+    this.endpoint = endpoint;
+    sessions = new Sessions(endpoint);
+  }
+
+  @Override
+  public void post(HttpCall call, Message message) {
+    if (!call.accepts(HttpCall.JSON) && !call.accepts(HttpCall.EVENTS)) {
+      call.refuse(406, "Accept must include " + HttpCall.JSON + " or " + HttpCall.EVENTS);
+    } else if (message instanceof Message.Malformed bad && !bad.isResponse()) {
+      call.respond(400, bad);
+    } else if (isStateless(call, message)) {
+      stateless(call, message);
+    } else if (isInitialize(message)) {
+      initialize(call, message);
+    } else {
+      HttpSession session = session(call);
+      if (session != null) {
+        SessionPost.serve(session, call, message, false);
+      }
+    }
+  }
+
+  @Override
+  public void bodiless(HttpCall call) {
+    boolean isGet = call.method().equals("GET");
+    if (call.header(SESSION) == null || (!isGet && !call.method().equals("DELETE"))) {
+      call.refuseMethod(call.header(SESSION) == null ? "POST" : "POST, GET, DELETE");
+      return;
+    }
+    HttpSession session = session(call);
+    if (session != null && isGet) {
+      listen(session, call);
+    } else if (session != null) {
+      session.end();
+      call.respond(204);
+    }
+  }
+
+  @Override
+  public void close() {
+    sessions.close();
+  }
+
+  private static boolean isStateless(HttpCall call, Message message) {
+    if (message instanceof Message.Request request
+        && request.params().object("_meta").get(Meta.REVISION) instanceof String named) {
+      return !hasSessions(named) || (call.header(SESSION) == null && !isInitialize(message));
+    }
+    String header = call.header(REVISION);
+    return header != null
+        && call.header(SESSION) == null
+        && !hasSessions(header)
+        && !isInitialize(message);
+  }
+
+  private void stateless(HttpCall call, Message message) {
+    if (message instanceof Message.Request request) {
+      StatelessPost.serve(endpoint, call, request);
+    } else if (message instanceof Message.Notification) {
+      call.respond(202);
+    } else {
+      call.refuse(400, "Without a session, the body must be one request or notification");
+    }
+  }
+
+  private void initialize(HttpCall call, Message request) {
+    if (request.encode().length > MAX_INITIALIZE_BYTES) {
+      call.refuse(413, "\"initialize\" is over the limit of " + MAX_INITIALIZE_BYTES + " bytes");
+      return;
+    }
+    HttpSession session = sessions.open(call);
+    if (session != null) {
+      SessionPost.serve(session, call, request, true);
+    }
+  }
+
+  private @Nullable HttpSession session(HttpCall call) {
+    String revision = call.header(REVISION);
+    if (revision != null && !hasSessions(revision)) {
+      call.refuse(
+          400,
+          REVISION
+              + " is "
+              + Json.describe(revision)
+              + ", which is not a protocol version that has sessions");
+      return null;
+    }
+    return sessions.find(call);
+  }
+
+  private static void listen(HttpSession session, HttpCall call) {
+    String lastEventId = call.header("Last-Event-ID");
+    if (!call.accepts(HttpCall.EVENTS)) {
+      call.refuse(406, "Accept must include " + HttpCall.EVENTS);
+    } else if (lastEventId == null) {
+      session.standalone.attach(call, -1);
+    } else {
+      Matcher parts = EVENT_ID.matcher(lastEventId);
+      ResumableStream stream = parts.matches() ? session.stream(parts.group(1)) : null;
+      if (stream == null) {
+        call.refuse(
+            400,
+            "The stream of event " + Json.describe(lastEventId) + " is unknown, or no longer kept");
+      } else {
+        stream.attach(call, Long.parseLong(parts.group(2)));
+      }
+    }
+  }
+
+  private static boolean isInitialize(Message message) {
+    return message instanceof Message.Request request && request.method().equals("initialize");
+  }
+
+  private static boolean hasSessions(String id) {
+    Revision revision = Revision.find(id);
+    return revision != null && !revision.isStateless();
+  }
+}
