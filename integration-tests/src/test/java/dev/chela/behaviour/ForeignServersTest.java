@@ -101,6 +101,39 @@ class ForeignServersTest extends Rig {
         .isEqualTo(Revision.V2026_07_28);
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aRefusalThatListsOurRevisionIsTriedAgain(boolean pinned) {
+    AtomicInteger probes = new AtomicInteger();
+    server.on(
+        "server/discover",
+        request ->
+            probes.incrementAndGet() == 1
+                ? refuse(-32022, "{'supported':['2026-07-28']}")
+                : json(DISCOVERED));
+    McpClient.Builder builder =
+        pinned ? client(server).revision(Revision.V2026_07_28) : client(server);
+
+    assertThat(closing(builder.connect()).server().revision()).isEqualTo(Revision.V2026_07_28);
+  }
+
+  @Test
+  void aServerThatKeepsRefusingARevisionItListsIsAskedOnlyTwice() {
+    server.on("server/discover", request -> refuse(-32022, "{'supported':['2026-07-28']}"));
+
+    assertThatThrownBy(this::connect)
+        .isInstanceOfSatisfying(RpcException.class, e -> assertThat(e.code()).isEqualTo(-32022));
+    assertThat(server.got).hasSize(2);
+  }
+
+  @Test
+  void aServerThatKeepsRefusingIsSpokenToInAnOlderRevisionItLists() {
+    server.on(
+        "server/discover", request -> refuse(-32022, "{'supported':['2026-07-28','2025-11-25']}"));
+
+    assertThat(connect().server().revision()).isEqualTo(Revision.V2025_11_25);
+  }
+
   @Test
   void noRevisionInCommonIsSaidSo() {
     server.on("server/discover", request -> refuse(-32022, "{'supported':['2099-01-01']}"));

@@ -1,5 +1,6 @@
 package dev.chela.mcp.client;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.protocol.HttpStatusException;
@@ -19,6 +20,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +54,7 @@ final class Handshake {
           pinned == null
               ? detect()
               : pinned.isStateless()
-                  ? stateless(await(discover()), reason)
+                  ? stateless(requireNonNull(answerTo(discover(), this::await)), reason)
                   : initialize(pinned, reason);
       // Detection may have replaced the link.
       link.established(server);
@@ -71,9 +73,7 @@ final class Handshake {
     String reason;
     try {
       JsonObject discovered =
-          link.answersEveryRequest()
-              ? await(probe)
-              : probe.poll(Collections.min(List.of(PROBE_TIMEOUT, timeLeft().dividedBy(2))));
+          answerTo(probe, link.answersEveryRequest() ? this::await : this::awaitBriefly);
       if (discovered == null) {
         reason = "server/discover got no answer in time";
       } else if (discovered.strings("supportedVersions").contains(STATELESS.id())) {
@@ -91,7 +91,7 @@ final class Handshake {
       if (e.code() == RpcException.UNSUPPORTED_REVISION && e.data() instanceof JsonObject data) {
         offer = newestWithSessions(data.strings("supported"));
         if (offer == null) {
-          throw noCommonRevision(data.strings("supported"));
+          throw offersStateless(e) ? e : noCommonRevision(data.strings("supported"));
         }
       }
     } catch (HttpStatusException e) {
@@ -145,6 +145,27 @@ final class Handshake {
     return link.send("server/discover", Meta.add(JsonObject.EMPTY, link.identity(STATELESS)));
   }
 
+  /**
+   * Asks once more if the refusal lists our revision as supported, as the specification advises.
+   */
+  private @Nullable JsonObject answerTo(
+      PendingRequests.Pending probe, Function<PendingRequests.Pending, @Nullable JsonObject> wait) {
+    try {
+      return wait.apply(probe);
+    } catch (RpcException refusal) {
+      if (!offersStateless(refusal)) {
+        throw refusal;
+      }
+      return wait.apply(discover());
+    }
+  }
+
+  private static boolean offersStateless(RpcException refusal) {
+    return refusal.code() == RpcException.UNSUPPORTED_REVISION
+        && refusal.data() instanceof JsonObject data
+        && data.strings("supported").contains(STATELESS.id());
+  }
+
   private ServerDescription stateless(JsonObject discovered, String reason) {
     if (!discovered.strings("supportedVersions").contains(STATELESS.id())) {
       throw noCommonRevision(discovered.strings("supportedVersions"));
@@ -181,6 +202,10 @@ final class Handshake {
               + link.diagnosis());
     }
     return result;
+  }
+
+  private @Nullable JsonObject awaitBriefly(PendingRequests.Pending probe) {
+    return probe.poll(Collections.min(List.of(PROBE_TIMEOUT, timeLeft().dividedBy(2))));
   }
 
   private Duration timeLeft() {
