@@ -39,7 +39,7 @@ class LayersTest {
         .optionalLayer("adapter")
         .definedBy("dev.chela.openclaw..")
         .layer("examples")
-        .definedBy("dev.chela.examples..")
+        .definedBy("dev.chela.examples..", "dev.chela.conformance..")
         .whereLayer("protocol")
         .mayNotAccessAnyLayer()
         .whereLayer("schema")
@@ -77,7 +77,7 @@ class LayersTest {
   void examplesUseOnlyThePublicApi() {
     noClasses()
         .that()
-        .resideInAPackage("dev.chela.examples..")
+        .resideInAnyPackage("dev.chela.examples..", "dev.chela.conformance..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("dev.chela..internal..")

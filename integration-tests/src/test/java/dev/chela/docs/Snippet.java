@@ -167,7 +167,7 @@ final class Snippet extends SimpleJavaFileObject {
   private static Stream<String> sdkPackages() {
     return ProductClasses.ALL.stream()
         .map(JavaClass::getPackageName)
-        .filter(name -> !name.matches(".*\\.(internal|processor|cli|examples)\\b.*"))
+        .filter(name -> !name.matches(".*\\.(internal|processor|cli|examples|conformance)\\b.*"))
         .distinct()
         .map(name -> name + ".*");
   }
