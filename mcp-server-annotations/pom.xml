@@ -11,14 +11,20 @@
   <description>McpServer, and the annotations that turn methods into tools.</description>
 
   <dependencies>
+    <!-- The JVM opens jars in this order until it finds a class, so what start-up needs comes first. -->
     <dependency>
       <groupId>dev.chela</groupId>
-      <artifactId>mcp-schema</artifactId>
+      <artifactId>mcp-protocol</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.chela</groupId>
       <artifactId>mcp-transport-stdio</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.chela</groupId>
+      <artifactId>mcp-schema</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

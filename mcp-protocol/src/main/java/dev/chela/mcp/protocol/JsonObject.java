@@ -135,6 +135,28 @@ public final class JsonObject extends AbstractMap<String, @Nullable Object> {
     return Collections.unmodifiableList(views);
   }
 
+  /** Returns whether this object, or any inside it, has a member of this name. */
+  public boolean containsKeyAtAnyDepth(String name) {
+    return contains(this, name);
+  }
+
+  private static boolean contains(@Nullable Object json, String name) {
+    if (json instanceof JsonObject object) {
+      for (int i = 0; i < 2 * object.size; i += 2) {
+        if (name.equals(object.namesAndValues[i]) || contains(object.namesAndValues[i + 1], name)) {
+          return true;
+        }
+      }
+    } else if (json instanceof JsonArray array) {
+      for (int i = 0; i < array.size(); i++) {
+        if (contains(array.get(i), name)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
   /** Returns a copy with the member set; null is JSON's {@code null}. */
   public JsonObject with(String name, @Nullable Object value) {
     return toBuilder().put(name, value).build();

@@ -20,7 +20,9 @@ public final class SchemaValidator {
   private SchemaValidator(JsonObject schema) {
     this.schema = schema;
     dialect = SchemaOutline.dialect(schema);
-    SchemaOutline.checkReferences(schema);
+    if (schema.containsKeyAtAnyDepth("$ref")) {
+      SchemaOutline.checkReferences(schema);
+    }
     takesAnyObject = SchemaOutline.takesAnyObject(schema);
   }
 

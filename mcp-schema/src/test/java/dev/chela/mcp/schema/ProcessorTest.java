@@ -201,7 +201,7 @@ class ProcessorTest {
             version=1
             """);
     assertThat(folder.resolve("Plain.chela.properties")).doesNotExist();
-    assertThat(folder.resolve("Shop$Bare.chela.properties")).doesNotExist();
+    assertThat(folder.resolve("Shop$Bare.chela.properties")).hasContent("version=1");
   }
 
   @Test

@@ -37,7 +37,9 @@ public final class MirroredHeaders {
    */
   public static MirroredHeaders of(JsonObject inputSchema) {
     MirroredHeaders headers = new MirroredHeaders();
-    headers.collect(inputSchema, List.of());
+    if (inputSchema.containsKeyAtAnyDepth(KEYWORD)) {
+      headers.collect(inputSchema, List.of());
+    }
     return headers;
   }
 

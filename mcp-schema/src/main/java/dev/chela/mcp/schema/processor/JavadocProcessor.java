@@ -92,7 +92,8 @@ public final class JavadocProcessor extends AbstractProcessor {
       addConstants(type, comments, facts);
       addProperties(type, comments, facts);
       facts.values().removeIf(String::isEmpty);
-      if (hasMethods || !facts.isEmpty()) {
+      // Looking for a file that is not there opens every jar on the class path, at start-up.
+      if (hasMethods || !facts.isEmpty() || type.getKind() == ElementKind.RECORD) {
         write(type, facts);
       }
     }
