@@ -64,6 +64,10 @@ final class Connector {
     return link != null && link.isAlive() ? link : null;
   }
 
+  synchronized boolean isClosed() {
+    return closed;
+  }
+
   void close() {
     List<Link> links;
     synchronized (this) {
@@ -116,6 +120,8 @@ final class Connector {
     if (link.isBusy()) {
       Threads.schedule(Duration.ofMillis(200), () -> retire(link));
     } else {
+      // A caller may have picked this link a moment ago, and not yet have sent its request.
+      link.closed(new SessionEndedException(settings.transport + " has ended the session"));
       discard(link);
     }
   }

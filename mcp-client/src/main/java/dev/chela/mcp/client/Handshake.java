@@ -84,7 +84,10 @@ final class Handshake {
             requireNonNullElse(newestWithSessions(discovered.strings("supportedVersions")), offer);
       }
     } catch (RpcException e) {
-      if (e.code() == RpcException.OVERLOADED) {
+      // No server that needs the handshake gives these.
+      if (e.code() == RpcException.OVERLOADED
+          || e.code() == RpcException.HEADER_MISMATCH
+          || e.code() == RpcException.MISSING_CAPABILITY) {
         throw e;
       }
       reason = "server/discover got error " + e.code();
@@ -97,7 +100,8 @@ final class Handshake {
     } catch (HttpStatusException e) {
       // These speak of access, load or the URL, and say nothing of the era.
       if (e.status() / 100 == 3
-          || Set.of(401, 403, 407, 408, 429, 502, 503, 504).contains(e.status())) {
+          || e.status() > 500
+          || Set.of(401, 403, 407, 408, 429).contains(e.status())) {
         throw e;
       }
       reason = "server/discover got HTTP " + e.status();

@@ -85,6 +85,11 @@ final class Link implements ClientTransport.Receiver {
     return channel.join().answersEveryRequest();
   }
 
+  /** Returns what may make a server answer one caller differently from another. */
+  Object asker(CallOptions options) {
+    return List.of(channel.join().userHeaders(options.headers), options.meta);
+  }
+
   boolean isBusy() {
     return pending.isBusy();
   }

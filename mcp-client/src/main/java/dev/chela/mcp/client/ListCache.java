@@ -8,18 +8,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps one link's lists for as long as the server says that they are fresh. */
 final class ListCache {
-  /** One list of each kind is kept. It may be private to the headers that it was fetched with. */
-  private record Cached(
-      Collection<JsonObject> entries, Map<String, String> headers, long expires) {}
+  /** One list of each kind is kept. It may be private to whoever asked for it. */
+  private record Cached(Collection<JsonObject> entries, Object asker, long expires) {}
 
   private final Map<Listing, Cached> lists = new EnumMap<>(Listing.class);
   private int changes;
 
-  synchronized @Nullable Collection<JsonObject> get(Listing listing, CallOptions options) {
+  synchronized @Nullable Collection<JsonObject> get(Listing listing, Object asker) {
     Cached cached = lists.get(listing);
-    return cached != null
-            && cached.expires - System.nanoTime() > 0
-            && cached.headers.equals(options.headers)
+    return cached != null && cached.expires - System.nanoTime() > 0 && cached.asker.equals(asker)
         ? cached.entries
         : null;
   }
@@ -30,13 +27,9 @@ final class ListCache {
   }
 
   synchronized void put(
-      Listing listing,
-      CallOptions options,
-      Collection<JsonObject> entries,
-      long expires,
-      int version) {
+      Listing listing, Object asker, Collection<JsonObject> entries, long expires, int version) {
     if (version == changes && expires - System.nanoTime() > 0) {
-      lists.put(listing, new Cached(entries, options.headers, expires));
+      lists.put(listing, new Cached(entries, asker, expires));
     }
   }
 

@@ -40,7 +40,8 @@ enum Listing {
   /** Returns each entry once. */
   Collection<JsonObject> fetch(Connector connector, CallOptions options) {
     Link link = connector.link(options);
-    Collection<JsonObject> cached = link.lists.get(this, options);
+    Object asker = link.asker(options);
+    Collection<JsonObject> cached = link.lists.get(this, asker);
     if (cached != null) {
       return cached;
     }
@@ -90,7 +91,10 @@ enum Listing {
             method + " has more than " + link.settings.maxPages + " pages (maxPages)");
       }
     } while (cursor != null);
-    link.lists.put(this, options, entries.values(), started + fresh, version);
+    // Supplied headers may have changed on the way.
+    if (fresh > 0 && asker.equals(link.asker(options))) {
+      link.lists.put(this, asker, entries.values(), started + fresh, version);
+    }
     return entries.values();
   }
 

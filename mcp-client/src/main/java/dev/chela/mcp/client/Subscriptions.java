@@ -76,6 +76,7 @@ final class Subscriptions {
   void resume(Link link) {
     lastLink = link;
     if (tellQuietly(link)) {
+      link.lists.clear();
       listeners.values().forEach(list -> list.forEach(callbacks::runOnce));
     }
   }

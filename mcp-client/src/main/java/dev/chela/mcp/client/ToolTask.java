@@ -2,6 +2,7 @@ package dev.chela.mcp.client;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.chela.mcp.protocol.HttpStatusException;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
@@ -19,6 +20,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class ToolTask {
   private static final long DEFAULT_POLL_MILLIS = 500;
   private static final long MIN_POLL_MILLIS = 10;
+  private static final long MAX_RETRY_MILLIS = 2000;
 
   /** Where a task stands. */
   public enum Status {
@@ -78,7 +81,8 @@ public final class ToolTask {
 
   /**
    * Waits for the result, answering the task's questions with the client's handlers. If the wait
-   * times out or is interrupted, the task goes on.
+   * times out or is interrupted, the task goes on. A server that cannot be reached is tried again,
+   * for as long as a request may take.
    *
    * @throws RpcException if the task failed
    * @throws CancellationException if it was cancelled
@@ -86,7 +90,8 @@ public final class ToolTask {
   public ToolResult await() {
     long started = System.nanoTime();
     Object reported = null;
-    for (JsonObject task = refresh(); ; task = refresh()) {
+    while (true) {
+      JsonObject task = despiteOutage(this::refresh, started);
       reported = report(task, reported);
       switch (statusOf(task)) {
         case COMPLETED -> {
@@ -139,6 +144,34 @@ public final class ToolTask {
     }
   }
 
+  /** The task outlives a connection, and a request about it does no harm if it comes twice. */
+  private JsonObject despiteOutage(Supplier<JsonObject> request, long started) {
+    long first = System.nanoTime();
+    for (long millis = 50; ; millis = Math.min(2 * millis, MAX_RETRY_MILLIS)) {
+      try {
+        return request.get();
+      } catch (McpException e) {
+        if (!mayPass(e) || System.nanoTime() - first > Threads.nanos(options.timeoutOrDefault())) {
+          throw e;
+        }
+        try {
+          pause(millis, started);
+        } catch (McpTimeoutException late) {
+          throw new TransportException("Lost touch with task " + id + ". " + e.getMessage(), e);
+        }
+      }
+    }
+  }
+
+  private boolean mayPass(McpException failure) {
+    if (failure instanceof HttpStatusException http) {
+      return http.status() >= 500 || http.status() == 408 || http.status() == 429;
+    }
+    return failure instanceof RpcException refusal
+        ? refusal.code() == RpcException.OVERLOADED
+        : failure instanceof TransportException && !connector.isClosed();
+  }
+
   private JsonObject refresh() {
     if (!isOver(last)) {
       last =
@@ -156,10 +189,13 @@ public final class ToolTask {
           JsonObject responses =
               new Answers(connector.settings)
                   .toAll(JsonObject.of(key, requests.get(key)), options.cancellation);
-          connector.request(
-              "tasks/update",
-              JsonObject.of("taskId", id, "inputResponses", responses),
-              options.forRequestAboutTask());
+          despiteOutage(
+              () ->
+                  connector.request(
+                      "tasks/update",
+                      JsonObject.of("taskId", id, "inputResponses", responses),
+                      options.forRequestAboutTask()),
+              System.nanoTime());
         } catch (RuntimeException e) {
           answered.remove(key);
           throw e;

@@ -8,13 +8,20 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Secrets;
+import java.io.EOFException;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
+import java.security.cert.CertificateException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLException;
 import org.eclipse.jetty.client.BytesRequestContent;
+import org.eclipse.jetty.client.HttpResponseException;
 import org.eclipse.jetty.client.Request;
 import org.eclipse.jetty.client.Response;
 import org.eclipse.jetty.client.Result;
@@ -70,8 +77,7 @@ abstract class Fetch {
   abstract void failed(McpException cause);
 
   final void start() {
-    Request request =
-        fetcher.client.newRequest(uri).method(method).idleTimeout(0, TimeUnit.SECONDS);
+    Request request = fetcher.newRequest(uri).method(method).idleTimeout(0, TimeUnit.SECONDS);
     request.headers(fields -> headers.forEach(fields::put));
     if (body != null) {
       request.body(new BytesRequestContent(HttpCall.JSON, body));
@@ -107,12 +113,8 @@ abstract class Fetch {
       text = text.replaceAll("<[^<>]*+>", " ");
     }
     // Some servers repeat the credential that they refuse.
-    for (Map.Entry<String, String> header : headers.entrySet()) {
-      String secret = header.getValue().substring(header.getValue().lastIndexOf(' ') + 1);
-      text =
-          Secrets.isSecretName(header.getKey()) && secret.length() > 5
-              ? text.replace(secret, Secrets.MASK)
-              : text;
+    for (String secret : secrets()) {
+      text = secret.length() > 5 ? text.replace(secret, Secrets.MASK) : text;
     }
     text = text.replaceAll("\\s+", " ").strip();
     return new HttpStatusException(
@@ -130,6 +132,17 @@ abstract class Fetch {
                         text.length() > MAX_QUOTED
                             ? text.substring(0, MAX_QUOTED) + "..."
                             : text)));
+  }
+
+  private List<String> secrets() {
+    List<String> secrets = new ArrayList<>(Secrets.hiddenIn(List.of(uri.toString())));
+    headers.forEach(
+        (name, value) -> {
+          if (Secrets.isSecretName(name)) {
+            secrets.add(value.substring(value.lastIndexOf(' ') + 1));
+          }
+        });
+    return secrets;
   }
 
   private void finish(Reply reply) {
@@ -151,7 +164,7 @@ abstract class Fetch {
                 + (keepsMethod
                     ? " redirects endlessly, to "
                     : " answered HTTP " + reply.status + ", which a POST cannot follow, to ")
-                + Secrets.mask(target.toString()));
+                + Address.masked(target.toString()));
       }
       uri = target;
     } catch (TransportException e) {
@@ -165,20 +178,38 @@ abstract class Fetch {
     if (failure instanceof McpException known) {
       return known;
     }
-    // Jetty's own messages for these describe its connection objects.
-    String cause =
-        failure instanceof java.io.EOFException
-                || failure instanceof java.nio.channels.ClosedChannelException
-            ? "the connection was closed"
-            : failure instanceof UnknownHostException
-                ? "the host name is unknown"
-                : requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName())
-                    .replaceAll(" on \\w+@.*", "");
+    String server =
+        fetcher.transport + (fetcher.proxy == null ? "" : " through the proxy " + fetcher.proxy);
+    if (failure instanceof HttpResponseException tunnel && fetcher.proxy != null && !responded) {
+      int status = tunnel.getResponse().getStatus();
+      return new HttpStatusException(
+          status,
+          "No tunnel to " + server + ": HTTP " + status + " " + HttpStatus.getMessage(status));
+    }
     return new TransportException(
         (responded
-                ? "The response of " + fetcher.transport + " broke off: "
-                : "No response from " + fetcher.transport + ": ")
-            + cause);
+                ? "The response of " + server + " broke off: "
+                : "No response from " + server + ": ")
+            + describe(failure));
+  }
+
+  /** Jetty's own messages describe its connection objects, and the JDK's its classes. */
+  private static String describe(Throwable failure) {
+    String message =
+        requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName())
+            .replaceAll(" on \\w+@.*", "");
+    if (failure instanceof EOFException || failure instanceof ClosedChannelException) {
+      return "the connection was closed";
+    } else if (failure instanceof UnknownHostException) {
+      return "the host name is unknown";
+    } else if (!(failure instanceof SSLException)) {
+      return message;
+    } else if (message.contains("unable to find valid certification path")) {
+      return "its certificate is not trusted. Give HttpTransport.tls a context that trusts it";
+    }
+    return failure.getCause() instanceof CertificateException
+        ? "its certificate was refused: " + message
+        : "TLS failed: " + message;
   }
 
   private final class Reader implements Response.Listener {

@@ -1,32 +1,26 @@
 package dev.chela.mcp.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Log;
-import dev.chela.mcp.protocol.internal.Secrets;
 import dev.chela.mcp.protocol.internal.Threads;
 import java.net.InetSocketAddress;
 import java.net.ProxySelector;
 import java.net.URI;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import org.eclipse.jetty.client.Authentication;
-import org.eclipse.jetty.client.BasicAuthentication;
+import java.util.TreeMap;
 import org.eclipse.jetty.client.HttpClient;
 import org.eclipse.jetty.client.HttpProxy;
 import org.eclipse.jetty.client.Origin;
 import org.eclipse.jetty.client.ProxyAuthenticationProtocolHandler;
+import org.eclipse.jetty.client.Request;
 import org.eclipse.jetty.client.WWWAuthenticationProtocolHandler;
 import org.eclipse.jetty.client.transport.HttpClientTransportOverHTTP;
+import org.eclipse.jetty.http.HttpCookieStore;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpHeader;
-import org.eclipse.jetty.http.HttpURI;
 import org.eclipse.jetty.io.ClientConnector;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
@@ -39,13 +33,16 @@ final class Fetcher implements AutoCloseable {
   final HttpTransport transport;
   final Limits limits;
   final HttpClient client;
+  final @Nullable Address proxy;
+  private final Address server;
   volatile boolean closed;
 
   Fetcher(HttpTransport transport, Limits limits) {
     this.transport = transport;
     this.limits = limits;
-    URI proxy = transport.proxy != null ? transport.proxy : systemProxy(transport.uri);
-    boolean secure = isSecure(transport.uri) || (proxy != null && isSecure(proxy));
+    server = Address.of(transport.uri);
+    proxy = transport.proxy != null ? Address.of(transport.proxy) : systemProxy();
+    boolean secure = server.isSecure() || (proxy != null && proxy.isSecure());
     ClientConnector connector = new ClientConnector();
     connector.setSelectors(1);
     connector.setExecutor(Threads::execute);
@@ -56,6 +53,7 @@ final class Fetcher implements AutoCloseable {
     }
     client = new HttpClient(new HttpClientTransportOverHTTP(connector));
     client.setFollowRedirects(false);
+    client.setHttpCookieStore(new HttpCookieStore.Empty());
     client.setMaxConnectionsPerDestination(MAX_CONNECTIONS);
     client.setMaxRequestsQueuedPerDestination(MAX_CONNECTIONS);
     client.setMaxRequestHeadersSize(64 << 10);
@@ -78,11 +76,19 @@ final class Fetcher implements AutoCloseable {
 
   /** Returns the headers that the user wants on a request. Call it on the requester's thread. */
   Map<String, String> headers(Map<String, String> ofThisCall) {
-    Map<String, String> headers = new LinkedHashMap<>(transport.headers);
+    Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    headers.putAll(transport.headers);
     for (Map<String, String> more : List.of(transport.changingHeaders.get(), ofThisCall)) {
       more.forEach((name, value) -> headers.put(name, HttpTransport.checkedHeader(name, value)));
     }
     return headers;
+  }
+
+  /** Starts a request to a URL of the server's origin. */
+  Request newRequest(URI uri) {
+    return uri.getHost() != null
+        ? client.newRequest(uri)
+        : client.newRequest(server.withPlainHost(uri)).host(server.host());
   }
 
   /**
@@ -92,28 +98,30 @@ final class Fetcher implements AutoCloseable {
    */
   URI resolve(URI base, String reference, String what) {
     URI target;
+    boolean isSameOrigin;
     try {
       // The JDK would drop the path's last segment for a reference that is only a query.
       target =
           reference.startsWith("?")
               ? URI.create(base.toString().split("[?#]", 2)[0] + reference)
               : base.resolve(reference);
+      isSameOrigin = Address.of(target).origin().equals(server.origin());
     } catch (IllegalArgumentException e) {
       throw new TransportException(
           transport
               + " "
               + what
               + " "
-              + Json.describe(Secrets.mask(reference))
-              + ", which is not a URL");
+              + Json.describe(Address.masked(reference))
+              + ", which is not an http or https URL");
     }
-    if (!origin(target).equals(origin(transport.uri))) {
+    if (!isSameOrigin) {
       throw new TransportException(
           transport
               + " "
               + what
               + " another origin, "
-              + Secrets.mask(target.toString())
+              + Address.masked(target.toString())
               + ". Use that URL if you trust it");
     }
     return target;
@@ -133,48 +141,37 @@ final class Fetcher implements AutoCloseable {
     }
   }
 
-  private void useProxy(URI proxy) {
+  private void useProxy(Address proxy) {
     client
         .getProxyConfiguration()
-        .addProxy(new HttpProxy(new Origin.Address(proxy.getHost(), port(proxy)), isSecure(proxy)));
-    if (proxy.getUserInfo() != null) {
-      String[] parts = proxy.getUserInfo().split(":", 2);
-      Authentication.Result credentials =
-          new BasicAuthentication.BasicResult(
-              proxy,
-              HttpHeader.PROXY_AUTHORIZATION,
-              parts[0],
-              parts.length == 1 ? "" : parts[1],
-              UTF_8);
-      client.getAuthenticationStore().addAuthenticationResult(credentials);
+        .addProxy(new HttpProxy(new Origin.Address(proxy.host(), proxy.port()), proxy.isSecure()));
+    if (proxy.user() == null) {
+      return;
     }
+    String credentials = HttpTransport.basic(proxy.user());
+    client
+        .getRequestListeners()
+        .addBeginListener(
+            request -> {
+              // What goes through a tunnel is read by the server, which must not see this.
+              if (!server.isSecure() || request.getMethod().equals("CONNECT")) {
+                request.headers(fields -> fields.put(HttpHeader.PROXY_AUTHORIZATION, credentials));
+              }
+            });
   }
 
-  private static @Nullable URI systemProxy(URI target) {
+  private @Nullable Address systemProxy() {
     ProxySelector selector = ProxySelector.getDefault();
     for (java.net.Proxy proxy :
-        selector == null || target.getHost() == null
+        selector == null || transport.uri.getHost() == null
             ? List.<java.net.Proxy>of()
-            : selector.select(target)) {
+            : selector.select(transport.uri)) {
       if (proxy.type() == java.net.Proxy.Type.HTTP
           && proxy.address() instanceof InetSocketAddress address) {
-        return HttpURI.from("http", address.getHostString(), address.getPort(), "").toURI();
+        return new Address(false, null, address.getHostString(), address.getPort());
       }
     }
     return null;
-  }
-
-  private static String origin(URI uri) {
-    String host = requireNonNullElse(uri.getHost(), uri.getRawAuthority() + "");
-    return (uri.getScheme() + "://" + host + ":" + port(uri)).toLowerCase(Locale.ROOT);
-  }
-
-  private static int port(URI uri) {
-    return uri.getPort() >= 0 ? uri.getPort() : isSecure(uri) ? 443 : 80;
-  }
-
-  private static boolean isSecure(URI uri) {
-    return "https".equalsIgnoreCase(uri.getScheme());
   }
 
   /**

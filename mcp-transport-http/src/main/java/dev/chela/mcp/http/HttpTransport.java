@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reaches a server at a URL, by Streamable HTTP or, if the server turns that away, by the older SSE
- * transport. Immutable: each method returns a changed copy.
+ * transport. Cookies are not kept, since one client may act for many users. Immutable: each method
+ * returns a changed copy.
  */
 public final class HttpTransport implements ClientTransport, Cloneable {
   enum Kind {
@@ -47,9 +48,8 @@ public final class HttpTransport implements ClientTransport, Cloneable {
    */
   public static HttpTransport to(URI uri) {
     HttpTransport transport = new HttpTransport(checked(uri));
-    return uri.getUserInfo() == null
-        ? transport
-        : transport.header("Authorization", basic(uri.getUserInfo()));
+    String user = Address.of(uri).user();
+    return user == null ? transport : transport.header("Authorization", basic(user));
   }
 
   /**
@@ -105,7 +105,7 @@ public final class HttpTransport implements ClientTransport, Cloneable {
   /** Returns the URL, with what looks like a secret masked. */
   @Override
   public String toString() {
-    return Secrets.mask(uri.toString());
+    return Address.masked(uri.toString());
   }
 
   /** The value is never quoted, since it is often a secret. */
@@ -131,12 +131,7 @@ public final class HttpTransport implements ClientTransport, Cloneable {
   }
 
   private static URI checked(URI uri) {
-    if (uri.getRawAuthority() == null
-        || !("http".equalsIgnoreCase(uri.getScheme())
-            || "https".equalsIgnoreCase(uri.getScheme()))) {
-      throw new IllegalArgumentException(
-          "Expected an http or https URL, but got " + Json.describe(Secrets.mask(uri.toString())));
-    }
+    var unused = Address.of(uri);
     return uri;
   }
 

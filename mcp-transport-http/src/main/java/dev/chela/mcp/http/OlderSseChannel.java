@@ -63,6 +63,11 @@ final class OlderSseChannel implements ClientTransport.Channel {
   }
 
   @Override
+  public Map<String, String> userHeaders(Map<String, String> further) {
+    return fetcher.headers(further);
+  }
+
+  @Override
   public void close() {
     fetcher.close();
   }

@@ -6,6 +6,7 @@ import dev.chela.mcp.protocol.HttpStatusException;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Registration;
+import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.Threads;
@@ -167,6 +168,7 @@ final class ReplyStream {
         return;
       } else if (request != null
           && !NOT_REPLIES.contains(reply.status())
+          && !(request.method().equals("server/discover") && isOutage(reply, message))
           && (isError || (reply.status() < 300 && !isNoise(message)))) {
         pass(message);
       }
@@ -174,7 +176,7 @@ final class ReplyStream {
         return;
       }
       HttpStatusException refusal = refusal(reply);
-      if (!isPost && reply.status() >= 500) {
+      if (!isPost && (reply.status() >= 500 || isOutage(reply, message))) {
         broke(refusal);
       } else if (request != null && channel.fallsBack(request, refusal)) {
         channel.settle(request.id());
@@ -192,6 +194,15 @@ final class ReplyStream {
       } else {
         fail(cause);
       }
+    }
+
+    /**
+     * A gateway may put its refusal in a JSON-RPC error, which says nothing of the server's era.
+     */
+    private static boolean isOutage(Reply reply, Message message) {
+      return (reply.status() > 500 || reply.status() == 408 || reply.status() == 429)
+          && !(message instanceof Message.Failure failure
+              && failure.error().code() == RpcException.OVERLOADED);
     }
 
     private static boolean isNoise(Message message) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.protocol.HttpStatusException;
 import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.MirroredHeaders;
 import dev.chela.mcp.protocol.transport.ClientTransport;
@@ -70,25 +71,17 @@ final class StreamableChannel implements ClientTransport.Channel {
       fallback.send(message, ofThisCall);
       return;
     }
-    Map<String, String> headers = fetcher.headers(ofThisCall);
     if (message instanceof Message.Request request) {
-      ReplyStream reply = new ReplyStream(this, request, headers);
+      ReplyStream reply = new ReplyStream(this, request, fetcher.headers(ofThisCall));
       awaited.put(request.id(), reply);
       var unused = ready.thenRun(reply::post);
       return;
     } else if (message instanceof Message.Notification news
         && news.method().equals("notifications/cancelled")) {
-      ReplyStream abandoned =
-          awaited.remove(requireNonNullElse(news.params().get("requestId"), ""));
-      if (abandoned != null) {
-        abandoned.abort();
-        headers = abandoned.userHeaders;
-      }
-      // With no session, closing the stream is the cancellation.
-      if (sessionRevision == null) {
-        return;
-      }
+      cancel(news);
+      return;
     }
+    Map<String, String> headers = fetcher.headers(ofThisCall);
     CompletableFuture<Void> delivered = deliver("POST", message, headers);
     if (message instanceof Message.Notification news
         && news.method().equals("notifications/initialized")) {
@@ -103,6 +96,11 @@ final class StreamableChannel implements ClientTransport.Channel {
   }
 
   @Override
+  public Map<String, String> userHeaders(Map<String, String> further) {
+    return fetcher.headers(further);
+  }
+
+  @Override
   public void close() {
     await(
         CompletableFuture.allOf(
@@ -113,6 +111,9 @@ final class StreamableChannel implements ClientTransport.Channel {
       if (sessionId != null && !fetcher.closed) {
         await(deliver("DELETE", null, fetcher.headers(Map.of())));
       }
+    } catch (RuntimeException e) {
+      // The user's supplier of headers has failed. The session will expire by itself.
+      Log.debug(() -> "Cannot end the session with " + fetcher.transport + ": " + e.getClass());
     } finally {
       fetcher.close();
     }
@@ -176,6 +177,17 @@ final class StreamableChannel implements ClientTransport.Channel {
     fallback = new OlderSseChannel(fetcher, receiver, refusal);
     fallback.send(request);
     return true;
+  }
+
+  private void cancel(Message.Notification news) {
+    ReplyStream abandoned = awaited.remove(requireNonNullElse(news.params().get("requestId"), ""));
+    if (abandoned != null) {
+      abandoned.abort();
+      // With no session, closing the stream is the cancellation.
+      if (sessionRevision != null) {
+        var unused = deliver("POST", news, abandoned.userHeaders);
+      }
+    }
   }
 
   private CompletableFuture<Void> deliver(

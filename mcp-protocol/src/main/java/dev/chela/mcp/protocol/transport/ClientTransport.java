@@ -36,6 +36,14 @@ public interface ClientTransport {
       return false;
     }
 
+    /**
+     * Returns the user's headers that a request with these further ones would carry now. They say
+     * who is asking, so a cached answer is reused only for equal ones.
+     */
+    default Map<String, String> userHeaders(Map<String, String> further) {
+      return further;
+    }
+
     /** Returns a sentence that may explain the server's silence, starting with ". "; or nothing. */
     default String diagnosis() {
       return "";
