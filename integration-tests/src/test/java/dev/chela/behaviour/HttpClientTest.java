@@ -7,11 +7,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.http.HttpTransport;
+import dev.chela.mcp.http.McpHttpServer;
 import dev.chela.mcp.protocol.HttpStatusException;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.server.McpServer;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -85,14 +88,14 @@ class HttpClientTest {
   void closedClientsLeaveNoSocketsOrThreads() throws InterruptedException {
     server.on("DELETE", asked -> asked.reply(500, ""));
     int before = Thread.activeCount();
-    for (int i = 0; i < 60; i++) {
+    for (int i = 0; i < 500; i++) {
       McpClient.connect(transport).close();
     }
     for (int i = 0; i < 500 && !server.sockets.isEmpty(); i++) {
       Thread.sleep(10);
     }
     assertThat(server.sockets).isEmpty();
-    assertThat(server.seen("DELETE")).hasSize(60);
+    assertThat(server.seen("DELETE")).hasSize(500);
     assertThat(Thread.activeCount()).isLessThan(before + 40);
   }
 
@@ -295,5 +298,44 @@ class HttpClientTest {
         });
     assertThat(call()).isEqualTo("late");
     assertThatThrownBy(this::call).hasMessageContaining("HTTP 401");
+  }
+
+  @Test
+  void aClientThatOnlyListensGetsANewSession() throws InterruptedException {
+    server.on(
+        "GET",
+        asked -> {
+          if (server.seen("GET").size() == 1) {
+            asked.events("retry: 1\n\n");
+          } else if (server.sessions.get() == 1) {
+            asked.reply(404, "");
+          }
+        });
+    CountDownLatch mayHaveChanged = new CountDownLatch(1);
+    var unused = client.onToolsChanged(mayHaveChanged::countDown);
+    assertThat(mayHaveChanged.await(10, SECONDS)).isTrue();
+    assertThat(server.sessions).hasValue(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"PT1M,1", "PT0.001S,2"})
+  void aListIsKeptForAsLongAsOurServerAllows(Duration ttl, int fetches)
+      throws InterruptedException {
+    AtomicInteger requests = new AtomicInteger();
+    McpServer ours = McpServer.builder("s", "1").listTtl(ttl).build();
+    try (McpHttpServer http = McpHttpServer.builder().port(0).serve("/mcp", ours).start();
+        McpClient counted =
+            McpClient.builder(http.uri("/mcp"))
+                .intercept(
+                    (call, next) -> {
+                      requests.incrementAndGet();
+                      return next.proceed(call);
+                    })
+                .connect()) {
+      counted.listTools();
+      Thread.sleep(5);
+      counted.listTools();
+      assertThat(requests).hasValue(fetches);
+    }
   }
 }

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps one live link to the server. Callers that find none share one attempt to connect. */
 final class Connector {
+  private static final Duration RENEWAL_DELAY = Duration.ofMillis(500);
+
   final Settings settings;
   final Subscriptions subscriptions;
 
@@ -80,7 +82,8 @@ final class Connector {
   /** Opens a link that has not had its handshake. */
   synchronized Link open() {
     requireOpen();
-    Link link = new Link(settings, subscriptions);
+    Link link =
+        new Link(settings, subscriptions, () -> Threads.schedule(RENEWAL_DELAY, this::renew));
     open.add(link);
     return link;
   }
@@ -102,6 +105,13 @@ final class Connector {
       attempt = CompletableFuture.supplyAsync(this::connect, Threads::execute);
     }
     return attempt;
+  }
+
+  /** A client that only listens makes no call that would replace a session which has ended. */
+  private synchronized void renew() {
+    if (!closed && subscriptions.hasListeners()) {
+      var unused = attempt();
+    }
   }
 
   private Link connect() {

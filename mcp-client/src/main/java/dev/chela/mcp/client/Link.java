@@ -39,6 +39,7 @@ final class Link implements ClientTransport.Receiver {
   private final Answers answers;
   final ListCache lists = new ListCache();
   private final Subscriptions subscriptions;
+  private final Runnable onExpiry;
   private final PendingRequests pending = new PendingRequests();
   private final AtomicLong lastId = new AtomicLong();
   private final CompletableFuture<ClientTransport.Channel> channel = new CompletableFuture<>();
@@ -48,7 +49,8 @@ final class Link implements ClientTransport.Receiver {
   /** What each request carries in {@code _meta}. */
   private JsonObject identity = JsonObject.EMPTY;
 
-  Link(Settings settings, Subscriptions subscriptions) {
+  Link(Settings settings, Subscriptions subscriptions, Runnable onExpiry) {
+    this.onExpiry = onExpiry;
     this.settings = settings;
     this.subscriptions = subscriptions;
     answers = new Answers(settings);
@@ -259,6 +261,7 @@ final class Link implements ClientTransport.Receiver {
   @Override
   public void expired() {
     alive = false;
+    onExpiry.run();
   }
 
   @Override

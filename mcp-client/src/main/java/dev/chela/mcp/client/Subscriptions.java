@@ -112,6 +112,10 @@ final class Subscriptions {
     }
   }
 
+  boolean hasListeners() {
+    return !listeners.isEmpty();
+  }
+
   private void run(Object subject) {
     listeners.getOrDefault(subject, List.of()).forEach(callbacks::runOnce);
   }

@@ -5,12 +5,18 @@ import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Threads;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProxySelector;
 import java.net.URI;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.SelectableChannel;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.WeakHashMap;
 import org.eclipse.jetty.client.HttpClient;
 import org.eclipse.jetty.client.HttpProxy;
 import org.eclipse.jetty.client.Origin;
@@ -22,6 +28,7 @@ import org.eclipse.jetty.http.HttpCookieStore;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.io.ClientConnector;
+import org.eclipse.jetty.util.IO;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +50,7 @@ final class Fetcher implements AutoCloseable {
     server = Address.of(transport.uri);
     proxy = transport.proxy != null ? Address.of(transport.proxy) : systemProxy();
     boolean secure = server.isSecure() || (proxy != null && proxy.isSecure());
-    ClientConnector connector = new ClientConnector();
+    ClientConnector connector = new TrackingConnector();
     connector.setSelectors(1);
     connector.setExecutor(Threads::execute);
     connector.setScheduler(new ScheduledExecutorScheduler("chela-http-timer", true));
@@ -172,6 +179,30 @@ final class Fetcher implements AutoCloseable {
       }
     }
     return null;
+  }
+
+  /** Jetty forgets to close a socket that is still connecting when it stops. */
+  private static final class TrackingConnector extends ClientConnector {
+    private final Set<SelectableChannel> sockets = Collections.newSetFromMap(new WeakHashMap<>());
+
+    @Override
+    protected void configure(SelectableChannel socket) throws IOException {
+      synchronized (sockets) {
+        if (!isRunning()) {
+          throw new ClosedChannelException();
+        }
+        sockets.add(socket);
+      }
+      super.configure(socket);
+    }
+
+    @Override
+    protected void doStop() throws Exception {
+      super.doStop();
+      synchronized (sockets) {
+        sockets.forEach(IO::close);
+      }
+    }
   }
 
   /**
