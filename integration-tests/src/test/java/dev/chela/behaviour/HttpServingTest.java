@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.client.ToolTask;
 import dev.chela.mcp.http.HttpTransport;
 import dev.chela.mcp.http.McpEndpoint;
 import dev.chela.mcp.http.McpHttpServer;
@@ -22,6 +23,7 @@ import dev.chela.mcp.server.Handler;
 import dev.chela.mcp.server.McpServer;
 import dev.chela.mcp.server.Progress;
 import dev.chela.mcp.server.RequestContext;
+import dev.chela.mcp.server.TaskSupport;
 import dev.chela.mcp.server.Tool;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -478,5 +480,48 @@ class HttpServingTest extends Rig {
                     && wire.kind() != Wire.Kind.STDIO
                     && wire.since(Revision.V2025_11_25))
         .toList();
+  }
+
+  @Tool(task = TaskSupport.REQUIRED)
+  String heldTask(RequestContext context) {
+    return held(context);
+  }
+
+  @Test
+  void stoppingWaitsForTasksAndThenFailsThem() throws Exception {
+    serve(Host.JETTY);
+    McpEndpoint endpoint = McpEndpoint.of(server);
+    ToolTask task =
+        closing(McpClient.connect(Hosts.jetty(endpoint))).startTool("heldTask", Map.of());
+    take(events);
+
+    endpoint.close();
+
+    assertThat(take(events)).isEqualTo("interrupted");
+    assertThatThrownBy(closing(McpClient.connect(uri)).task(task.id())::await)
+        .hasMessage("The server stopped before the task had ended");
+  }
+
+  @Test
+  void aReplyThatWaitsForItsClientOutlastsOthers() throws Exception {
+    serve(Host.JETTY);
+    String session = openSession();
+    String lastSeen = inSession(session, "tools/call", "{'name':'polled'}").event().get("id");
+    released.countDown();
+    assertThat(List.of(take(events), take(events))).endsWith("finished");
+    String large =
+        "{'jsonrpc':'2.0','id':2,'method':'tools/call','params':{'name':'echo','arguments':{'text':'"
+            + "x".repeat(5 << 20)
+            + "'}}}";
+    for (int i = 0; i < 2; i++) {
+      assertThat(send("POST", large, JSON, openSession(), "Accept: text/event-stream").status())
+          .isEqualTo(200);
+    }
+
+    Map<String, String> reply = send("GET", "", session, "Last-Event-ID: " + lastSeen).event();
+
+    assertThat(reply.get("data")).contains("released");
+    assertThat(send("GET", "", session, "Last-Event-ID: " + reply.get("id")).status())
+        .isEqualTo(204);
   }
 }

@@ -384,4 +384,14 @@ class ResourcesAndPromptsTest extends Rig {
         .extracting(CompletableFuture::join)
         .allMatch(RpcException.class::isInstance);
   }
+
+  @ParameterizedTest
+  @EnumSource(names = {"V2025_11_25", "V2026_07_28"})
+  void subscriptionsAreBoundedInSize(Revision revision) {
+    McpClient client = connect(new Wire(Wire.Kind.MEMORY, revision), new Library());
+    client.subscribe("item://" + "a".repeat(600_000), () -> {});
+
+    assertThatThrownBy(() -> client.subscribe("item://" + "b".repeat(600_000), () -> {}))
+        .hasMessageContaining("1 MiB in all");
+  }
 }

@@ -4,10 +4,12 @@ import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.internal.Topic;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,6 +24,7 @@ final class Changes implements Consumer<JsonObject> {
   private static final long BURST_MILLIS = 10;
 
   private static final int MAX_RESOURCES_PER_CLIENT = 10_000;
+  private static final int MAX_CHARACTERS_PER_CLIENT = 1 << 20;
 
   /** Starts the name under which a session's state notes a resource that it subscribes to. */
   private static final String SUBSCRIBED = "subscribed ";
@@ -61,7 +64,7 @@ final class Changes implements Consumer<JsonObject> {
     if (wanted && !engine.offerings.canRead(uri, call.caller())) {
       throw ResourceEntry.notFound(uri);
     } else if (wanted) {
-      requireFew(call.connection.session.state().size());
+      requireFew(call.connection.session.state().with(uri, true).keySet());
     }
     call.connection.session.store(SUBSCRIBED + uri, wanted ? true : null);
     return JsonObject.EMPTY;
@@ -77,7 +80,7 @@ final class Changes implements Consumer<JsonObject> {
               + engine.settings.maxSubscriptions
               + " subscriptions (maxSubscriptions)");
     }
-    requireFew(asked.list("resourceSubscriptions").size());
+    requireFew(asked.strings("resourceSubscriptions"));
     List<String> uris =
         asked.strings("resourceSubscriptions").stream()
             .filter(uri -> engine.offerings.canRead(uri, call.caller()))
@@ -88,7 +91,7 @@ final class Changes implements Consumer<JsonObject> {
         JsonObject.builder().putOptional("resourceSubscriptions", uris.isEmpty() ? null : uris);
     if (asked.containsKey("taskIds")) {
       Tasks.requireDeclared(call);
-      requireFew(asked.list("taskIds").size());
+      requireFew(asked.strings("taskIds"));
       List<String> ids =
           asked.strings("taskIds").stream()
               .filter(id -> engine.tasks().find(id, call.caller()) != null)
@@ -198,14 +201,23 @@ final class Changes implements Consumer<JsonObject> {
   }
 
   private boolean stillShows(JsonObject update, Caller caller) {
-    return !engine.settings.hidesAnything()
-        || engine.offerings.canRead(update.string("uri", ""), caller);
+    try {
+      return !engine.settings.hidesAnything()
+          || engine.offerings.canRead(update.string("uri", ""), caller);
+    } catch (RuntimeException e) {
+      // The other subscribers must still be told.
+      Log.error("The filter failed for " + caller, e);
+      return false;
+    }
   }
 
-  private static void requireFew(int resources) {
-    if (resources > MAX_RESOURCES_PER_CLIENT) {
+  private static void requireFew(Collection<String> names) {
+    if (names.size() > MAX_RESOURCES_PER_CLIENT
+        || names.stream().mapToLong(String::length).sum() > MAX_CHARACTERS_PER_CLIENT) {
       throw RpcException.invalidParams(
-          "A client can subscribe to at most " + MAX_RESOURCES_PER_CLIENT + " resources");
+          "A client can subscribe to at most "
+              + MAX_RESOURCES_PER_CLIENT
+              + " things, whose names take 1 MiB in all");
     }
   }
 

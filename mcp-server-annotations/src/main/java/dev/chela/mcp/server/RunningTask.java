@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.transport.Exchange;
@@ -32,6 +34,7 @@ final class RunningTask implements Exchange {
   private @Nullable Call call;
   private JsonObject questions = JsonObject.EMPTY;
   private boolean finished;
+  private Registration held = () -> {};
 
   RunningTask(Tasks tasks, Call origin) {
     this.tasks = tasks;
@@ -50,6 +53,21 @@ final class RunningTask implements Exchange {
         connection.register(new Call(connection, this, request, Revision.V2026_07_28, body));
     call = admitted;
     return admitted;
+  }
+
+  /** Makes a graceful stop wait for the task, which fails if that takes too long. */
+  synchronized void holdUpStopping() {
+    held =
+        origin.outlive(
+            () -> {
+              finish(
+                  new Message.Failure(
+                      id,
+                      new RpcException(
+                          RpcException.INTERNAL_ERROR,
+                          "The server stopped before the task had ended")));
+              cancel();
+            });
   }
 
   JsonObject firstRecord() {
@@ -124,7 +142,11 @@ final class RunningTask implements Exchange {
               .with("error", failure.error())
               .with("statusMessage", failure.error().getMessage());
     }
-    tasks.finished(id, outcome);
+    try {
+      tasks.finished(id, outcome);
+    } finally {
+      held.close();
+    }
   }
 
   @Override

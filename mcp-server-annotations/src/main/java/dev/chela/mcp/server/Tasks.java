@@ -80,6 +80,7 @@ final class Tasks {
       try {
         store.put(key(task.id), record, engine.settings.taskRetention);
         running.put(task.id, task);
+        task.holdUpStopping();
         heartbeat.wake();
       } catch (RuntimeException e) {
         // Running it as cancelled gives back its place among the calls in flight.

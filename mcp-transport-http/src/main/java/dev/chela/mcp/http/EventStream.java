@@ -46,16 +46,19 @@ final class EventStream {
     return out.toByteArray();
   }
 
+  static boolean isDispensable(Message message) {
+    return message instanceof Message.Notification news
+        && (news.method().equals("notifications/progress")
+            || news.method().equals("notifications/message"));
+  }
+
   /** Returns whether a message may be sent, having dealt with a reader that is too far behind. */
   boolean hasRoomFor(Message message, int maxBacklog) {
     long waiting;
     synchronized (this) {
       waiting = backlog;
     }
-    boolean dispensable =
-        message instanceof Message.Notification news
-            && (news.method().equals("notifications/progress")
-                || news.method().equals("notifications/message"));
+    boolean dispensable = isDispensable(message);
     if (!dispensable && waiting > maxBacklog) {
       call.abort();
     }

@@ -1,6 +1,9 @@
 package dev.chela.mcp.http;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.chela.mcp.protocol.Caller;
+import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.transport.Exchange;
 import java.util.Map;
 import java.util.concurrent.Executor;
@@ -12,6 +15,11 @@ abstract class HttpExchange implements Exchange {
 
   HttpExchange(HttpCall call) {
     this.call = call;
+  }
+
+  @Override
+  public final Registration outlive(Runnable abandon) {
+    return requireNonNull(call.owner).hold(abandon);
   }
 
   @Override

@@ -68,8 +68,8 @@ final class HttpSession implements Session {
     return streamId.equals(ResumableStream.STANDALONE) ? standalone : streams.get(streamId);
   }
 
-  void completed(ResumableStream stream, long bytes) {
-    sessions.retain(stream, bytes);
+  void completed(ResumableStream stream, long bytes, boolean wasSent) {
+    sessions.retain(stream, bytes, wasSent);
   }
 
   void forget(ResumableStream stream) {

@@ -72,12 +72,7 @@ public final class McpEndpoint implements AutoCloseable {
     if (!origins.admit(call)) {
       return;
     } else if (stopping) {
-      call.setHeader("Retry-After", "1");
-      call.setHeader("Connection", "close");
-      call.refuse(
-          503,
-          new RpcException(
-              RpcException.OVERLOADED, "The server is stopping, and did not run this request"));
+      refuseWhileStopping(call);
       return;
     }
     call.threadContext = threadContext == null ? null : threadContext.get();
@@ -97,6 +92,15 @@ public final class McpEndpoint implements AutoCloseable {
                   () ->
                       binding.post(call, Message.decode(body, 0, body.length, service.limits()))));
     }
+  }
+
+  static void refuseWhileStopping(HttpCall call) {
+    call.setHeader("Retry-After", "1");
+    call.setHeader("Connection", "close");
+    call.refuse(
+        503,
+        new RpcException(
+            RpcException.OVERLOADED, "The server is stopping, and did not run this request"));
   }
 
   /** Runs what admitting a message has left to do. */

@@ -63,9 +63,7 @@ final class OlderSse implements Binding {
     } else if (message instanceof Message.Malformed bad && bad.id() == null) {
       call.respond(400, bad);
     } else {
-      Runnable work = client.connection.accept(message, client.exchange(call));
-      call.respond(202);
-      endpoint.dispatch(work);
+      client.accept(message, call);
     }
   }
 
@@ -92,7 +90,18 @@ final class OlderSse implements Binding {
       return owner;
     }
 
-    Exchange exchange(HttpCall post) {
+    /** Once the stream is due to end, a request's reply would have nowhere to go. */
+    synchronized void accept(Message message, HttpCall post) {
+      if (draining) {
+        McpEndpoint.refuseWhileStopping(post);
+        return;
+      }
+      Runnable work = connection.accept(message, exchange(post));
+      post.respond(202);
+      endpoint.dispatch(work);
+    }
+
+    private Exchange exchange(HttpCall post) {
       return new HttpExchange(post) {
         @Override
         public void send(Message message) {
@@ -127,7 +136,7 @@ final class OlderSse implements Binding {
     }
 
     @Override
-    public void stopping() {
+    public synchronized void stopping() {
       if (!draining) {
         draining = true;
         var unused = connection.drain().thenRun(() -> events.write(HttpCall.NOTHING, true));

@@ -1,5 +1,6 @@
 package dev.chela.mcp.http;
 
+import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.internal.Sweeper;
 import dev.chela.mcp.protocol.internal.Threads;
 import java.time.Duration;
@@ -20,6 +21,7 @@ final class OpenCalls {
   /** Requests that run on without a response to hold them, as after a client's reconnection. */
   private final AtomicInteger detachedWork = new AtomicInteger();
 
+  private final Set<Runnable> held = ConcurrentHashMap.newKeySet();
   private final Sweeper sweeper = new Sweeper(TICK, this::tick, calls::isEmpty);
   private int ticks;
 
@@ -33,6 +35,12 @@ final class OpenCalls {
     calls.remove(call);
   }
 
+  /** Notes work that stopping waits for, and abandons when the grace period is over. */
+  Registration hold(Runnable abandon) {
+    held.add(abandon);
+    return () -> held.remove(abandon);
+  }
+
   /** Notes work that stopping must wait for, until {@link #workEnded}. */
   void workStarted() {
     detachedWork.incrementAndGet();
@@ -42,8 +50,8 @@ final class OpenCalls {
     detachedWork.decrementAndGet();
   }
 
-  boolean hasWork() {
-    return detachedWork.get() > 0;
+  private boolean hasWork() {
+    return detachedWork.get() > 0 || !held.isEmpty();
   }
 
   /** Waits for responses and work to finish, and breaks off what is left after the grace period. */
@@ -62,6 +70,7 @@ final class OpenCalls {
       LockSupport.parkNanos(5_000_000);
     }
     calls.forEach(HttpCall::abort);
+    held.forEach(Runnable::run);
   }
 
   private void tick() {

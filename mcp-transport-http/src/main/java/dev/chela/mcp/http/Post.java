@@ -62,10 +62,12 @@ abstract class Post extends HttpExchange implements HttpCall.Watcher {
   @Override
   public synchronized void finish(@Nullable Message reply) {
     int status = reply instanceof Message.Failure failure ? status(failure.error()) : 200;
-    // A cancelled request gets an empty stream, since a JSON response would have to hold a reply.
-    boolean asEvent = reply == null ? isRequest : status == 200 && !call.accepts(HttpCall.JSON);
+    boolean asEvent = reply != null && status == 200 && !call.accepts(HttpCall.JSON);
     if (streaming || (asEvent && startStream())) {
       stream(reply, true);
+    } else if (reply == null && isRequest) {
+      // A cancelled request gets an empty stream, since a JSON response would have to hold a reply.
+      call.respond(200, HttpCall.EVENTS, HttpCall.NOTHING);
     } else if (reply == null) {
       call.respond(202);
     } else {

@@ -16,7 +16,7 @@ final class ResumableStream {
   private static final int MAX_EVENTS = 1000;
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.
-  private record Event(long number, byte[] bytes) {}
+  private record Event(long number, byte[] bytes, boolean dispensable) {}
 
   final String id;
   final HttpSession session;
@@ -26,6 +26,9 @@ final class ResumableStream {
 
   /** The last event that some connection was given. */
   private long lastSent;
+
+  /** Makes the id of each connection's first, empty event unique. */
+  private int primings;
 
   private boolean complete;
   private @Nullable EventStream attached;
@@ -46,6 +49,11 @@ final class ResumableStream {
    * @param lastSeen the number of the last event that the client got, or -1 if it does not say
    */
   synchronized void attach(HttpCall call, long lastSeen) {
+    if (complete && lastSeen >= lastNumber) {
+      // This status is how a client is told to stop polling.
+      call.respond(204);
+      return;
+    }
     detach();
     EventStream events = new EventStream(call, session.endpoint.keepAlive);
     attached = events;
@@ -53,7 +61,16 @@ final class ResumableStream {
     long after = lastSeen < 0 ? lastSent : lastSeen;
     if (canPoll(call) && lastSeen < 0) {
       events.write(
-          ("id: " + id + "-" + after + "\nretry: " + RETRY_MILLIS + "\ndata:\n\n").getBytes(UTF_8),
+          ("id: "
+                  + id
+                  + "-"
+                  + after
+                  + "-"
+                  + ++primings
+                  + "\nretry: "
+                  + RETRY_MILLIS
+                  + "\ndata:\n\n")
+              .getBytes(UTF_8),
           false);
     } else {
       events.comment();
@@ -84,9 +101,14 @@ final class ResumableStream {
   /** Sends a message, or keeps it for the next connection. With {@code last} it may be null. */
   void send(@Nullable Message message, boolean last) {
     long size;
+    boolean wasSent;
     synchronized (this) {
       if (message != null) {
-        Event event = new Event(++lastNumber, EventStream.event(id + "-" + lastNumber, message));
+        Event event =
+            new Event(
+                ++lastNumber,
+                EventStream.event(id + "-" + lastNumber, message),
+                EventStream.isDispensable(message));
         remember(event);
         if (attached != null
             && isAttached()
@@ -99,17 +121,22 @@ final class ResumableStream {
         return;
       }
       complete = true;
+      wasSent = lastSent == lastNumber;
       detach();
       size = rememberedBytes;
     }
-    session.completed(this, size);
+    session.completed(this, size, wasSent);
   }
 
   private void remember(Event event) {
     // Every session has the standalone stream, and only news of changes goes there.
     long room = id.equals(STANDALONE) ? 16 << 10 : EventStream.MAX_BACKLOG / 4;
     while (!remembered.isEmpty() && (remembered.size() == MAX_EVENTS || rememberedBytes > room)) {
-      rememberedBytes -= remembered.remove().bytes.length;
+      // A question that is lost would leave its handler waiting.
+      Event dropped =
+          remembered.stream().filter(Event::dispensable).findFirst().orElse(remembered.element());
+      remembered.remove(dropped);
+      rememberedBytes -= dropped.bytes.length;
     }
     remembered.add(event);
     rememberedBytes += event.bytes.length;

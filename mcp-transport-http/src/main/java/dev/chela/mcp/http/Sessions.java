@@ -7,7 +7,6 @@ import dev.chela.mcp.protocol.Store;
 import dev.chela.mcp.protocol.internal.Sweeper;
 import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
@@ -23,29 +22,27 @@ final class Sessions {
   private static final String FORMAT = "format";
   private static final int FORMAT_VERSION = 1;
 
-  /** Finished streams are kept for a client that missed the end, within these bounds in all. */
-  private static final long MAX_RETAINED_BYTES = 16 << 20;
-
-  private static final long RETENTION_NANOS = 300_000_000_000L;
-  private static final int STREAM_OVERHEAD = 400;
-
+  private static final Duration RETENTION = Duration.ofMinutes(5);
   private static final SecureRandom RANDOM = new SecureRandom();
-
-  private record Retained(ResumableStream stream, long bytes, long since) {}
 
   private final McpEndpoint endpoint;
   private final Store store;
   private final Map<String, HttpSession> local = new ConcurrentHashMap<>();
   private final Sweeper sweeper;
-  private final ArrayDeque<Retained> retained = new ArrayDeque<>();
-  private long retainedBytes;
+
+  /** Apart, so that busy clients' replies cannot push out one that its client has yet to fetch. */
+  private final FinishedStreams sent = new FinishedStreams(8 << 20);
+
+  private final FinishedStreams unsent = new FinishedStreams(64 << 20);
 
   Sessions(McpEndpoint endpoint) {
     this.endpoint = endpoint;
     store = endpoint.service.store();
     Duration period =
         Collections.min(List.of(endpoint.sessionTimeout.dividedBy(4), Duration.ofSeconds(30)));
-    sweeper = new Sweeper(period, this::sweep, () -> local.isEmpty() && !retainsAny());
+    sweeper =
+        new Sweeper(
+            period, this::sweep, () -> local.isEmpty() && sent.isEmpty() && unsent.isEmpty());
   }
 
   /** Returns an id that cannot be guessed. */
@@ -113,21 +110,15 @@ final class Sessions {
     }
   }
 
-  synchronized void retain(ResumableStream stream, long bytes) {
-    retained.add(new Retained(stream, bytes + STREAM_OVERHEAD, System.nanoTime()));
-    retainedBytes += bytes + STREAM_OVERHEAD;
-    // The newest stays however large it is, or a large reply could never be resumed.
-    while (retainedBytes > MAX_RETAINED_BYTES && retained.size() > 1) {
-      forgetOldest();
-    }
+  void retain(ResumableStream stream, long bytes, boolean wasSent) {
+    (wasSent ? sent : unsent).add(stream, bytes);
     sweeper.wake();
   }
 
   void close() {
     local.values().forEach(this::release);
-    synchronized (this) {
-      retained.clear();
-    }
+    sent.forgetOlderThan(Duration.ZERO);
+    unsent.forgetOlderThan(Duration.ZERO);
   }
 
   private HttpSession adopt(String id) {
@@ -145,21 +136,7 @@ final class Sessions {
         release(session);
       }
     }
-    synchronized (this) {
-      while (!retained.isEmpty()
-          && System.nanoTime() - retained.element().since > RETENTION_NANOS) {
-        forgetOldest();
-      }
-    }
-  }
-
-  private synchronized boolean retainsAny() {
-    return !retained.isEmpty();
-  }
-
-  private void forgetOldest() {
-    Retained oldest = retained.remove();
-    retainedBytes -= oldest.bytes;
-    oldest.stream.session.forget(oldest.stream);
+    sent.forgetOlderThan(RETENTION);
+    unsent.forgetOlderThan(RETENTION);
   }
 }

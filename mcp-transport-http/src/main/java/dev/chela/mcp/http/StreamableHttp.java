@@ -16,7 +16,7 @@ final class StreamableHttp implements Binding {
   /** A session keeps what {@code initialize} says for its whole life. */
   private static final int MAX_INITIALIZE_BYTES = 64 << 10;
 
-  private static final Pattern EVENT_ID = Pattern.compile("(\\w+)-(\\d{1,18})");
+  private static final Pattern EVENT_ID = Pattern.compile("(\\w+)-(\\d{1,18})(-\\d+)?");
 
   private final McpEndpoint endpoint;
   private final Sessions sessions;

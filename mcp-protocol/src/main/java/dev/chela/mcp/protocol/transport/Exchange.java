@@ -2,6 +2,7 @@ package dev.chela.mcp.protocol.transport;
 
 import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.Registration;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,16 @@ public interface Exchange {
    */
   default @Nullable Executor threadContext() {
     return null;
+  }
+
+  /**
+   * Says that work goes on after this exchange, so that a graceful stop waits for it.
+   *
+   * @param abandon ends the work, if the grace period runs out
+   * @return what to close when the work has ended
+   */
+  default Registration outlive(Runnable abandon) {
+    return () -> {};
   }
 
   /** Closes the connection that waits for the reply, if the client is able to come back for it. */

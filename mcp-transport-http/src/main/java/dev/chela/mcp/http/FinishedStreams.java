@@ -1,0 +1,44 @@
+package dev.chela.mcp.http;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+
+/** Streams that have ended, kept within a budget for clients that missed the end. */
+final class FinishedStreams {
+  private static final int STREAM_OVERHEAD = 400;
+
+  private record Kept(ResumableStream stream, long bytes, long since) {}
+
+  private final long maxBytes;
+  private final ArrayDeque<Kept> kept = new ArrayDeque<>();
+  private long keptBytes;
+
+  FinishedStreams(long maxBytes) {
+    this.maxBytes = maxBytes;
+  }
+
+  synchronized void add(ResumableStream stream, long bytes) {
+    kept.add(new Kept(stream, bytes + STREAM_OVERHEAD, System.nanoTime()));
+    keptBytes += bytes + STREAM_OVERHEAD;
+    // The newest stays however large it is, or a large reply could never be resumed.
+    while (keptBytes > maxBytes && kept.size() > 1) {
+      forgetOldest();
+    }
+  }
+
+  synchronized void forgetOlderThan(Duration age) {
+    while (!kept.isEmpty() && System.nanoTime() - kept.element().since >= age.toNanos()) {
+      forgetOldest();
+    }
+  }
+
+  synchronized boolean isEmpty() {
+    return kept.isEmpty();
+  }
+
+  private void forgetOldest() {
+    Kept oldest = kept.remove();
+    keptBytes -= oldest.bytes;
+    oldest.stream.session.forget(oldest.stream);
+  }
+}
