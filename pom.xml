@@ -27,7 +27,8 @@
     <module>examples</module>
     <module>benchmarks</module>
     <module>integration-tests</module>
-    </modules>
+    <module>spring-tests</module>
+  </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>

@@ -28,6 +28,12 @@
       <artifactId>jspecify</artifactId>
       <version>1.0.1</version>
     </dependency>
+    <!-- From here on, a user's own version of a library wins. -->
+    <dependency>
+      <groupId>dev.chela</groupId>
+      <artifactId>mcp-transport-http</artifactId>
+      <version>${project.version}</version>
+    </dependency>
 
     <dependency>
       <groupId>info.picocli</groupId>

@@ -1,10 +1,16 @@
 // A server on the official TypeScript SDK. With the argument `reject` it speaks only 2026-07-28,
-// and with `serve` the older revisions too.
-const { McpServer, acceptedContent, inputRequired } = require('@modelcontextprotocol/server');
+// and with `serve` the older revisions too. A second argument, `http`, serves that in place of stdio.
+const http = require('node:http');
+const { Readable } = require('node:stream');
+const { pipeline } = require('node:stream/promises');
+const { McpServer, acceptedContent, createMcpHandler, inputRequired } = require('@modelcontextprotocol/server');
 const { serveStdio } = require('@modelcontextprotocol/server/stdio');
 const z = require('zod');
 
 const text = (value) => ({ content: [{ type: 'text', text: value }] });
+
+let grown = false;
+let growOverHttp;
 
 function newServer() {
   const server = new McpServer({ name: 'typescript', version: '1' });
@@ -27,8 +33,10 @@ function newServer() {
   tool('refuse', {}, () => {
     throw new Error('Not today.');
   });
+  const addGrown = () => tool('grown', {}, () => text('new'));
+  if (grown) addGrown();
   tool('grow', {}, () => {
-    tool('grown', {}, () => text('new'));
+    (growOverHttp ?? addGrown)();
     return text('grew');
   });
   tool('interview', {}, (_, { mcpReq }) => {
@@ -54,4 +62,24 @@ function newServer() {
   return server;
 }
 
-serveStdio(newServer, { legacy: process.argv[2] });
+function serveHttp(legacy) {
+  const handler = createMcpHandler(newServer, { legacy: legacy === 'serve' ? 'stateless' : legacy });
+  // Each request gets a server of its own, so a change has to outlive it.
+  growOverHttp = () => {
+    grown = true;
+    handler.notify.toolsChanged();
+  };
+  const listener = http.createServer(async (incoming, outgoing) => {
+    const { method, headers, url } = incoming;
+    const body = method === 'POST' ? Readable.toWeb(incoming) : undefined;
+    const response = await handler.fetch(new Request(`http://${headers.host}${url}`, { method, headers, body, duplex: 'half' }));
+    outgoing.writeHead(response.status, Object.fromEntries(response.headers)).flushHeaders();
+    // A client ends a stream by hanging up.
+    await pipeline(response.body ?? [], outgoing).catch(() => {});
+  });
+  listener.listen(0, '127.0.0.1', () => console.error(`Listening at http://127.0.0.1:${listener.address().port}/mcp`));
+}
+
+const [legacy, transport] = process.argv.slice(2);
+if (transport === 'http') serveHttp(legacy);
+else serveStdio(newServer, { legacy });

@@ -91,7 +91,9 @@ class LayersTest {
             .matcher(Files.readString(Checkout.ROOT.resolve("pom.xml")))
             .results()
             .map(module -> module.group(1))
-            .filter(module -> !List.of("benchmarks", "integration-tests").contains(module))
+            .filter(
+                module ->
+                    !List.of("benchmarks", "integration-tests", "spring-tests").contains(module))
             .map(module -> Path.of(module).getFileName().toString())
             .toList();
     assertThat(modules)

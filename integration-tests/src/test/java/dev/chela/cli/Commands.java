@@ -17,10 +17,6 @@ final class Commands {
 
   /** Starts a program with pipes, for a test that watches it run. */
   static Process start(Program program) throws IOException {
-    ProcessBuilder builder =
-        new ProcessBuilder(program.command()).directory(program.directory().toFile());
-    builder.environment().clear();
-    builder.environment().putAll(program.environment());
-    return builder.start();
+    return program.builder().start();
   }
 }

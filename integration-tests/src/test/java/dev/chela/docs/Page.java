@@ -44,7 +44,9 @@ final class Page {
   List<Block> javaBlocks() {
     List<Block> blocks = new ArrayList<>();
     for (Node node : nodes) {
-      if (node instanceof FencedCodeBlock block && block.getInfo().matches("(?i)java\\b.*")) {
+      // A block marked "java spring" is compiled in spring-tests, which alone has that class path.
+      if (node instanceof FencedCodeBlock block
+          && block.getInfo().matches("(?i)java\\b(?! spring).*")) {
         blocks.add(new Block(line(block) + 1, block.getLiteral()));
       }
     }

@@ -2,12 +2,17 @@ package dev.chela.interop;
 
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.testing.Programs;
+import io.modelcontextprotocol.client.transport.HttpClientSseClientTransport;
+import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
 import io.modelcontextprotocol.client.transport.ServerParameters;
 import io.modelcontextprotocol.client.transport.StdioClientTransport;
 import io.modelcontextprotocol.json.McpJsonDefaults;
+import io.modelcontextprotocol.modern.client.transport.HttpClientMcpTransport;
 import io.modelcontextprotocol.modern.client.transport.StdioMcpClientTransport;
+import io.modelcontextprotocol.spec.McpClientTransport;
 import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -15,8 +20,8 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
- * Drives the official SDKs' clients. Each starts {@code server}, lists its tools, and makes {@code
- * calls}, which holds the arguments under each tool's name.
+ * Drives the official SDKs' clients. Each starts or reaches {@code server}, lists its tools, and
+ * makes {@code calls}, which holds the arguments under each tool's name.
  */
 final class OfficialClients {
   private OfficialClients() {}
@@ -25,14 +30,39 @@ final class OfficialClients {
   static Transcript typeScript(String mode, List<String> server, JsonObject calls, Path home) {
     JsonObject launch =
         JsonObject.of("command", server.get(0), "args", server.subList(1, server.size()));
-    JsonObject plan = JsonObject.of("mode", mode, "server", launch, "calls", calls);
+    return typeScript(mode, launch, calls, home);
+  }
+
+  static Transcript typeScript(String mode, URI server, JsonObject calls, Path home) {
+    return typeScript(mode, JsonObject.of("url", server.toString()), calls, home);
+  }
+
+  private static Transcript typeScript(
+      String mode, JsonObject server, JsonObject calls, Path home) {
+    JsonObject plan = JsonObject.of("mode", mode, "server", server, "calls", calls);
     return Transcript.parse(Programs.script("client.cjs", home).with(plan.toString()).succeed());
   }
 
   /** Runs the Java client that opens with {@code initialize}. */
   static Transcript javaWithSession(List<String> server, JsonObject calls) throws IOException {
+    return javaWithSession(
+        new StdioClientTransport(launch(server), McpJsonDefaults.getMapper()), calls);
+  }
+
+  // The SDK has deprecated SSE, which its users still speak.
+  @SuppressWarnings("deprecation")
+  static Transcript javaWithSession(URI server, JsonObject calls) throws IOException {
+    String origin = "http://" + server.getAuthority();
+    return javaWithSession(
+        server.getPath().equals("/sse")
+            ? HttpClientSseClientTransport.builder(origin).build()
+            : HttpClientStreamableHttpTransport.builder(origin).build(),
+        calls);
+  }
+
+  private static Transcript javaWithSession(McpClientTransport transport, JsonObject calls)
+      throws IOException {
     List<Object> progress = new CopyOnWriteArrayList<>();
-    var transport = new StdioClientTransport(launch(server), McpJsonDefaults.getMapper());
     // The blocking client hands each update to a pool of threads, which loses their order.
     var client =
         io.modelcontextprotocol.client.McpClient.async(transport)
@@ -57,17 +87,28 @@ final class OfficialClients {
 
   /** Runs the Java client for 2026-07-28. */
   static Transcript javaStateless(List<String> server, JsonObject calls) throws IOException {
-    List<Object> progress = new CopyOnWriteArrayList<>();
     try (var transport = StdioMcpClientTransport.builder(launch(server)).start()) {
-      var client = io.modelcontextprotocol.modern.client.McpClient.sync(transport).build();
-      List<?> tools = client.listTools().list().tools();
-      Map<String, Object> results = new HashMap<>();
-      for (String name : calls.keySet()) {
-        results.put(
-            name, client.tool(name).arguments(calls.object(name)).progress(progress::add).call());
-      }
-      return transcript(tools, results, progress);
+      return javaStateless(transport, calls);
     }
+  }
+
+  static Transcript javaStateless(URI server, JsonObject calls) throws IOException {
+    return javaStateless(HttpClientMcpTransport.builder(server).build(), calls);
+  }
+
+  private static Transcript javaStateless(
+      io.modelcontextprotocol.modern.client.transport.McpClientTransport transport,
+      JsonObject calls)
+      throws IOException {
+    List<Object> progress = new CopyOnWriteArrayList<>();
+    var client = io.modelcontextprotocol.modern.client.McpClient.sync(transport).build();
+    List<?> tools = client.listTools().list().tools();
+    Map<String, Object> results = new HashMap<>();
+    for (String name : calls.keySet()) {
+      results.put(
+          name, client.tool(name).arguments(calls.object(name)).progress(progress::add).call());
+    }
+    return transcript(tools, results, progress);
   }
 
   private static ServerParameters launch(List<String> server) {

@@ -3,6 +3,7 @@ package dev.chela.interop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.chela.mcp.http.McpHttpServer;
 import dev.chela.mcp.protocol.Content;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
@@ -13,13 +14,14 @@ import dev.chela.testing.Checkout;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The official SDKs' clients call our server, in both eras. */
+/** The official SDKs' clients call our server, in both eras and on every transport. */
 class OfficialClientsIT {
   private static final List<String> SERVER = Checkout.java(SampleServer.class);
   private static final JsonObject CALLS =
@@ -29,6 +31,8 @@ class OfficialClientsIT {
            "locate": {"name": "pier"}, "route": {"stops": 2}, "picture": {}, "count": {"to": 3},
            "refuse": {}, "move": {"steps": "two"}}
           """);
+
+  @AutoClose private static final McpHttpServer HTTP = SampleServer.onHttp();
 
   @TempDir static Path home;
 
@@ -60,6 +64,54 @@ class OfficialClientsIT {
     }
   }
 
+  @Nested
+  class TypeScriptHttpWithSession extends Conversation {
+    TypeScriptHttpWithSession() {
+      super(
+          Revision.V2025_11_25,
+          () -> OfficialClients.typeScript("legacy", HTTP.uri("/mcp"), CALLS, home));
+    }
+  }
+
+  @Nested
+  class TypeScriptHttpStateless extends Conversation {
+    TypeScriptHttpStateless() {
+      super(
+          Revision.V2026_07_28,
+          () -> OfficialClients.typeScript("auto", HTTP.uri("/mcp"), CALLS, home));
+    }
+  }
+
+  @Nested
+  class TypeScriptSse extends Conversation {
+    TypeScriptSse() {
+      super(
+          Revision.V2025_11_25,
+          () -> OfficialClients.typeScript("legacy", HTTP.uri("/sse"), CALLS, home));
+    }
+  }
+
+  @Nested
+  class JavaHttpWithSession extends Conversation {
+    JavaHttpWithSession() {
+      super(Revision.V2025_11_25, () -> OfficialClients.javaWithSession(HTTP.uri("/mcp"), CALLS));
+    }
+  }
+
+  @Nested
+  class JavaHttpStateless extends Conversation {
+    JavaHttpStateless() {
+      super(Revision.V2026_07_28, () -> OfficialClients.javaStateless(HTTP.uri("/mcp"), CALLS));
+    }
+  }
+
+  @Nested
+  class JavaSse extends Conversation {
+    JavaSse() {
+      super(Revision.V2024_11_05, () -> OfficialClients.javaWithSession(HTTP.uri("/sse"), CALLS));
+    }
+  }
+
   /** What every client must get. It connects once for all of these tests. */
   @TestInstance(TestInstance.Lifecycle.PER_CLASS)
   abstract static class Conversation {
@@ -79,6 +131,17 @@ class OfficialClientsIT {
       }
     }
 
+    /** That revision has no hints, output schemas or progress messages. */
+    private boolean isOldest() {
+      return revision == Revision.V2024_11_05;
+    }
+
+    private Object value(String tool) {
+      return isOldest()
+          ? Json.parse(got.result(tool).text())
+          : got.result(tool).structuredContent();
+    }
+
     @Test
     void speaksTheExpectedRevision() {
       assertThat(got.result("revision").text()).isEqualTo(revision.id());
@@ -95,7 +158,7 @@ class OfficialClientsIT {
       assertThat(add.inputSchema().object("properties").object("a"))
           .containsEntry("type", "integer")
           .containsEntry("description", "the first number");
-      assertThat(got.tool("greet").is(ToolDefinition.Hint.READ_ONLY)).isTrue();
+      assertThat(got.tool("greet").is(ToolDefinition.Hint.READ_ONLY)).isEqualTo(!isOldest());
     }
 
     @Test
@@ -106,8 +169,8 @@ class OfficialClientsIT {
 
     @Test
     void getsAnObjectThatFitsItsSchema() {
-      assertThat(got.tool("locate").outputSchema()).isNotEmpty();
-      assertThat(got.result("locate").structuredContent())
+      assertThat(got.tool("locate").outputSchema() == null).isEqualTo(isOldest());
+      assertThat(value("locate"))
           .isEqualTo(
               Json.parse(
                   """
@@ -124,10 +187,12 @@ class OfficialClientsIT {
               [{"name": "stop", "position": 1, "parts": []},
                {"name": "stop", "position": 2, "parts": []}]
               """);
-      assertThat(got.tool("route").outputSchema())
-          .containsEntry("type", revision.isStateless() ? "array" : "object");
-      assertThat(got.result("route").structuredContent())
-          .isEqualTo(revision.isStateless() ? stops : JsonObject.of("result", stops));
+      if (!isOldest()) {
+        assertThat(got.tool("route").outputSchema())
+            .containsEntry("type", revision.isStateless() ? "array" : "object");
+      }
+      assertThat(value("route"))
+          .isEqualTo(revision.isStateless() || isOldest() ? stops : JsonObject.of("result", stops));
     }
 
     @Test
@@ -142,7 +207,9 @@ class OfficialClientsIT {
           .extracting(
               ProgressUpdate::done, update -> update.total().orElse(0), ProgressUpdate::message)
           .containsExactly(
-              tuple(1.0, 3.0, "step 1"), tuple(2.0, 3.0, "step 2"), tuple(3.0, 3.0, "step 3"));
+              tuple(1.0, 3.0, isOldest() ? "" : "step 1"),
+              tuple(2.0, 3.0, isOldest() ? "" : "step 2"),
+              tuple(3.0, 3.0, isOldest() ? "" : "step 3"));
       assertThat(got.result("count").text()).isEqualTo("counted");
     }
 

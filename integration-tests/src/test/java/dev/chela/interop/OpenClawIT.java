@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.testing.Checkout;
+import dev.chela.testing.Listening;
 import dev.chela.testing.Program;
 import dev.chela.testing.Programs;
 import java.io.IOException;
@@ -12,6 +13,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real OpenClaw starts a source file through the launcher, within its default timeouts. */
 class OpenClawIT {
@@ -39,6 +42,30 @@ class OpenClawIT {
         JsonObject.parse(openclaw.with("mcp", "probe", "calculator", "--json").succeed());
     assertThat(probe.strings("tools")).containsExactly("calculator__add");
     assertThat(probe.list("diagnostics")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"streamable-http", "sse"})
+  void probesTheCalculatorOverTheNetwork(String transport) throws IOException {
+    Program openclaw = openClaw(home);
+    Program run = new Program(List.of(CHELA, "run", CALCULATOR), home, System.getenv());
+    try (Listening server = Listening.start(run.with("--transport", transport, "--port", "0"))) {
+      openclaw
+          .with(
+              "mcp",
+              "add",
+              "calculator",
+              "--url",
+              server.url().toString(),
+              "--transport",
+              transport)
+          .succeed();
+
+      JsonObject probe =
+          JsonObject.parse(openclaw.with("mcp", "probe", "calculator", "--json").succeed());
+      assertThat(probe.strings("tools")).containsExactly("calculator__add");
+      assertThat(probe.list("diagnostics")).isEmpty();
+    }
   }
 
   /**

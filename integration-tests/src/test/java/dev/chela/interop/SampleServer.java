@@ -1,6 +1,8 @@
 package dev.chela.interop;
 
 import dev.chela.examples.Calculator;
+import dev.chela.mcp.http.McpEndpoint;
+import dev.chela.mcp.http.McpHttpServer;
 import dev.chela.mcp.protocol.Content;
 import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.mcp.server.McpServer;
@@ -81,6 +83,15 @@ public class SampleServer {
                     ? ToolResult.text(call.revision().id()).json()
                     : next.proceed(call))
         .build();
+  }
+
+  /** Serves Streamable HTTP at {@code /mcp}, and the older transport at {@code /sse}. */
+  static McpHttpServer onHttp() {
+    McpServer server = build();
+    return McpHttpServer.builder()
+        .serve("/mcp", server)
+        .serve("/sse", McpEndpoint.builder(server).olderSseTransport().build())
+        .start();
   }
 
   public static void main(String[] args) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.http.HttpTransport;
 import dev.chela.mcp.protocol.Content;
 import dev.chela.mcp.protocol.ElicitationResult;
 import dev.chela.mcp.protocol.Revision;
@@ -13,7 +14,9 @@ import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.SamplingResult;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
-import dev.chela.mcp.stdio.StdioTransport;
+import dev.chela.mcp.protocol.transport.ClientTransport;
+import dev.chela.testing.Listening;
+import dev.chela.testing.Program;
 import dev.chela.testing.Programs;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,12 +24,42 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Our client uses a server on the official TypeScript SDK, in the stateless era. */
+/** Our client uses a server on the official TypeScript SDK, over stdio and over HTTP. */
+@ParameterizedClass
+@ValueSource(strings = {"stdio", "http"})
 class TypeScriptServerIT {
+  @Parameter String transport;
   @TempDir Path home;
+  private Listening listening;
+
+  @AfterEach
+  void stop() {
+    if (listening != null) {
+      listening.close();
+    }
+  }
+
+  @Test
+  void usesAnOlderRevisionOfAServerThatSpeaksBothEras() {
+    try (McpClient client =
+        McpClient.builder(server("serve")).revision(Revision.V2025_11_25).connect()) {
+      assertThat(client.server().revision()).isEqualTo(Revision.V2025_11_25);
+      assertThat(client.callTool("echo", Map.of("text", "Zoë 🦀\n")).text()).isEqualTo("Zoë 🦀\n");
+      List<Double> steps = new ArrayList<>();
+      client.callTool(
+          "count",
+          Map.of("to", 3),
+          new CallOptions().onProgress(update -> steps.add(update.done())));
+      assertThat(steps).containsExactly(1.0, 2.0, 3.0);
+    }
+  }
 
   @Test
   void choosesTheNewestRevisionOfAServerThatSpeaksBothEras() {
@@ -95,7 +128,12 @@ class TypeScriptServerIT {
     }
   }
 
-  private StdioTransport server(String olderRevisions) {
-    return Programs.script("server.cjs", home).with(olderRevisions).transport();
+  private ClientTransport server(String olderRevisions) {
+    Program server = Programs.script("server.cjs", home).with(olderRevisions, transport);
+    if (transport.equals("stdio")) {
+      return server.transport();
+    }
+    listening = Listening.start(server);
+    return HttpTransport.to(listening.url());
   }
 }

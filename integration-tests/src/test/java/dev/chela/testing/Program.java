@@ -60,11 +60,17 @@ public record Program(List<String> command, Path directory, Map<String, String> 
     return StdioTransport.command(command).directory(directory).environment(environment);
   }
 
-  /** Runs the program with no input. If the test times out, the program is ended. */
-  public Output run() {
+  /** Returns what starts the program, for a test that watches it run. */
+  public ProcessBuilder builder() {
     ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
     builder.environment().clear();
     builder.environment().putAll(environment);
+    return builder;
+  }
+
+  /** Runs the program with no input. If the test times out, the program is ended. */
+  public Output run() {
+    ProcessBuilder builder = builder();
     try {
       Path stdout = Files.createTempFile("chela", ".out");
       Path stderr = Files.createTempFile("chela", ".err");

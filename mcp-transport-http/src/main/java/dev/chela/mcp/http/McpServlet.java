@@ -10,7 +10,8 @@ import jakarta.servlet.http.HttpServletResponse;
 /**
  * An endpoint as a servlet, for any Jakarta container. It, and every filter before it, must support
  * asynchronous requests. The container's principal becomes the caller, and destroying the servlet
- * closes the endpoint.
+ * closes the endpoint. A container that first waits for open requests would wait for subscriptions
+ * too, so {@linkplain McpEndpoint#close close} the endpoint yourself as the shutdown begins.
  */
 public final class McpServlet extends HttpServlet {
   private final transient McpEndpoint endpoint;
@@ -27,7 +28,9 @@ public final class McpServlet extends HttpServlet {
       throw new ServletException(
           "McpServlet and the filters before it must be registered with async-supported set to true");
     }
-    endpoint.handle(new ServletCall(request, response));
+    ServletCall call = new ServletCall(request, response);
+    endpoint.handle(call);
+    call.leaveServlet();
   }
 
   @Override

@@ -6,12 +6,18 @@ import dev.chela.mcp.protocol.internal.Threads;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
+import jakarta.servlet.ReadListener;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletRequestWrapper;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * the container reuses that object. It uses blocking I/O, which every filter's wrappers support.
  */
 final class ServletCall extends HttpCall implements AsyncListener {
+  /** How long to wait for a container that does not tell when the filters have returned. */
+  private static final long FILTER_WAIT_MILLIS = 500;
+
   private final HttpServletRequest request;
   private final HttpServletResponse response;
   private final AsyncContext async;
@@ -35,6 +44,18 @@ final class ServletCall extends HttpCall implements AsyncListener {
 
   private boolean written;
 
+  /**
+   * Opens when the filters have returned. Until then they may use the response, which is not safe
+   * for two threads: Spring Security, for one, adds its headers on the way out.
+   */
+  private final CountDownLatch filtersReturned = new CountDownLatch(1);
+
+  private final Map<String, String> responseHeaders = new LinkedHashMap<>();
+  private int status;
+
+  /** The container's thread, for as long as it is in the servlet. */
+  private volatile @Nullable Thread serving = Thread.currentThread();
+
   ServletCall(HttpServletRequest request, HttpServletResponse response) {
     this.request = request;
     this.response = response;
@@ -49,6 +70,44 @@ final class ServletCall extends HttpCall implements AsyncListener {
     async = request.startAsync(request, response);
     async.setTimeout(0);
     async.addListener(this);
+  }
+
+  /**
+   * Called as the container's thread leaves the servlet. The Servlet API has no event for the end
+   * of the filter chain, but a read listener is first called only after it.
+   */
+  void leaveServlet() {
+    serving = null;
+    if (hasEnded()) {
+      return;
+    }
+    ServletRequest own = request;
+    while (own instanceof ServletRequestWrapper wrapper) {
+      own = wrapper.getRequest();
+    }
+    try {
+      own.getInputStream().setReadListener(new Opener(filtersReturned));
+    } catch (IOException | RuntimeException e) {
+      // A filter has taken the body in its own way.
+      filtersReturned.countDown();
+    }
+  }
+
+  private record Opener(CountDownLatch latch) implements ReadListener {
+    @Override
+    public void onDataAvailable() {
+      latch.countDown();
+    }
+
+    @Override
+    public void onAllDataRead() {
+      latch.countDown();
+    }
+
+    @Override
+    public void onError(Throwable failure) {
+      latch.countDown();
+    }
   }
 
   @Override
@@ -106,17 +165,34 @@ final class ServletCall extends HttpCall implements AsyncListener {
 
   @Override
   protected void putHeader(String name, String value) {
-    response.setHeader(name, value);
+    responseHeaders.put(name, value);
   }
 
   @Override
   protected void setStatus(int status) {
-    response.setStatus(status);
+    this.status = status;
   }
 
   @Override
   protected void writeBytes(byte[] bytes, boolean last, Consumer<Boolean> done) {
-    Threads.execute(() -> done.accept(writeNow(bytes, last)));
+    if (Thread.currentThread() == serving && last) {
+      // A refusal, which the filters then see as any servlet's response.
+      done.accept(writeNow(bytes, true));
+    } else {
+      Threads.execute(() -> done.accept(awaitFilters() && writeNow(bytes, last)));
+    }
+  }
+
+  private boolean awaitFilters() {
+    try {
+      if (!filtersReturned.await(FILTER_WAIT_MILLIS, TimeUnit.MILLISECONDS)) {
+        filtersReturned.countDown();
+      }
+      return true;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
   }
 
   private boolean writeNow(byte[] bytes, boolean last) {
@@ -125,8 +201,12 @@ final class ServletCall extends HttpCall implements AsyncListener {
         return false;
       }
       try {
-        if (last && !written) {
-          response.setContentLength(bytes.length);
+        if (!written) {
+          response.setStatus(status);
+          responseHeaders.forEach(response::setHeader);
+          if (last) {
+            response.setContentLength(bytes.length);
+          }
         }
         written = true;
         response.getOutputStream().write(bytes);

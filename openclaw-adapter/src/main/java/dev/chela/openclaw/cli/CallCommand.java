@@ -40,6 +40,7 @@ import picocli.CommandLine.Parameters;
     footer = {
       "%nExamples:",
       "  chela call Calculator.java add a=2 b=3",
+      "  chela call https://example.com/mcp search query=crabs -H 'X-Team: blue'",
       "  chela call --stdio 'node server.js' search --args @query.json --json"
     })
 final class CallCommand implements Callable<Integer> {

@@ -8,6 +8,8 @@ import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.internal.Spelling;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.source.CompileException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.InvalidPathException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -131,10 +133,13 @@ public final class Chela {
 
   private static String usageError(ParameterException error, List<String> args) {
     CommandSpec command = error.getCommandLine().getCommandSpec();
-    String problem = error.getMessage();
+    // An option's value may be a secret.
+    String problem =
+        String.valueOf(error.getMessage())
+            .replaceFirst("(?s)(but found '(--[\\w-]+|-\\w)).*", "$1'");
     if (error instanceof UnmatchedArgumentException unmatched) {
-      // What follows an "=" may be a secret.
-      String word = unmatched.getUnmatched().get(0).replaceFirst("(?s)=.*", "");
+      // What follows an "=" or a ":" may be a secret.
+      String word = unmatched.getUnmatched().get(0).replaceFirst("(?s)[=:].*", "");
       if (unmatched.isUnknownOption()) {
         String hint = Spelling.suggestion(word, command.optionsMap().keySet());
         if (hint.isEmpty() && command.userObject() instanceof CallCommand) {
@@ -184,7 +189,9 @@ public final class Chela {
       console.warn("Unexpected " + failure + (console.verbose ? "" : "\n--verbose shows where."));
     }
     if (console.verbose) {
-      failure.printStackTrace(console.err);
+      StringWriter trace = new StringWriter();
+      failure.printStackTrace(new PrintWriter(trace));
+      console.log(trace.toString());
     }
   }
 }

@@ -2,12 +2,15 @@ package dev.chela.openclaw.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.chela.mcp.protocol.internal.Secrets;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -15,6 +18,7 @@ import java.util.stream.Collectors;
 final class Console {
   private static final String ERASE_LINE = "\r\033[K";
   private static final int MAX_STATUS_LENGTH = 78;
+  private static final int MIN_SECRET_LENGTH = 8;
 
   final InputStream in;
   final PrintStream out;
@@ -30,6 +34,7 @@ final class Console {
   /** Set on Ctrl-C. What fails from then on is no news to the user. */
   volatile boolean exiting;
 
+  private final List<String> hidden = new ArrayList<>();
   private boolean showsStatus;
 
   /** What the user is typing an answer to, or an empty string. */
@@ -64,6 +69,16 @@ final class Console {
     return console;
   }
 
+  /** Masks a header's value in messages from now on, since a server's refusal may quote it. */
+  synchronized void hide(String value) {
+    // With and without a scheme such as "Bearer". Masking a short value would garble messages.
+    for (String secret : List.of(value, value.substring(value.lastIndexOf(' ') + 1))) {
+      if (secret.length() >= MIN_SECRET_LENGTH) {
+        hidden.add(secret);
+      }
+    }
+  }
+
   /** Prints a message of our own, which may quote a server. */
   void warn(String message) {
     log("chela: " + message);
@@ -72,6 +87,9 @@ final class Console {
   /** Prints lines on standard error, which a terminal will only display. */
   synchronized void log(String text) {
     clearStatus();
+    for (String secret : hidden) {
+      text = text.replace(secret, Secrets.MASK);
+    }
     String lines = text.lines().map(Console::printable).collect(Collectors.joining("\n"));
     err.print((prompt.isEmpty() ? "" : "\n") + lines + "\n" + prompt);
   }

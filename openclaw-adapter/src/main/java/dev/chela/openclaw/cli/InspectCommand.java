@@ -30,6 +30,7 @@ import picocli.CommandLine.Parameters;
     footer = {
       "%nExamples:",
       "  chela inspect Calculator.java",
+      "  chela inspect http://127.0.0.1:8080/mcp",
       "  chela inspect --stdio 'node server.js' --json"
     })
 final class InspectCommand implements Callable<Integer> {

@@ -3,7 +3,9 @@ package dev.chela.openclaw.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.http.McpHttpServer;
 import dev.chela.mcp.protocol.ToolDefinition;
+import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.transport.InMemoryTransport;
 import dev.chela.mcp.server.McpServer;
 import dev.chela.mcp.stdio.StdioServer;
@@ -69,6 +71,11 @@ final class Rehearsal {
     StdioServer.serve(server, requests, System.out);
     try (McpClient client = McpClient.connect(InMemoryTransport.to(server))) {
       client.callTool(client.listTools().get(0).name(), Map.of());
+    }
+    try (McpHttpServer http = McpHttpServer.builder().serve("/mcp", server).start()) {
+      Chela.execute(console, "call", http.uri("/mcp").toString(), "repeat", "-H", "X-Part: 1");
+    } catch (TransportException e) {
+      // A sandbox may forbid listening. The other commands still get their classes.
     }
     Chela.execute(console, "run", file);
   }

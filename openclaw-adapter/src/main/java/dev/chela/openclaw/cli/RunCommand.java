@@ -5,6 +5,7 @@ import dev.chela.mcp.protocol.internal.Secrets;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.Folders;
 import dev.chela.openclaw.source.SourceFile;
+import dev.chela.openclaw.targets.Urls;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +28,7 @@ import picocli.CommandLine.Parameters;
     footer = {
       "%nExamples:",
       "  chela run Calculator.java",
+      "  chela run Calculator.java --transport streamable-http --port 8080",
       "  chela run Orders.java --classpath 'lib/*'"
     })
 final class RunCommand implements Callable<Integer> {
@@ -38,20 +40,38 @@ final class RunCommand implements Callable<Integer> {
   @Option(
       names = "--transport",
       paramLabel = "NAME",
-      description = "How to serve; the default is stdio.")
+      description = "stdio (the default), streamable-http or sse.")
   private @Nullable String transport;
 
   @Option(
       names = "--host",
       paramLabel = "HOST",
-      description = "The address that a network transport listens on.")
+      description = "The address to listen on; the default is 127.0.0.1.")
   private @Nullable String host;
 
   @Option(
       names = "--port",
       paramLabel = "PORT",
-      description = "The port that a network transport listens on.")
+      description = "The port to listen on; the default is 8080, and 0 takes a free one.")
   private @Nullable String port;
+
+  @Option(
+      names = "--allow-host",
+      paramLabel = "NAME",
+      description = "Accept requests to this host name. Repeat it for more.")
+  private List<String> allowedHosts = new ArrayList<>();
+
+  @Option(
+      names = "--allow-origin",
+      paramLabel = "ORIGIN",
+      description = "Let this origin's web pages use the server. Repeat it for more.")
+  private List<String> allowedOrigins = new ArrayList<>();
+
+  /** Taken only to be refused with a reason. */
+  @Option(
+      names = {"-H", "--header"},
+      hidden = true)
+  private List<String> headers = new ArrayList<>();
 
   @Mixin private LibraryOption libraries = new LibraryOption();
 
@@ -61,13 +81,18 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    if (!file.toLowerCase(Locale.ROOT).endsWith(".java")) {
+    if (Urls.isUrl(file) || !headers.isEmpty()) {
+      throw new ChelaException(
+          "run serves a .java file. To reach a server at a URL, with or without --header, use chela call or chela inspect.");
+    } else if (!file.toLowerCase(Locale.ROOT).endsWith(".java")) {
       throw new ChelaException(
           "run takes a .java file, but got " + Json.describe(Secrets.mask(file)));
     }
     // The server checks these, so that they mean the same however it is started.
     List<String> args = new ArrayList<>();
     pass("--transport", transport, args);
+    allowedHosts.forEach(name -> pass("--allow-host", name, args));
+    allowedOrigins.forEach(origin -> pass("--allow-origin", origin, args));
     pass("--host", host, args);
     pass("--port", port, args);
     SourceFile.compile(Path.of(file), libraries.paths(), Folders.cache(console.environment))

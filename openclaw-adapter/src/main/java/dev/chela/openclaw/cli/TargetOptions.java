@@ -11,9 +11,13 @@ import dev.chela.mcp.protocol.transport.ClientTransport;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.Folders;
 import dev.chela.openclaw.targets.Targets;
+import dev.chela.openclaw.targets.Urls;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,7 +27,8 @@ import picocli.CommandLine.Option;
 
 /** The options of every command that connects to a server, and the connection itself. */
 final class TargetOptions {
-  static final String HELP = "TARGET is a .java file, a .jar file, or --stdio 'COMMAND ARGS'.";
+  static final String HELP =
+      "TARGET is a URL, a .java file, a .jar file, or --stdio 'COMMAND ARGS'.";
 
   @Option(
       names = "--stdio",
@@ -39,12 +44,22 @@ final class TargetOptions {
           "How long the server may stay silent: seconds, or as in 500ms, 2m, 1h. The default is 30 to start and 60 to answer.")
   private @Nullable String timeout;
 
+  @Option(
+      names = {"-H", "--header"},
+      paramLabel = "'NAME: VALUE'",
+      description = "Send this header to a URL. Repeat it for more.")
+  private List<String> headers = new ArrayList<>();
+
   @Mixin private LibraryOption libraries = new LibraryOption();
 
   /** Returns the words that follow the target, which is the first unless an option gave it. */
   List<String> after(List<String> words) {
     if (stdio == null && words.isEmpty()) {
       throw new ChelaException("Name a server. " + HELP);
+    }
+    // First, because the value of a header with no quotes is among the words, which errors quote.
+    if (!Urls.headers(headers).isEmpty() && !isUrl(words)) {
+      throw new ChelaException("--header is for a target that is a URL");
     }
     return stdio == null ? words.subList(1, words.size()) : words;
   }
@@ -53,11 +68,7 @@ final class TargetOptions {
   int connect(List<String> words, Console console, Function<McpClient, Integer> work) {
     LogFormat.install();
     Duration limit = timeout == null ? null : duration(timeout);
-    Targets targets =
-        new Targets(
-            libraries.paths(), Folders.cache(console.environment), console::log, console.verbose);
-    ClientTransport transport =
-        stdio == null ? targets.named(words.get(0)) : targets.command(stdio);
+    ClientTransport transport = transport(words, console);
     McpClient.Builder builder = McpClient.builder(transport).clientInfo("chela", Chela.version());
     Questions questions = new Questions(console, transport.toString());
     if (console.interactive) {
@@ -70,6 +81,8 @@ final class TargetOptions {
       builder.connectTimeout(limit);
     }
     McpClient client = builder.build();
+    Thread worker = Thread.currentThread();
+    CountDownLatch ended = new CountDownLatch(1);
     // Ctrl-C reaches the child too. A client left open would take its death for a reason to retry.
     Thread onExit =
         new Thread(
@@ -77,6 +90,9 @@ final class TargetOptions {
               console.exiting = true;
               console.clearStatus();
               console.endPrompt(false);
+              if (isUrl(words)) {
+                interrupt(worker, ended);
+              }
               client.close();
             });
     Runtime.getRuntime().addShutdownHook(onExit);
@@ -84,11 +100,42 @@ final class TargetOptions {
       questions.comeFrom(start(client).info());
       return work.apply(limit == null ? client : client.with(new CallOptions().timeout(limit)));
     } finally {
+      ended.countDown();
       try {
         Runtime.getRuntime().removeShutdownHook(onExit);
       } catch (IllegalStateException shuttingDown) {
         console.exiting = true;
       }
+    }
+  }
+
+  private boolean isUrl(List<String> words) {
+    return stdio == null && Urls.isUrl(words.get(0));
+  }
+
+  private ClientTransport transport(List<String> words, Console console) {
+    if (!isUrl(words)) {
+      Targets targets =
+          new Targets(
+              libraries.paths(), Folders.cache(console.environment), console::log, console.verbose);
+      return stdio == null ? targets.named(words.get(0)) : targets.command(stdio);
+    } else if (!libraries.paths().isEmpty()) {
+      throw new ChelaException("--classpath is for a .java or .jar target, not for a URL");
+    }
+    Map<String, String> sent = Urls.headers(headers);
+    sent.values().forEach(console::hide);
+    return Urls.transport(words.get(0), sent, console.environment);
+  }
+
+  /**
+   * A server at a URL outlives this command, so the call gets a moment to cancel its work there.
+   */
+  private static void interrupt(Thread worker, CountDownLatch ended) {
+    worker.interrupt();
+    try {
+      boolean unused = ended.await(2, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 

@@ -37,6 +37,21 @@ public final class ClassPaths {
         .toList();
   }
 
+  /**
+   * Returns the SDK with a user's libraries. Those come before what HTTP brings, so that a program
+   * keeps its own SLF4J or Jetty.
+   */
+  static List<Path> sdkWith(List<Path> libraries) {
+    List<Path> path = new ArrayList<>(sdk());
+    int http = 0;
+    while (http < path.size()
+        && !String.valueOf(path.get(http).getFileName()).startsWith("jetty-")) {
+      http++;
+    }
+    path.addAll(http, libraries);
+    return path;
+  }
+
   /** Returns the class path that this JVM was started with. */
   public static List<Path> own() {
     return entries(System.getProperty("java.class.path")).toList();

@@ -76,8 +76,7 @@ public record Program(String fileName, Path jar, List<Path> libraries) {
     // which it looks for by name, and the adapter's own would hide the user's versions of them.
     ClassLoader parent = Program.class.getClassLoader();
     if (!libraries.isEmpty()) {
-      path.addAll(ClassPaths.sdk());
-      path.addAll(libraries);
+      path.addAll(ClassPaths.sdkWith(libraries));
       parent = ClassLoader.getPlatformClassLoader();
     }
     URL[] urls = new URL[path.size()];

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.stream.Stream;
 
 /** Turns a source file into a program, compiling it only if the cache has no such program yet. */
 public final class SourceFile {
@@ -31,7 +30,7 @@ public final class SourceFile {
   public static Program compile(Path file, List<Path> libraries, Path cacheFolder) {
     String text = read(file);
     String fileName = String.valueOf(file.getFileName());
-    List<Path> classPath = Stream.concat(ClassPaths.sdk().stream(), libraries.stream()).toList();
+    List<Path> classPath = ClassPaths.sdkWith(libraries);
     Path jar =
         new JarCache(cacheFolder.resolve("classes"))
             .get(key(fileName, text, classPath), () -> compile(file, text, classPath));

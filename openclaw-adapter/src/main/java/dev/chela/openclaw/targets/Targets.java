@@ -17,7 +17,7 @@ import java.util.jar.Attributes;
 import java.util.stream.Stream;
 
 /**
- * Finds the transport for whatever a user gives as a command's target.
+ * Finds the transport for a target that runs as a child process. {@link Urls} has the others.
  *
  * @param libraries what a {@code .java} or {@code .jar} target needs on its class path
  * @param cacheFolder where compiled source files are kept
@@ -42,7 +42,7 @@ public record Targets(
     throw new ChelaException(
         "Unknown target "
             + Json.write(Secrets.mask(target))
-            + ". Give a .java file, a .jar file, or --stdio 'COMMAND ARGS'.");
+            + ". Give an http(s) URL, a .java file, a .jar file, or --stdio 'COMMAND ARGS'.");
   }
 
   /**

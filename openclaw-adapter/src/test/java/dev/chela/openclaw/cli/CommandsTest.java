@@ -267,8 +267,8 @@ class CommandsTest {
           """
           cal                         | Unknown command "cal". Did you mean "call"?
           call --jsn=secret           | Unknown option --jsn. Did you mean "--json"?
-          call                        | Name a server. TARGET is a .java file, a .jar file, or --stdio 'COMMAND ARGS'.
-          call @pom.xml add           | Unknown target "@pom.xml". Give a .java file, a .jar file, or --stdio 'COMMAND ARGS'.
+          call                        | Name a server. TARGET is a URL, a .java file, a .jar file, or --stdio 'COMMAND ARGS'.
+          call @pom.xml add           | Unknown target "@pom.xml". Give an http(s) URL, a .java file, a .jar file, or --stdio 'COMMAND ARGS'.
           call Missing.java add       | Cannot read Missing.java: no such file
           call missing.jar add        | Cannot read missing.jar: no such file
           call A.java add --dryRun    | Unknown option --dryRun. Write a tool's argument as dryRun=true.
@@ -277,10 +277,21 @@ class CommandsTest {
           call A.java add --key=abc   | Unknown option --key. Write a tool's argument as key=VALUE.
           call A.java add {}          | Expected key=value but got "{}". Put --args before JSON or @file.
           call A.java add --timeout 0 | --timeout takes a positive time, such as 30, 500ms or 2m, but got "0"
-          inspect A.java B.java       | inspect takes one target. TARGET is a .java file, a .jar file, or --stdio 'COMMAND ARGS'.
+          inspect A.java B.java       | inspect takes one target. TARGET is a URL, a .java file, a .jar file, or --stdio 'COMMAND ARGS'.
           inspect --stdio cat -cp .   | --classpath is for a .java or .jar target, not for --stdio
           run                         | Missing required parameter: 'FILE.java'
           run a.py                    | run takes a .java file, but got "a.py"
+          run http://127.0.0.1/mcp -H a:b | run serves a .java file. To reach a server at a URL, with or without --header, use chela call or chela inspect.
+          inspect A.java --header a:b | --header is for a target that is a URL
+          inspect --stdio cat -H a=b  | --header is for a target that is a URL
+          inspect http://127.0.0.1 -cp . | --classpath is for a .java or .jar target, not for a URL
+          inspect http://127.0.0.1/^secret | The target is not a valid URL: Illegal character in path
+          inspect ws://127.0.0.1/mcp  | Expected an http or https URL, but got "ws://127.0.0.1/mcp"
+          call A.java -H secret       | --header takes 'Name: value'
+          call A.java -H Key: secret  | The Key header has no value. Put the whole header in quotes, and check that any variable in it is set.
+          call A.java -H Key:Bearer secret | The Key header has no value. Put the whole header in quotes, and check that any variable in it is set.
+          call A.java -H a:1 -H A=2   | The A header is given twice. Join its values with a comma.
+          call --timeout --header=a:secret | Expected parameter for option '--timeout' but found '--header'
           classpath x                 | Unexpected argument "x".
           """)
   void aMistakeExitsWithTwoAndNoStackTrace(String line, String message) {
