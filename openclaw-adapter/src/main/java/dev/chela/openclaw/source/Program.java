@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A compiled source file.
@@ -83,6 +84,28 @@ public record Program(String fileName, Path jar, List<Path> libraries) {
     for (int i = 0; i < urls.length; i++) {
       urls[i] = path.get(i).toUri().toURL();
     }
-    return new URLClassLoader(urls, parent);
+    return libraries.isEmpty() ? new OwnFirst(urls, parent) : new URLClassLoader(urls, parent);
+  }
+
+  /** Asking the parent first for a program's own class would open every jar, Jetty's included. */
+  private static final class OwnFirst extends URLClassLoader {
+    OwnFirst(URL[] urls, ClassLoader parent) {
+      super(urls, parent);
+    }
+
+    @Override
+    protected synchronized Class<?> loadClass(String name, boolean resolve)
+        throws ClassNotFoundException {
+      return findLoadedClass(name) == null
+              && findResource(name.replace('.', '/') + ".class") != null
+          ? findClass(name)
+          : super.loadClass(name, resolve);
+    }
+
+    @Override
+    public @Nullable URL getResource(String name) {
+      URL own = findResource(name);
+      return own != null ? own : super.getResource(name);
+    }
   }
 }

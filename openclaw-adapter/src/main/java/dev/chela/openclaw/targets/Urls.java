@@ -17,7 +17,7 @@ public final class Urls {
 
   /** Returns whether a target is written as a URL, of any scheme. */
   public static boolean isUrl(String target) {
-    return target.matches("(?s)\\p{Alpha}[\\p{Alnum}+.-]+://.*");
+    return target.contains("://") && target.matches("(?s)\\p{Alpha}[\\p{Alnum}+.-]+://.*");
   }
 
   /**
