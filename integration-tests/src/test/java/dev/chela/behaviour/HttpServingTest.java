@@ -27,6 +27,7 @@ import dev.chela.mcp.server.TaskSupport;
 import dev.chela.mcp.server.Tool;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
+import java.net.HttpURLConnection;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -500,6 +501,39 @@ class HttpServingTest extends Rig {
     assertThat(take(events)).isEqualTo("interrupted");
     assertThatThrownBy(closing(McpClient.connect(uri)).task(task.id())::await)
         .hasMessage("The server stopped before the task had ended");
+  }
+
+  @Test
+  void aTaskThatEndsWhileStoppingIsStillFetched() throws Exception {
+    serve(Host.JETTY);
+    McpHttpServer http = McpHttpServer.builder().serve("/mcp", server).start();
+    String id = closing(McpClient.connect(http.uri("/mcp"))).startTool("heldTask", Map.of()).id();
+    take(events);
+    McpClient follower = closing(McpClient.connect(http.uri("/mcp")));
+    follower.listTools();
+
+    CompletableFuture<Void> stopped = CompletableFuture.runAsync(http::close);
+    while (((HttpURLConnection) http.uri("/health").toURL().openConnection()).getResponseCode()
+        != 503) {
+      Thread.onSpinWait();
+    }
+    assertThat(follower.task(id).status()).isEqualTo(ToolTask.Status.WORKING);
+    released.countDown();
+    assertThat(take(events)).isEqualTo("finished");
+
+    assertThat(follower.task(id).await().text()).isEqualTo("released");
+    stopped.get();
+  }
+
+  @Test
+  void aTaskThatReportsNothingRunsIntoTheTimeout() {
+    serve(Host.JETTY);
+    CallOptions options =
+        new CallOptions().timeout(Duration.ofMillis(100)).maxTimeout(Duration.ofHours(1));
+
+    assertThatThrownBy(
+            () -> closing(McpClient.connect(uri)).callTool("heldTask", Map.of(), options))
+        .hasMessageEndingWith("reported no progress for 100 ms");
   }
 
   @Test

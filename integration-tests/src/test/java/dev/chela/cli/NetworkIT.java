@@ -194,6 +194,16 @@ class NetworkIT {
     }
   }
 
+  @Test
+  void theManualsCurlCommandCallsATool() throws IOException {
+    String manual = Files.readString(Checkout.ROOT.resolve("docs/http.md"));
+    String command = manual.substring(manual.indexOf("curl http")).split("```", -1)[0];
+    try (Listening server = serve(CALCULATOR, "streamable-http")) {
+      String script = command.replace("http://127.0.0.1:8080/mcp", "--noproxy '*' " + server.url());
+      assertThat(command(folder, "sh", "-c", script).succeed()).contains("\"text\":\"5\"");
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({"streamable-http", "sse"})
   void aFileWithoutMainFinishesItsCallsAfterSigterm(String transport) throws Exception {

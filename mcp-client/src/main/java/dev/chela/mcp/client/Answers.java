@@ -149,7 +149,10 @@ final class Answers {
       return elicit(new Elicitation(params));
     }
     throw new RpcException(
-        RpcException.METHOD_NOT_FOUND, "The client has no handler for " + method);
+        RpcException.METHOD_NOT_FOUND,
+        "The client has no handler for "
+            + method
+            + "; its builder sets them, as with onElicitation");
   }
 
   private JsonObject elicit(Elicitation question) {

@@ -133,7 +133,13 @@ public final class McpClient implements AutoCloseable {
   /** Returns a task that the same caller started earlier, perhaps in another process. */
   public ToolTask task(String id) {
     return new ToolTask(
-        connector, options, JsonObject.of("resultType", "task", "taskId", requireNonNull(id)));
+        connector,
+        options,
+        JsonObject.of(
+            "resultType",
+            "task",
+            "taskId",
+            requireNonNull(id, "The id is null; a call that was answered at once has none")));
   }
 
   /** Calls a tool with options for this call alone. */

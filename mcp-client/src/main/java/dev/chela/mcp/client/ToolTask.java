@@ -90,9 +90,12 @@ public final class ToolTask {
   public ToolResult await() {
     long started = System.nanoTime();
     Object reported = null;
+    long heard = started;
     while (true) {
       JsonObject task = despiteOutage(this::refresh, started);
-      reported = report(task, reported);
+      Object progress = report(task, reported);
+      heard = progress.equals(reported) ? heard : System.nanoTime();
+      reported = progress;
       switch (statusOf(task)) {
         case COMPLETED -> {
           return new ToolResult(task.object("result"));
@@ -104,6 +107,13 @@ public final class ToolTask {
       long beforeAnswering = System.nanoTime();
       boolean answeredSome = answer(task.object("inputRequests"));
       started += System.nanoTime() - beforeAnswering;
+      heard = answeredSome ? System.nanoTime() : heard;
+      if (options.timeout != null
+          && options.maxTimeout != null
+          && System.nanoTime() - heard > Threads.nanos(options.timeout)) {
+        throw new McpTimeoutException(
+            "Task " + id + " reported no progress for " + Threads.describe(options.timeout));
+      }
       pause(
           answeredSome
               ? 0
@@ -117,6 +127,11 @@ public final class ToolTask {
     if (id != null) {
       connector.request("tasks/cancel", JsonObject.of("taskId", id), options.forRequestAboutTask());
     }
+  }
+
+  @Override
+  public String toString() {
+    return "Task " + requireNonNullElse(id, "with no id");
   }
 
   /**
@@ -206,7 +221,7 @@ public final class ToolTask {
     return answeredSome;
   }
 
-  private @Nullable Object report(JsonObject task, @Nullable Object before) {
+  private Object report(JsonObject task, @Nullable Object before) {
     JsonObject progress = task.object("_meta").object(Meta.TASK_PROGRESS);
     if (progress.isEmpty() && !isOver(task)) {
       progress = progress.withOptional("message", task.string("statusMessage"));

@@ -142,11 +142,12 @@ final class RunningTask implements Exchange {
               .with("error", failure.error())
               .with("statusMessage", failure.error().getMessage());
     }
-    try {
-      tasks.finished(id, outcome);
-    } finally {
+    if (reply == null) {
       held.close();
+    } else {
+      tasks.holdUntilFetched(id, held);
     }
+    tasks.finished(id, outcome);
   }
 
   @Override

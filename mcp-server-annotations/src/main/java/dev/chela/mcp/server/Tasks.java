@@ -3,6 +3,7 @@ package dev.chela.mcp.server;
 import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.Store;
@@ -23,12 +24,17 @@ final class Tasks {
 
   static final String FORMAT = "format";
 
+  private static final long MAX_POLL_MILLIS = 2000;
+
   final Engine engine;
   private final Store store;
   private final Map<String, RunningTask> running = new ConcurrentHashMap<>();
 
   /** Tasks that this process has started and whose records have not expired. */
   private final AtomicInteger kept = new AtomicInteger();
+
+  /** What keeps a graceful stop waiting until a finished task's client has had its result. */
+  private final Map<String, Registration> unfetched = new ConcurrentHashMap<>();
 
   private final Sweeper heartbeat;
 
@@ -56,7 +62,7 @@ final class Tasks {
               + Meta.TASKS
               + " extension, in protocol version "
               + Revision.V2026_07_28
-              + ".",
+              + ", over stdio or Streamable HTTP.",
           JsonObject.of(
               "requiredCapabilities",
               JsonObject.of("extensions", JsonObject.of(Meta.TASKS, JsonObject.EMPTY))));
@@ -105,6 +111,9 @@ final class Tasks {
       throw RpcException.invalidParams(
           "There is no task " + Json.describe(id) + "; it may have expired");
     } else if (call.method().equals("tasks/get")) {
+      if (task.containsKey("result") || task.containsKey("error")) {
+        release(id);
+      }
       return task;
     }
     // The process that runs the task may be another one.
@@ -125,6 +134,19 @@ final class Tasks {
   void changed(String id, JsonObject members) {
     store.update(key(id), members.with("lastUpdatedAt", Instant.now().toString()));
     engine.changes.taskChanged(id);
+  }
+
+  /** A client that is following the task comes within one poll; no other is waited for. */
+  void holdUntilFetched(String id, Registration held) {
+    unfetched.put(id, held);
+    Threads.schedule(Duration.ofMillis(MAX_POLL_MILLIS + 500), () -> release(id));
+  }
+
+  private void release(String id) {
+    Registration held = unfetched.remove(id);
+    if (held != null) {
+      held.close();
+    }
   }
 
   void finished(String id, JsonObject members) {
@@ -157,7 +179,7 @@ final class Tasks {
             (record.containsKey("result") || record.containsKey("error") ? lastChange : age)
                 + engine.settings.taskRetention.toMillis())
         // A short task is seen to end soon, and a long one is not pestered.
-        .with("pollIntervalMs", Math.max(20, Math.min(age / 10, 2000)));
+        .with("pollIntervalMs", Math.max(20, Math.min(age / 10, MAX_POLL_MILLIS)));
   }
 
   private void renew(String id) {

@@ -137,7 +137,14 @@ abstract class HttpCall {
 
   final void refuseMethod(String allowed) {
     setHeader("Allow", allowed);
-    refuse(405, method() + " is not served here; use " + allowed);
+    refuse(
+        405,
+        method()
+            + " is not served here; use "
+            + allowed
+            + (method().equals("OPTIONS")
+                ? ". For CORS, the server needs allowOrigin, or --allow-origin"
+                : ""));
   }
 
   final void refuseOversized(Limits limits) {

@@ -1,6 +1,7 @@
 package dev.chela.mcp.http;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.Message;
@@ -33,6 +34,7 @@ public final class McpEndpoint implements AutoCloseable {
   private final Lanes lanes = new Lanes();
   private final Pace admission = new Pace();
   private volatile boolean stopping;
+  private volatile boolean stopped;
 
   private McpEndpoint(Builder builder) {
     service = builder.service;
@@ -62,6 +64,7 @@ public final class McpEndpoint implements AutoCloseable {
   public void close() {
     stopping = true;
     openCalls.drain(service.shutdownGrace());
+    stopped = true;
     binding.close();
     lanes.close();
   }
@@ -71,7 +74,7 @@ public final class McpEndpoint implements AutoCloseable {
     openCalls.add(call);
     if (!origins.admit(call)) {
       return;
-    } else if (stopping) {
+    } else if (stopping && (stopped || !isAboutTask(call))) {
       refuseWhileStopping(call);
       return;
     }
@@ -92,6 +95,11 @@ public final class McpEndpoint implements AutoCloseable {
                   () ->
                       binding.post(call, Message.decode(body, 0, body.length, service.limits()))));
     }
+  }
+
+  /** Tasks are waited for when stopping, which is of no use unless they can be followed. */
+  private static boolean isAboutTask(HttpCall call) {
+    return requireNonNullElse(call.header("Mcp-Method"), "").startsWith("tasks/");
   }
 
   static void refuseWhileStopping(HttpCall call) {

@@ -14,6 +14,7 @@ import dev.chela.mcp.protocol.transport.Service;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
@@ -83,14 +84,12 @@ public final class McpHttpServer implements AutoCloseable {
     return URI.create(origin + path);
   }
 
-  /**
-   * Stops listening, closes every {@linkplain McpEndpoint#close endpoint} gracefully, and stops.
-   */
+  /** Closes every {@linkplain McpEndpoint#close endpoint} gracefully, and then stops listening. */
   @Override
   public synchronized void close() {
     if (!stopping) {
       stopping = true;
-      connector.close();
+
       Stream<CompletableFuture<Void>> closing =
           endpoints.values().stream()
               .map(endpoint -> CompletableFuture.runAsync(endpoint::close, Threads::execute));
@@ -162,7 +161,12 @@ public final class McpHttpServer implements AutoCloseable {
             JsonObject.of("status", stopping ? "stopping" : "ok").toString().getBytes(UTF_8);
         call.respond(stopping ? 503 : 200, HttpCall.JSON, status);
       } else {
-        call.refuse(404, "There is no MCP endpoint at " + Json.describe(call.path()));
+        // Any other path may have been chosen so as not to be guessed.
+        String hint =
+            endpoints.size() == 1 && Set.of("/mcp", "/sse").containsAll(endpoints.keySet())
+                ? "; use " + endpoints.keySet().iterator().next()
+                : "";
+        call.refuse(404, "There is no MCP endpoint at " + Json.describe(call.path()) + hint);
       }
       return true;
     }
