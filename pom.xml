@@ -23,6 +23,7 @@
     <module>mcp-transport-http</module>
     <module>mcp-server-annotations</module>
     <module>mcp-client</module>
+    <module>extensions/oauth</module>
     <module>openclaw-adapter</module>
     <module>examples</module>
     <module>benchmarks</module>

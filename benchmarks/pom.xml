@@ -25,6 +25,11 @@
       <artifactId>mcp-transport-http</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.chela</groupId>
+      <artifactId>mcp-oauth</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

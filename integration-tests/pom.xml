@@ -18,6 +18,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.chela</groupId>
+      <artifactId>mcp-oauth</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.chela</groupId>
       <artifactId>mcp-transport-http</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -1,6 +1,7 @@
 package dev.chela.conformance;
 
 import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.http.HttpTransport;
 import dev.chela.mcp.protocol.Elicitation;
 import dev.chela.mcp.protocol.ElicitationResult;
 import dev.chela.mcp.protocol.JsonObject;
@@ -24,7 +25,10 @@ public final class ConformanceClient {
     JsonObject context =
         JsonObject.parse(environment.getOrDefault("MCP_CONFORMANCE_CONTEXT", "{}"));
     try (McpClient client =
-        McpClient.builder(URI.create(args[0]))
+        McpClient.builder(
+                scenario.startsWith("auth/")
+                    ? SigningIn.to(URI.create(args[0]), scenario, context)
+                    : HttpTransport.to(URI.create(args[0])))
             .clientInfo("chela-conformance", "1.0")
             .onElicitation(ConformanceClient::sayYes)
             .onSampling(request -> SamplingResult.of("none", "Hello!"))

@@ -36,6 +36,8 @@ class LayersTest {
         .definedBy("dev.chela.mcp.server..")
         .layer("client")
         .definedBy("dev.chela.mcp.client..")
+        .layer("oauth")
+        .definedBy("dev.chela.mcp.oauth..")
         .optionalLayer("adapter")
         .definedBy("dev.chela.openclaw..")
         .layer("examples")
@@ -50,6 +52,8 @@ class LayersTest {
         .mayOnlyAccessLayers("protocol", "schema", "transports")
         .whereLayer("client")
         .mayOnlyAccessLayers("protocol", "schema", "transports")
+        .whereLayer("oauth")
+        .mayOnlyAccessLayers("protocol", "transports")
         .whereLayer("examples")
         .mayNotBeAccessedByAnyLayer()
         .check(ProductClasses.ALL);

@@ -17,6 +17,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The client scenarios of the official conformance suite: one at a time, since some are timed. */
 class ClientConformanceIT {
+  /** Extensions that Chela does not have. */
+  private static final String NOT_IMPLEMENTED = "auth/(dpop|wif-|enterprise-).*";
+
   /** The suite looks for these two messages in a revision that has no handshake. */
   private static final Map<String, String[]> SKIPPED =
       Map.of(
@@ -31,7 +34,7 @@ class ClientConformanceIT {
     // The suite gives the command to a shell unquoted, so its path must have no spaces.
     Files.createSymbolicLink(home.resolve("programs"), Suite.PROGRAMS);
     return suite.scenarios("client").stream()
-        .filter(scenario -> !scenario.name().startsWith("auth/"))
+        .filter(scenario -> !scenario.name().matches(NOT_IMPLEMENTED))
         .map(scenario -> dynamicTest(scenario.toString(), () -> play(suite, scenario)));
   }
 

@@ -20,7 +20,7 @@ public final class Listening implements AutoCloseable {
   private final List<String> read = new ArrayList<>();
   private final URI url;
 
-  private Listening(Process process) {
+  private Listening(Process process, String urlPattern) {
     this.process = process;
     new Thread(
             () -> {
@@ -31,13 +31,18 @@ public final class Listening implements AutoCloseable {
               }
             })
         .start();
-    url = URI.create(await(" at (http://\\S+)").group(1));
+    url = URI.create(await(urlPattern).group(1));
   }
 
   /** Starts a program, and waits until it listens. */
   public static Listening start(Program program) {
+    return start(program, " at (http://\\S+)");
+  }
+
+  /** Starts a program, and waits for the URL that the pattern's group matches. */
+  public static Listening start(Program program, String urlPattern) {
     try {
-      return new Listening(program.builder().redirectErrorStream(true).start());
+      return new Listening(program.builder().redirectErrorStream(true).start(), urlPattern);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -3,6 +3,7 @@ package dev.chela.testing;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import java.util.ArrayList;
@@ -47,6 +48,11 @@ public final class SpecCheckedTransport implements ClientTransport {
               @Override
               public void failed(Object requestId, McpException cause) {
                 receiver.failed(requestId, cause);
+              }
+
+              @Override
+              public Registration pauseTimeouts() {
+                return receiver.pauseTimeouts();
               }
 
               @Override

@@ -119,7 +119,9 @@ final class Handshake {
 
   /** Some older servers exit on any request that comes before {@code initialize}. */
   private ServerDescription restart(TransportException cause) {
-    if (link.isAlive() || cause instanceof HttpStatusException) {
+    if (cause.getCause() instanceof McpException explained) {
+      throw explained;
+    } else if (link.isAlive() || cause instanceof HttpStatusException) {
       throw cause;
     }
     Link dead = link;
@@ -213,7 +215,7 @@ final class Handshake {
   }
 
   private Duration timeLeft() {
-    return settings.connectTimeout.minusNanos(System.nanoTime() - start);
+    return settings.connectTimeout.minusNanos(link.nanos() - start);
   }
 
   private McpException noCommonRevision(List<String> offered) {

@@ -238,7 +238,8 @@ final class Link implements ClientTransport.Receiver {
 
   private @Nullable Message answer(Message.Request request, Cancellation withdrawn) {
     Revision revision = server == null ? Revision.V2025_11_25 : server.revision();
-    try (Registration ignored = request.method().equals("ping") ? null : pending.pauseTimeouts()) {
+    try (Registration ignored =
+        request.method().equals("ping") ? null : pending.pauseThoseInFlight()) {
       return answers.reply(request, revision, withdrawn);
     }
   }
@@ -256,6 +257,16 @@ final class Link implements ClientTransport.Receiver {
   @Override
   public void failed(Object requestId, McpException cause) {
     pending.fail(requestId, cause);
+  }
+
+  @Override
+  public Registration pauseTimeouts() {
+    return pending.clock.pause();
+  }
+
+  /** Returns the time by which timeouts run. */
+  long nanos() {
+    return pending.clock.nanos();
   }
 
   @Override

@@ -29,6 +29,7 @@ final class BoundMethod implements Handler {
   final Signature signature;
   private final Object target;
   private final Method method;
+  private final List<String> scopes;
   private final Class<?>[] parameterTypes;
   private final boolean[] supplied;
   private final @Nullable Interview interview;
@@ -36,7 +37,8 @@ final class BoundMethod implements Handler {
   private final boolean asksInline;
   private final Map<String, Method> completers = new HashMap<>();
 
-  BoundMethod(Object target, Method method, Settings settings) {
+  BoundMethod(Object target, Method method, String[] scopes, Settings settings) {
+    this.scopes = List.of(scopes);
     this.target = target;
     this.method = method;
     AnnotatedMethods.open(method, target.getClass());
@@ -161,6 +163,11 @@ final class BoundMethod implements Handler {
       }
     }
     return values;
+  }
+
+  @Override
+  public List<String> scopes() {
+    return scopes;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.chela.mcp.server;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.chela.mcp.protocol.AccessException;
 import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Cancellation;
 import dev.chela.mcp.protocol.Interceptor;
@@ -81,6 +82,12 @@ final class Call implements Pace.Paced {
       // An interceptor may want to log the refusal, or to answer the request itself.
       route = Route.refusing(refusal);
     }
+    // The older SSE transport can give a 403 only now. A filter has to be asked first, though.
+    if (route instanceof Entry entry
+        && engine.settings.filter == null
+        && !exchange.caller().hasScopes(entry.scopes)) {
+      throw AccessException.insufficientScope(entry.scopes);
+    }
   }
 
   @Override
@@ -143,10 +150,11 @@ final class Call implements Pace.Paced {
   private Object start() {
     Object value;
     try {
-      if (route instanceof Entry entry && !engine.offerings.shows(entry, this)) {
-        throw engine.offerings.unknownTarget(this);
-      } else if (route instanceof Entry && params.containsKey("requestState")) {
-        rounds();
+      if (route instanceof Entry entry) {
+        engine.offerings.requireAccess(entry, this);
+        if (params.containsKey("requestState")) {
+          rounds();
+        }
       }
       value = route.start(this);
     } catch (Exception | Error e) {

@@ -3,11 +3,14 @@ package dev.chela.mcp.server;
 import static java.util.Objects.requireNonNull;
 
 import dev.chela.mcp.protocol.Definition;
+import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.PromptDefinition;
 import dev.chela.mcp.protocol.ResourceDefinition;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolDefinition;
+import dev.chela.mcp.schema.DeclarationException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Something that a server lists and runs. */
@@ -19,6 +22,7 @@ abstract class Entry extends Route {
   final Definition definition;
 
   final Handler handler;
+  final List<String> scopes;
 
   /** Its place in the list. Cursors name a place, so that paging survives changes. */
   long position;
@@ -27,6 +31,14 @@ abstract class Entry extends Route {
     this.key = key;
     this.definition = definition;
     this.handler = requireNonNull(handler);
+    scopes = List.copyOf(handler.scopes());
+    for (String scope : scopes) {
+      if (!scope.matches("[!#-\\[\\]-~]+")) {
+        throw new DeclarationException(
+            Json.describe(scope)
+                + " is not a scope. Give each one by itself, as in {\"read\", \"write\"}.");
+      }
+    }
   }
 
   static Entry of(Definition definition, Handler handler, Settings settings) {

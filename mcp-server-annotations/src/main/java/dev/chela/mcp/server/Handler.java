@@ -4,6 +4,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.RpcException;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,37 @@ public interface Handler {
    * @throws Exception for any other failure, which is logged; the caller learns only its type
    */
   @Nullable Object call(JsonObject arguments, RequestContext context) throws Exception;
+
+  /** Returns the OAuth scopes that a caller needs, all of them. See {@link Tool#scopes}. */
+  default List<String> scopes() {
+    return List.of();
+  }
+
+  /**
+   * Returns a handler that, like {@link Tool#scopes}, is only for callers with all these scopes.
+   */
+  static Handler requiring(List<String> scopes, Handler handler) {
+    List<String> all =
+        Stream.concat(handler.scopes().stream(), scopes.stream()).distinct().toList();
+    return new Handler() {
+      @Override
+      public @Nullable Object call(JsonObject arguments, RequestContext context) throws Exception {
+        return handler.call(arguments, context);
+      }
+
+      @Override
+      public List<String> scopes() {
+        return all;
+      }
+
+      @Override
+      public List<String> complete(
+          String argument, String typed, JsonObject others, RequestContext context)
+          throws Exception {
+        return handler.complete(argument, typed, others, context);
+      }
+    };
+  }
 
   /**
    * Suggests values for an argument of a prompt or a variable of a template, best first.

@@ -19,7 +19,9 @@ import java.util.concurrent.CountDownLatch;
 /** Runs a server as a program: reads the command line, serves, and exits. */
 final class Launch {
   private static final String USAGE =
-      "Usage: [--transport stdio|streamable-http|sse] [--host ADDRESS] [--port N] [--allow-host NAME]... [--allow-origin ORIGIN]...";
+      "Usage: [--transport stdio|streamable-http|sse] [--host ADDRESS] [--port N] [--allow-host NAME]... [--allow-origin ORIGIN]... [--allow-unauthenticated]";
+
+  private static final String UNAUTHENTICATED = "--allow-unauthenticated";
 
   private Launch() {}
 
@@ -53,6 +55,10 @@ final class Launch {
     Map<String, List<String>> options = new HashMap<>();
     String transport = "stdio";
     for (int i = 0; i < args.length; i++) {
+      if (args[i].equals(UNAUTHENTICATED)) {
+        options.put(UNAUTHENTICATED, List.of());
+        continue;
+      }
       String[] sides = args[i].split("=", 2);
       if (!known.contains(sides[0])) {
         throw new IllegalArgumentException(

@@ -2,6 +2,7 @@ package dev.chela.mcp.server;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.chela.mcp.protocol.Authenticator;
 import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Definition;
 import dev.chela.mcp.protocol.Implementation;
@@ -25,6 +26,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An MCP server. It speaks every revision at once, to any number of clients, and is safe for any
@@ -147,6 +149,11 @@ public final class McpServer implements Service {
   @Override
   public Store store() {
     return engine.settings.store;
+  }
+
+  @Override
+  public @Nullable Authenticator authenticator() {
+    return engine.settings.authenticator;
   }
 
   @Override
@@ -326,6 +333,14 @@ public final class McpServer implements Service {
     /** Sets how long running calls get to finish when serving ends; the default is 30 seconds. */
     public Builder shutdownGrace(Duration grace) {
       settings.shutdownGrace = Threads.requirePositive("shutdownGrace", grace);
+      return this;
+    }
+
+    /**
+     * Admits over HTTP only callers that this establishes, such as OAuth's {@code ResourceServer}.
+     */
+    public Builder authenticate(Authenticator authenticator) {
+      settings.authenticator = requireNonNull(authenticator);
       return this;
     }
 

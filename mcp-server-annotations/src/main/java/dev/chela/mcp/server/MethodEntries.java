@@ -23,24 +23,25 @@ final class MethodEntries {
   private final Settings settings;
   private final BoundMethod bound;
 
-  private MethodEntries(Object target, Method method, Settings settings) {
+  private MethodEntries(Object target, Method method, String[] scopes, Settings settings) {
     this.target = target;
     this.method = method;
     this.settings = settings;
-    bound = new BoundMethod(target, method, settings);
+    bound = new BoundMethod(target, method, scopes, settings);
   }
 
   static List<Entry> of(Object target, Method method, Settings settings) {
-    MethodEntries maker = new MethodEntries(target, method, settings);
+
     List<Entry> entries = new ArrayList<>();
     try {
       for (Annotation annotation : method.getDeclaredAnnotations()) {
         if (annotation instanceof Tool tool) {
-          entries.add(maker.tool(tool));
+          entries.add(new MethodEntries(target, method, tool.scopes(), settings).tool(tool));
         } else if (annotation instanceof Prompt prompt) {
-          entries.add(maker.prompt(prompt));
+          entries.add(new MethodEntries(target, method, prompt.scopes(), settings).prompt(prompt));
         } else if (annotation instanceof Resource resource) {
-          entries.add(maker.resource(resource));
+          entries.add(
+              new MethodEntries(target, method, resource.scopes(), settings).resource(resource));
         }
       }
     } catch (DeclarationException e) {

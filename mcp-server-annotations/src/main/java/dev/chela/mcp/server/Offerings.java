@@ -2,6 +2,7 @@ package dev.chela.mcp.server;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.chela.mcp.protocol.AccessException;
 import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Completion;
 import dev.chela.mcp.protocol.JsonObject;
@@ -32,6 +33,9 @@ final class Offerings {
 
   void addAll(List<Entry> entries) {
     for (Entry entry : entries) {
+      if (!entry.scopes.isEmpty()) {
+        settings.hasScopes = true;
+      }
       if (entry instanceof ToolEntry tool) {
         tools.put(tool);
       } else if (entry instanceof ResourceEntry resource) {
@@ -93,11 +97,23 @@ final class Offerings {
             .noneMatch(fixed -> !settings.shows(caller, fixed) && plain(fixed.key).equals(plain));
   }
 
-  /** Returns whether a request's target exists for its caller. */
-  boolean shows(Entry entry, Call call) {
-    return (entry instanceof ResourceEntry && settings.hidesAnything())
-        ? canRead(Params.string(call.params(), "uri"), call.caller())
-        : settings.shows(call.caller(), entry);
+  /**
+   * Checks that a request's target is its caller's to use.
+   *
+   * @throws RpcException as if there were no such target, if a filter hides it
+   * @throws AccessException if all that the caller lacks is a scope, which it can then ask for
+   */
+  void requireAccess(Entry entry, Call call) {
+    Caller caller = call.caller();
+    if (!settings.passesFilter(caller, entry)) {
+      throw unknownTarget(call);
+    } else if (!caller.hasScopes(entry.scopes)) {
+      throw AccessException.insufficientScope(entry.scopes);
+    } else if (entry instanceof ResourceEntry
+        && settings.hidesAnything()
+        && !canRead(Params.string(call.params(), "uri"), caller)) {
+      throw unknownTarget(call);
+    }
   }
 
   /** Returns a URI decoded, and without its query, fragment, and empty or "." segments. */

@@ -28,4 +28,7 @@ public @interface Prompt {
 
   /** What the prompt is for; the default is the method's Javadoc. */
   String description() default "";
+
+  /** The OAuth scopes that a caller needs; see {@link Tool#scopes}. */
+  String[] scopes() default {};
 }

@@ -34,4 +34,7 @@ public @interface Resource {
 
   /** The media type; by default plain text, an octet stream or JSON, by what is returned. */
   String mimeType() default "";
+
+  /** The OAuth scopes that a caller needs; see {@link Tool#scopes}. */
+  String[] scopes() default {};
 }

@@ -1,5 +1,6 @@
 package dev.chela.mcp.server;
 
+import dev.chela.mcp.protocol.Authenticator;
 import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Definition;
 import dev.chela.mcp.protocol.Implementation;
@@ -34,6 +35,7 @@ final class Settings implements Cloneable {
   Duration answerTimeout = Duration.ofMinutes(10);
   List<byte[]> stateKeys = List.of();
   Store store = Store.inMemory();
+  @Nullable Authenticator authenticator;
   Duration taskRetention = Duration.ofHours(1);
   int maxTasks = 100_000;
   Duration listTtl = Duration.ZERO;
@@ -47,11 +49,18 @@ final class Settings implements Cloneable {
     name = info.name();
   }
 
+  /** Set once any entry needs a scope. */
+  volatile boolean hasScopes;
+
   boolean hidesAnything() {
-    return filter != null;
+    return filter != null || hasScopes;
   }
 
   boolean shows(Caller caller, Entry entry) {
+    return caller.hasScopes(entry.scopes) && passesFilter(caller, entry);
+  }
+
+  boolean passesFilter(Caller caller, Entry entry) {
     return filter == null || filter.test(caller, entry.definition);
   }
 

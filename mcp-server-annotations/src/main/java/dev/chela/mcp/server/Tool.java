@@ -44,6 +44,12 @@ public @interface Tool {
    */
   TaskSupport task() default TaskSupport.NONE;
 
+  /**
+   * The OAuth scopes that a caller needs, all of them. To others the tool is not listed, and a call
+   * gets 403 with the scopes to ask for. They do not apply on stdio.
+   */
+  String[] scopes() default {};
+
   /** Whether the tool changes nothing. Hosts assume false. */
   boolean[] readOnly() default {};
 

@@ -14,6 +14,8 @@ class Delivery extends Fetch {
   /** Completes, never exceptionally, when there is a response or there will be none. */
   final CompletableFuture<Void> done = new CompletableFuture<>();
 
+  private final boolean isRequest;
+
   Delivery(
       Fetcher fetcher,
       String method,
@@ -21,6 +23,12 @@ class Delivery extends Fetch {
       Map<String, String> headers,
       @Nullable Message message) {
     super(fetcher, method, uri, headers, message == null ? null : message.encode());
+    isRequest = message instanceof Message.Request;
+  }
+
+  @Override
+  boolean isAwaited() {
+    return isRequest;
   }
 
   /** Learns that the server did not take it. */

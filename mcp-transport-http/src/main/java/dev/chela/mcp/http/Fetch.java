@@ -2,12 +2,15 @@ package dev.chela.mcp.http;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.chela.mcp.protocol.Credentials;
 import dev.chela.mcp.protocol.HttpStatusException;
 import dev.chela.mcp.protocol.JsonException;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Secrets;
+import dev.chela.mcp.protocol.internal.Threads;
 import java.io.EOFException;
 import java.net.URI;
 import java.net.UnknownHostException;
@@ -17,6 +20,7 @@ import java.security.cert.CertificateException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLException;
@@ -35,12 +39,14 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class Fetch {
   private static final int MAX_REDIRECTS = 5;
+  private static final int MAX_AUTHORIZATIONS = 3;
   private static final int MAX_QUOTED = 300;
 
   final Fetcher fetcher;
   private final String method;
   private final Map<String, String> headers;
   private final byte @Nullable [] body;
+  private final List<String> tried = new ArrayList<>(0);
   private URI uri;
   private int redirects;
   private volatile @Nullable Request inFlight;
@@ -62,7 +68,8 @@ abstract class Fetch {
     this.fetcher = fetcher;
     this.method = method;
     this.uri = uri;
-    this.headers = headers;
+    this.headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    this.headers.putAll(headers);
     this.body = body;
   }
 
@@ -76,14 +83,67 @@ abstract class Fetch {
   /** Learns that there was no response, or that it broke off or was unusable. */
   abstract void failed(McpException cause);
 
+  /** Returns whether someone waits for this request, and so may be asked to sign in for it. */
+  abstract boolean isAwaited();
+
   final void start() {
+    Credentials credentials = fetcher.transport.credentials;
+    if (credentials == null) {
+      send();
+    } else {
+      offThread(() -> authorize(credentials));
+    }
+  }
+
+  private void authorize(Credentials credentials) {
+    String authorization = requireNonNullElse(credentials.authorization(), "");
+    tried.add(authorization);
+    fetcher.lastAuthorization = authorization;
+    headers.compute(
+        "Authorization",
+        (name, old) ->
+            authorization.isEmpty() ? null : HttpTransport.checkedHeader(name, authorization));
+    send();
+  }
+
+  private void recover(Credentials credentials, Reply reply) {
+    String challenge = String.join(", ", reply.headers.getValuesList(HttpHeader.WWW_AUTHENTICATE));
+    boolean again;
+    try (Registration ignored = fetcher.pauseTimeouts.get()) {
+      again =
+          credentials.refused(
+              new Credentials.Refusal(reply.status, challenge, List.copyOf(tried), isAwaited()));
+    }
+    if (again) {
+      authorize(credentials);
+    } else {
+      completed(reply);
+    }
+  }
+
+  /** Credentials may have to ask a server, or the user. */
+  private void offThread(Runnable step) {
+    Threads.execute(
+        () -> {
+          try {
+            step.run();
+          } catch (RuntimeException e) {
+            failed(
+                e instanceof McpException known
+                    ? known
+                    : new McpException("The credentials failed with " + e.getClass().getName(), e));
+          }
+        });
+  }
+
+  private void send() {
     Request request = fetcher.newRequest(uri).method(method).idleTimeout(0, TimeUnit.SECONDS);
     request.headers(fields -> headers.forEach(fields::put));
     if (body != null) {
       request.body(new BytesRequestContent(HttpCall.JSON, body));
     }
     inFlight = request;
-    if (!aborted) {
+    if (!aborted && !fetcher.closed) {
       request.send(new Reader());
     }
   }
@@ -146,6 +206,13 @@ abstract class Fetch {
   }
 
   private void finish(Reply reply) {
+    Credentials credentials = fetcher.transport.credentials;
+    if (credentials != null
+        && (reply.status == 401 || reply.status == 403)
+        && tried.size() <= MAX_AUTHORIZATIONS) {
+      offThread(() -> recover(credentials, reply));
+      return;
+    }
     String location = reply.headers.get(HttpHeader.LOCATION);
     // The other redirects turn a POST into a GET, so they are followed for neither.
     boolean keepsMethod =
@@ -171,7 +238,7 @@ abstract class Fetch {
       failed(new HttpStatusException(reply.status, String.valueOf(e.getMessage())));
       return;
     }
-    start();
+    send();
   }
 
   private McpException explain(Throwable failure, boolean responded) {
@@ -194,7 +261,7 @@ abstract class Fetch {
   }
 
   /** Jetty's own messages describe its connection objects, and the JDK's its classes. */
-  private static String describe(Throwable failure) {
+  static String describe(Throwable failure) {
     String message =
         requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName())
             .replaceAll(" on \\w+@.*", "");

@@ -2,6 +2,7 @@ package dev.chela.mcp.http;
 
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.Limits;
+import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Threads;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.WeakHashMap;
+import java.util.function.Supplier;
 import org.eclipse.jetty.client.HttpClient;
 import org.eclipse.jetty.client.HttpProxy;
 import org.eclipse.jetty.client.Origin;
@@ -39,12 +41,18 @@ final class Fetcher implements AutoCloseable {
 
   final HttpTransport transport;
   final Limits limits;
+  final Supplier<Registration> pauseTimeouts;
+
+  /** What the credentials last gave, so that a list which was cached for others is not used. */
+  volatile String lastAuthorization = "";
+
   final HttpClient client;
   final @Nullable Address proxy;
   private final Address server;
   volatile boolean closed;
 
-  Fetcher(HttpTransport transport, Limits limits) {
+  Fetcher(HttpTransport transport, Limits limits, Supplier<Registration> pauseTimeouts) {
+    this.pauseTimeouts = pauseTimeouts;
     this.transport = transport;
     this.limits = limits;
     server = Address.of(transport.uri);
@@ -85,6 +93,9 @@ final class Fetcher implements AutoCloseable {
   Map<String, String> headers(Map<String, String> ofThisCall) {
     Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     headers.putAll(transport.headers);
+    if (!lastAuthorization.isEmpty()) {
+      headers.put("Authorization", lastAuthorization);
+    }
     for (Map<String, String> more : List.of(transport.changingHeaders.get(), ofThisCall)) {
       more.forEach((name, value) -> headers.put(name, HttpTransport.checkedHeader(name, value)));
     }

@@ -4,6 +4,7 @@ import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Threads;
 import java.io.InputStream;
 import java.security.Principal;
@@ -32,6 +33,9 @@ abstract class HttpCall {
     void stopping();
   }
 
+  /** The container's user, until an authenticator has found a better answer. */
+  Caller caller = Caller.ANONYMOUS;
+
   @Nullable Executor threadContext;
   volatile @Nullable Watcher watcher;
   @Nullable OpenCalls owner;
@@ -59,7 +63,9 @@ abstract class HttpCall {
   /** Returns all headers, by a name in any case. It works even after the call has ended. */
   abstract Map<String, String> headers();
 
-  abstract Caller caller();
+  final Caller caller() {
+    return caller;
+  }
 
   /** Reads the body, or answers by {@link #refuseOversized}. */
   abstract void readBody(Limits limits, Consumer<byte[]> next);
@@ -133,6 +139,14 @@ abstract class HttpCall {
 
   final void refuse(int status, RpcException error) {
     respond(status, new Message.Failure(null, error));
+  }
+
+  final void refuseAfter(Throwable failure) {
+    Log.error("An HTTP request failed", failure);
+    refuse(
+        500,
+        new RpcException(
+            RpcException.INTERNAL_ERROR, "The server failed with " + failure.getClass().getName()));
   }
 
   final void refuseMethod(String allowed) {
@@ -217,6 +231,12 @@ abstract class HttpCall {
         // The watcher cancels handlers, which runs the user's code.
         Threads.execute(told::disconnected);
       }
+    }
+  }
+
+  final boolean isCommitted() {
+    synchronized (lock) {
+      return committed;
     }
   }
 

@@ -3,6 +3,7 @@ package dev.chela.mcp.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.chela.mcp.protocol.Credentials;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.internal.MirroredHeaders;
@@ -35,6 +36,7 @@ public final class HttpTransport implements ClientTransport, Cloneable {
   Supplier<Map<String, String>> changingHeaders = Map::of;
   @Nullable URI proxy;
   @Nullable SSLContext tls;
+  @Nullable Credentials credentials;
 
   private HttpTransport(URI uri) {
     this.uri = uri;
@@ -84,6 +86,19 @@ public final class HttpTransport implements ClientTransport, Cloneable {
     return with(copy -> copy.tls = requireNonNull(context));
   }
 
+  /**
+   * Returns a copy that takes its {@code Authorization} header from credentials that can be
+   * renewed.
+   */
+  public HttpTransport credentials(Credentials credentials) {
+    return with(copy -> copy.credentials = requireNonNull(credentials));
+  }
+
+  /** Returns the URL. */
+  public URI uri() {
+    return uri;
+  }
+
   /** Returns a copy that uses Streamable HTTP, with no fallback. */
   public HttpTransport streamableHttp() {
     return with(copy -> copy.kind = Kind.STREAMABLE);
@@ -96,7 +111,7 @@ public final class HttpTransport implements ClientTransport, Cloneable {
 
   @Override
   public Channel open(Receiver receiver, Limits limits) {
-    Fetcher fetcher = new Fetcher(this, limits);
+    Fetcher fetcher = new Fetcher(this, limits, receiver::pauseTimeouts);
     return kind == Kind.OLDER_SSE
         ? new OlderSseChannel(fetcher, receiver, null)
         : new StreamableChannel(fetcher, receiver);
@@ -133,6 +148,14 @@ public final class HttpTransport implements ClientTransport, Cloneable {
   private static URI checked(URI uri) {
     var unused = Address.of(uri);
     return uri;
+  }
+
+  /** Returns a transport to another URL that shares only the proxy and the trust. */
+  HttpTransport elsewhere(URI other) {
+    HttpTransport transport = new HttpTransport(checked(other));
+    transport.proxy = proxy;
+    transport.tls = tls;
+    return transport;
   }
 
   private HttpTransport with(Consumer<HttpTransport> change) {

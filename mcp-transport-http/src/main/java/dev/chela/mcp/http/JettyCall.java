@@ -2,7 +2,6 @@ package dev.chela.mcp.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Limits;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -34,7 +33,7 @@ final class JettyCall extends HttpCall {
   private final HttpFields fields;
   private final HttpURI uri;
   private final String method;
-  private final Caller caller;
+
   private byte[] body = NOTHING;
   private int bodyLength;
   private boolean tookPipelinedByte;
@@ -101,11 +100,6 @@ final class JettyCall extends HttpCall {
             headers.merge(
                 field.getName(), field.getValue(), (first, second) -> first + ", " + second));
     return Collections.unmodifiableMap(headers);
-  }
-
-  @Override
-  Caller caller() {
-    return caller;
   }
 
   @Override

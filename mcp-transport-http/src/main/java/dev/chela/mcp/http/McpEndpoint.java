@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.RpcException;
-import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Pace;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.transport.Service;
@@ -24,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class McpEndpoint implements AutoCloseable {
   final Service service;
   final Origins origins;
+  final Gate gate;
   final Duration sessionTimeout;
   final Duration keepAlive;
   final int maxSessions;
@@ -39,6 +39,7 @@ public final class McpEndpoint implements AutoCloseable {
   private McpEndpoint(Builder builder) {
     service = builder.service;
     origins = new Origins(builder.hosts, builder.origins);
+    gate = new Gate(service.authenticator());
     sessionTimeout = builder.sessionTimeout;
     keepAlive = builder.keepAlive;
     maxSessions = builder.maxSessions;
@@ -79,6 +80,10 @@ public final class McpEndpoint implements AutoCloseable {
       return;
     }
     call.threadContext = threadContext == null ? null : threadContext.get();
+    gate.pass(call, () -> serve(call));
+  }
+
+  private void serve(HttpCall call) {
     if (!call.method().equals("POST")) {
       admit(call, () -> binding.bodiless(call));
     } else if (!call.hasJsonBody()) {
@@ -132,12 +137,7 @@ public final class McpEndpoint implements AutoCloseable {
             try {
               work.run();
             } catch (RuntimeException | Error e) {
-              Log.error("An HTTP request failed", e);
-              call.refuse(
-                  500,
-                  new RpcException(
-                      RpcException.INTERNAL_ERROR,
-                      "The server failed with " + e.getClass().getName()));
+              call.refuseAfter(e);
             }
           }
         });

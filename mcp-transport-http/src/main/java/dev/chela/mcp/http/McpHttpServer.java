@@ -11,7 +11,9 @@ import dev.chela.mcp.protocol.internal.Dispatcher;
 import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.transport.Service;
+import java.net.InetAddress;
 import java.net.URI;
+import java.net.UnknownHostException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -153,7 +155,8 @@ public final class McpHttpServer implements AutoCloseable {
     public boolean handle(Request request, Response response, Callback callback) {
       HttpCall call = new JettyCall(request, response, callback);
       String path = withoutLastSlash(call.path());
-      McpEndpoint endpoint = endpoints.get(path);
+      McpEndpoint endpoint =
+          path.startsWith(Gate.METADATA_PATH) ? describedAt(path) : endpoints.get(path);
       if (endpoint != null) {
         endpoint.handle(call);
       } else if (path.equals(HEALTH)) {
@@ -172,6 +175,12 @@ public final class McpHttpServer implements AutoCloseable {
     }
   }
 
+  /** A proxy may have changed the path, and some clients look only at the root. */
+  private @Nullable McpEndpoint describedAt(String metadataPath) {
+    McpEndpoint named = endpoints.get(metadataPath.substring(Gate.METADATA_PATH.length()));
+    return named != null || endpoints.size() > 1 ? named : endpoints.values().iterator().next();
+  }
+
   private static String withoutLastSlash(String path) {
     return path.endsWith("/") ? path.substring(0, path.length() - 1) : path;
   }
@@ -183,6 +192,7 @@ public final class McpHttpServer implements AutoCloseable {
     private int port;
     private @Nullable SSLContext tls;
     private boolean clientCertificates;
+    private boolean unauthenticated;
 
     private Builder() {}
 
@@ -216,6 +226,15 @@ public final class McpHttpServer implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Lets a server with no authentication listen beyond loopback, as behind a gateway that has
+     * some.
+     */
+    public Builder allowUnauthenticated() {
+      unauthenticated = true;
+      return this;
+    }
+
     /** Serves a server at a path, with the default settings. */
     public Builder serve(String path, Service server) {
       return serve(path, McpEndpoint.of(server));
@@ -235,6 +254,8 @@ public final class McpHttpServer implements AutoCloseable {
     /**
      * Starts listening. The server's threads keep the JVM alive until it is closed.
      *
+     * @throws IllegalStateException if the address is beyond loopback and an endpoint is
+     *     unprotected
      * @throws TransportException if the address cannot be listened on
      */
     public McpHttpServer start() {
@@ -244,7 +265,25 @@ public final class McpHttpServer implements AutoCloseable {
                 ? "Nothing is served; call serve() first"
                 : "Client certificates need tls()");
       }
+      if (!unauthenticated
+          && !clientCertificates
+          && endpoints.values().stream().anyMatch(endpoint -> endpoint.gate.isOpen())
+          && !isLoopback()) {
+        throw new IllegalStateException(
+            "Anyone who can reach "
+                + host
+                + " could call this server. Protect it with authenticate(), or say that this is meant with allowUnauthenticated() or --allow-unauthenticated");
+      }
       return new McpHttpServer(this);
+    }
+
+    private boolean isLoopback() {
+      try {
+        return !host.isEmpty()
+            && Stream.of(InetAddress.getAllByName(host)).allMatch(InetAddress::isLoopbackAddress);
+      } catch (UnknownHostException e) {
+        throw new TransportException("Cannot listen on " + host + ": the host name is unknown", e);
+      }
     }
   }
 }

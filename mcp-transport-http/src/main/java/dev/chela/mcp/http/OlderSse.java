@@ -3,6 +3,7 @@ package dev.chela.mcp.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.chela.mcp.protocol.AccessException;
 import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.transport.DuplexSession;
@@ -97,7 +98,9 @@ final class OlderSse implements Binding {
         return;
       }
       Runnable work = connection.accept(message, exchange(post));
-      post.respond(202);
+      if (!post.isCommitted()) {
+        post.respond(202);
+      }
       endpoint.dispatch(work);
     }
 
@@ -110,7 +113,13 @@ final class OlderSse implements Binding {
 
         @Override
         public void finish(@Nullable Message reply) {
-          Client.this.finish(reply);
+          if (reply instanceof Message.Failure failure
+              && failure.error() instanceof AccessException refusal
+              && !post.isCommitted()) {
+            post.respond(endpoint.gate.challenge(post, refusal), reply);
+          } else {
+            Client.this.finish(reply);
+          }
         }
       };
     }

@@ -97,6 +97,11 @@ final class OlderSseChannel implements ClientTransport.Channel {
     }
 
     @Override
+    boolean isAwaited() {
+      return true;
+    }
+
+    @Override
     EventReader opened(HttpFields responseHeaders) {
       return new EventReader(
           fetcher.limits,
@@ -132,7 +137,7 @@ final class OlderSseChannel implements ClientTransport.Channel {
       receiver.closed(
           cause instanceof TransportException known
               ? known
-              : new TransportException(String.valueOf(cause.getMessage())));
+              : new TransportException(String.valueOf(cause.getMessage()), cause));
     }
   }
 }

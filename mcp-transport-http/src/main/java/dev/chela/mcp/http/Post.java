@@ -1,5 +1,6 @@
 package dev.chela.mcp.http;
 
+import dev.chela.mcp.protocol.AccessException;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.internal.Threads;
@@ -61,7 +62,13 @@ abstract class Post extends HttpExchange implements HttpCall.Watcher {
 
   @Override
   public synchronized void finish(@Nullable Message reply) {
-    int status = reply instanceof Message.Failure failure ? status(failure.error()) : 200;
+    int status = 200;
+    if (reply instanceof Message.Failure failure) {
+      status =
+          failure.error() instanceof AccessException refusal
+              ? endpoint.gate.challenge(call, refusal)
+              : status(failure.error());
+    }
     boolean asEvent = reply != null && status == 200 && !call.accepts(HttpCall.JSON);
     if (streaming || (asEvent && startStream())) {
       stream(reply, true);

@@ -136,6 +136,11 @@ final class ReplyStream {
     }
 
     @Override
+    boolean isAwaited() {
+      return request != null;
+    }
+
+    @Override
     EventReader opened(HttpFields responseHeaders) {
       if (request != null && request.method().equals("initialize") && isPost) {
         channel.sessionId = responseHeaders.get(StreamableHttp.SESSION);

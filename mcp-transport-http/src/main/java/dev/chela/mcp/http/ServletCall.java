@@ -1,6 +1,5 @@
 package dev.chela.mcp.http;
 
-import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.internal.Threads;
 import jakarta.servlet.AsyncContext;
@@ -37,7 +36,6 @@ final class ServletCall extends HttpCall implements AsyncListener {
   private final String path;
   private final @Nullable String query;
   private final String host;
-  private final Caller caller;
 
   /** Held while writing, so that the response is not completed, and reused, under a writer. */
   private final Object output = new Object();
@@ -138,11 +136,6 @@ final class ServletCall extends HttpCall implements AsyncListener {
   @Override
   Map<String, String> headers() {
     return Collections.unmodifiableMap(headers);
-  }
-
-  @Override
-  Caller caller() {
-    return caller;
   }
 
   @Override

@@ -67,6 +67,11 @@ final class RunCommand implements Callable<Integer> {
       description = "Let this origin's web pages use the server. Repeat it for more.")
   private List<String> allowedOrigins = new ArrayList<>();
 
+  @Option(
+      names = "--allow-unauthenticated",
+      description = "Listen beyond loopback although the server checks nobody.")
+  private boolean allowUnauthenticated;
+
   /** Taken only to be refused with a reason. */
   @Option(
       names = {"-H", "--header"},
@@ -95,6 +100,9 @@ final class RunCommand implements Callable<Integer> {
     allowedOrigins.forEach(origin -> pass("--allow-origin", origin, args));
     pass("--host", host, args);
     pass("--port", port, args);
+    if (allowUnauthenticated) {
+      args.add("--allow-unauthenticated");
+    }
     SourceFile.compile(Path.of(file), libraries.paths(), Folders.cache(console.environment))
         .run(args.toArray(new String[0]));
     return Chela.OK;

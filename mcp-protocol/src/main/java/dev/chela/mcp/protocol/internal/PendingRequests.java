@@ -25,6 +25,9 @@ public final class PendingRequests {
   /** Progress that the caller has not yet taken. Past this, the oldest updates are dropped. */
   private static final int MAX_QUEUED_UPDATES = 10_000;
 
+  /** The time by which every timeout here runs. */
+  public final PausableClock clock = new PausableClock(null);
+
   private final Map<Object, Pending> byId = new ConcurrentHashMap<>();
 
   private volatile @Nullable TransportException ended;
@@ -81,7 +84,7 @@ public final class PendingRequests {
    * server that is waiting for our user is not late, and on a shared channel nothing tells which
    * request it is waiting in.
    */
-  public Registration pauseTimeouts() {
+  public Registration pauseThoseInFlight() {
     List<Registration> pauses =
         byId.values().stream().map(pending -> pending.clock.pause()).toList();
     return () -> pauses.forEach(Registration::close);
@@ -118,7 +121,7 @@ public final class PendingRequests {
     private final String method;
     private final @Nullable String target;
     private final Consumer<Message> out;
-    private final PausableClock clock = new PausableClock();
+    private final PausableClock clock = new PausableClock(PendingRequests.this.clock);
     private final ArrayDeque<ProgressUpdate> updates = new ArrayDeque<>(0);
 
     /** The result, or what to throw. */

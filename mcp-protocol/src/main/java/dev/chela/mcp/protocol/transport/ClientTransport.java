@@ -3,6 +3,7 @@ package dev.chela.mcp.protocol.transport;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.TransportException;
 import java.util.Map;
 
@@ -61,6 +62,9 @@ public interface ClientTransport {
 
     /** Learns that one request will get no answer. */
     void failed(Object requestId, McpException cause);
+
+    /** Stops every timeout until the returned registration is closed, while the user signs in. */
+    Registration pauseTimeouts();
 
     /** Learns that new requests need a new connection. Those in flight may still be answered. */
     void expired();

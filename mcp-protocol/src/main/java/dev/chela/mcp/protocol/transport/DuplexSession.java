@@ -14,7 +14,7 @@ public abstract class DuplexSession implements Session, Exchange {
 
   @Override
   public Caller caller() {
-    return Caller.ANONYMOUS;
+    return Caller.LOCAL;
   }
 
   @Override

@@ -22,10 +22,10 @@ public final class InMemoryTransport implements ClientTransport {
 
   /** Returns a transport to {@code server}, which any number of clients may share. */
   public static InMemoryTransport to(Service server) {
-    return new InMemoryTransport(requireNonNull(server), Caller.ANONYMOUS);
+    return new InMemoryTransport(requireNonNull(server), Caller.LOCAL);
   }
 
-  /** Returns a transport whose requests come from {@code caller}. */
+  /** Returns a transport whose requests come from {@code caller}, and not {@link Caller#LOCAL}. */
   public InMemoryTransport as(Caller caller) {
     return new InMemoryTransport(server, requireNonNull(caller));
   }

@@ -1,5 +1,6 @@
 package dev.chela.mcp.protocol.transport;
 
+import dev.chela.mcp.protocol.Authenticator;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Store;
@@ -14,6 +15,9 @@ public interface Service {
 
   /** Returns where sessions are kept. */
   Store store();
+
+  /** Returns what establishes the callers of network transports, or null if anyone may call. */
+  @Nullable Authenticator authenticator();
 
   /** Returns how long running calls get to finish when serving ends. */
   Duration shutdownGrace();

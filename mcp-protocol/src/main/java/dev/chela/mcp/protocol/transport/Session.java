@@ -11,6 +11,11 @@ public interface Session {
   static Session none() {
     return new DuplexSession() {
       @Override
+      public Caller caller() {
+        return Caller.ANONYMOUS;
+      }
+
+      @Override
       public void send(Message message) {}
     };
   }

@@ -31,8 +31,12 @@ public final class JettySupport implements HttpSupport {
     options.getOrDefault("--allow-host", List.of()).forEach(endpoint::allowHost);
     options.getOrDefault("--allow-origin", List.of()).forEach(endpoint::allowOrigin);
     String path = sse ? "/sse" : "/mcp";
+    McpHttpServer.Builder builder = McpHttpServer.builder();
+    if (options.containsKey("--allow-unauthenticated")) {
+      builder.allowUnauthenticated();
+    }
     McpHttpServer server =
-        McpHttpServer.builder()
+        builder
             .host(host)
             .port(port(last(options, "--port", Integer.toString(DEFAULT_PORT))))
             .serve(path, (sse ? endpoint.olderSseTransport() : endpoint).build())

@@ -1,0 +1,190 @@
+package dev.chela.mcp.oauth;
+
+import dev.chela.mcp.http.PlainHttp;
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.TransportException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a server's authorization server, and that one's endpoints. */
+final class Discovery {
+  static final String RESOURCE_METADATA = "/.well-known/oauth-protected-resource";
+
+  private static final int MAX_REDIRECTS = 3;
+
+  /**
+   * What was found.
+   *
+   * @param resource what tokens are asked for, exactly as the server spells it
+   * @param scopes the scopes that the server says it supports
+   * @param authority the authorization server's metadata
+   */
+  record Found(String resource, List<String> scopes, JsonObject authority) {
+    String issuer() {
+      return authority.string("issuer", "");
+    }
+  }
+
+  private final PlainHttp http;
+  private final UrlGuard guard;
+
+  Discovery(PlainHttp http, UrlGuard guard) {
+    this.http = http;
+    this.guard = guard;
+  }
+
+  /** Returns the well-known URL that RFC 8414 and RFC 9728 derive from an identifier. */
+  static String wellKnown(URI identifier, String name) {
+    return UrlGuard.origin(identifier) + name + path(identifier);
+  }
+
+  /** Takes the issuer that the user has named, if any, and the one that was used before. */
+  Found find(
+      URI server, Challenge challenge, @Nullable String pinned, @Nullable String usedBefore) {
+    String named = challenge.parameters().get("resource_metadata");
+    JsonObject metadata =
+        first(
+            Stream.of(
+                named,
+                wellKnown(server, RESOURCE_METADATA),
+                UrlGuard.origin(server) + RESOURCE_METADATA),
+            json -> !json.strings("authorization_servers").isEmpty());
+    String canonical = UrlGuard.origin(server) + server.getRawPath().replaceFirst("^/$", "");
+    if (metadata == null) {
+      return new Found(
+          canonical, List.of(), pinned != null ? authority(pinned) : authorityBeside(server));
+    }
+    String resource = metadata.string("resource", canonical);
+    if (!covers(resource, server)) {
+      throw new OAuthException(
+          "The server's metadata is for "
+              + Json.describe(resource)
+              + ", not for "
+              + canonical
+              + ", so it is not used");
+    }
+    List<String> issuers = metadata.strings("authorization_servers");
+    if (pinned != null && !issuers.contains(pinned)) {
+      throw new OAuthException(
+          "The server now trusts "
+              + Json.describe(issuers)
+              + ", but this client is set up for "
+              + pinned);
+    }
+    String issuer =
+        pinned != null
+            ? pinned
+            : usedBefore != null && issuers.contains(usedBefore) ? usedBefore : issuers.get(0);
+    return new Found(resource, metadata.strings("scopes_supported"), authority(issuer));
+  }
+
+  /** Returns an authorization server's metadata. */
+  JsonObject authority(String issuer) {
+    JsonObject metadata = authorityOrNull(guard.check(issuer, "authorization server"));
+    if (metadata == null) {
+      throw new OAuthException(
+          "The authorization server " + issuer + " publishes no metadata at its well-known URLs");
+    }
+    // An identifier with no path is written with and without its slash alike.
+    String claimed = metadata.string("issuer", "");
+    if (!claimed.equals(issuer)
+        && !(path(URI.create(issuer)).isEmpty()
+            && claimed.replaceFirst("/$", "").equals(issuer.replaceFirst("/$", "")))) {
+      throw new OAuthException(
+          "The metadata of "
+              + issuer
+              + " names another issuer, "
+              + Json.describe(claimed)
+              + ", so it is not used");
+    }
+    return metadata;
+  }
+
+  /** In 2025-03-26 the authorization server is at the server's origin, with or without metadata. */
+  private JsonObject authorityBeside(URI server) {
+    String origin = UrlGuard.origin(server);
+    JsonObject metadata = authorityOrNull(URI.create(origin));
+    if (metadata != null) {
+      // Whatever it calls itself, it must not pass for an issuer elsewhere, whose credentials we
+      // hold.
+      String claimed = metadata.string("issuer", origin);
+      return metadata
+          .with("issuer", (claimed + "/").startsWith(origin + "/") ? claimed : origin)
+          .without("authorization_response_iss_parameter_supported");
+    }
+    return JsonObject.of(
+        "issuer", origin,
+        "authorization_endpoint", origin + "/authorize",
+        "token_endpoint", origin + "/token",
+        "registration_endpoint", origin + "/register",
+        "code_challenge_methods_supported", List.of("S256"));
+  }
+
+  private @Nullable JsonObject authorityOrNull(URI issuer) {
+    String openId = "/.well-known/openid-configuration";
+    return first(
+        Stream.of(
+            wellKnown(issuer, "/.well-known/oauth-authorization-server"),
+            wellKnown(issuer, openId),
+            UrlGuard.origin(issuer) + path(issuer) + openId),
+        json -> json.containsKey("token_endpoint") || json.containsKey("jwks_uri"));
+  }
+
+  /** Any refusal is a miss. An outage is not, or it would pass for a server with no metadata. */
+  private @Nullable JsonObject first(
+      Stream<@Nullable String> candidates, Predicate<JsonObject> usable) {
+    String outage = null;
+    for (String url : candidates.filter(Objects::nonNull).distinct().toList()) {
+      PlainHttp.Reply reply = get(url);
+      JsonObject json = Authority.json(reply);
+      if (reply.status() == 200 && usable.test(json)) {
+        return json;
+      } else if (reply.status() > 501 || reply.status() == 429) {
+        outage = url + " answered HTTP " + reply.status();
+      }
+    }
+    if (outage != null) {
+      throw new TransportException(outage);
+    }
+    return null;
+  }
+
+  PlainHttp.Reply get(String url) {
+    URI uri = guard.check(url, "metadata URL");
+    for (int redirects = 0; ; redirects++) {
+      PlainHttp.Reply reply = http.send(uri, Map.of("Accept", "application/json"), null);
+      String location = reply.headers().get("Location");
+      if (reply.status() / 100 != 3 || location == null || redirects == MAX_REDIRECTS) {
+        return reply;
+      }
+      try {
+        uri = guard.check(uri.resolve(location).toString(), "metadata URL");
+      } catch (IllegalArgumentException notAUrl) {
+        return reply;
+      }
+    }
+  }
+
+  private static boolean covers(String resource, URI server) {
+    try {
+      URI uri = new URI(resource);
+      return uri.isAbsolute()
+          && uri.getRawAuthority() != null
+          && UrlGuard.origin(uri).equals(UrlGuard.origin(server))
+          && (path(server) + "/").startsWith(path(uri) + "/");
+    } catch (URISyntaxException e) {
+      return false;
+    }
+  }
+
+  private static String path(URI uri) {
+    return uri.getRawPath().replaceFirst("/+$", "");
+  }
+}

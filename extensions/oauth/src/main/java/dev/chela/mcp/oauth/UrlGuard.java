@@ -1,0 +1,118 @@
+package dev.chela.mcp.oauth;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.internal.Secrets;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.UnknownHostException;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks each URL that discovery turns up, so that a server cannot send the client to plain HTTP,
+ * or to an address more private than its own.
+ */
+final class UrlGuard {
+  private enum Reach {
+    /** Where clouds serve their machines' credentials. */
+    LINK_LOCAL,
+    LOOPBACK,
+    PRIVATE,
+    PUBLIC
+  }
+
+  private final URI server;
+  private final Set<String> trustedOrigins = new HashSet<>();
+
+  /** The user chose both URLs, so their origins need no checking. */
+  UrlGuard(URI server, @Nullable URI issuer) {
+    this.server = server;
+    trustedOrigins.add(origin(server));
+    if (issuer != null) {
+      trustedOrigins.add(origin(issuer));
+    }
+  }
+
+  static String origin(URI uri) {
+    String scheme = uri.getScheme().toLowerCase(Locale.ROOT);
+    String authority = uri.getRawAuthority().replaceFirst(".*@", "").toLowerCase(Locale.ROOT);
+    return scheme + "://" + authority.replaceFirst(scheme.equals("https") ? ":443$" : ":80$", "");
+  }
+
+  /** Goes by the name alone, since whoever owns any other name decides where it leads. */
+  static boolean isLoopback(URI uri) {
+    return uri.getHost() != null && uri.getHost().matches("(?i)localhost|127(\\.\\d+){3}|\\[::1]");
+  }
+
+  /**
+   * Returns the URL if it may be used.
+   *
+   * @param role what the URL is, such as "token endpoint"
+   */
+  URI check(@Nullable String url, String role) {
+    URI uri;
+    try {
+      uri = new URI(requireNonNullElse(url, ""));
+    } catch (URISyntaxException e) {
+      throw refusal(url, role, "is not a URL");
+    }
+    if (uri.getRawAuthority() == null
+        || uri.getScheme() == null
+        || !uri.getScheme().matches("(?i)https?")) {
+      throw refusal(url, role, url == null ? "is missing" : "is not an https URL");
+    } else if (trustedOrigins.contains(origin(uri)) || (isLoopback(uri) && isLoopback(server))) {
+      return uri;
+    } else if (uri.getHost() == null || !uri.getScheme().equalsIgnoreCase("https")) {
+      throw refusal(url, role, "is not an https URL");
+    }
+    Reach own = isLoopback(server) ? Reach.LOOPBACK : Collections.max(reaches(server));
+    Reach target = Collections.min(reaches(uri));
+    if (target == Reach.LINK_LOCAL || target.compareTo(own) < 0) {
+      throw refusal(
+          url,
+          role,
+          "is at a more private address than the server is. If you trust it, name it as the issuer");
+    }
+    return uri;
+  }
+
+  private static OAuthException refusal(@Nullable String url, String role, String problem) {
+    return new OAuthException(
+        "The "
+            + role
+            + (url == null ? "" : " " + Json.describe(Secrets.mask(url)))
+            + " "
+            + problem);
+  }
+
+  private static List<Reach> reaches(URI uri) {
+    try {
+      return Stream.of(InetAddress.getAllByName(requireNonNullElse(uri.getHost(), "?")))
+          .map(UrlGuard::reach)
+          .toList();
+    } catch (UnknownHostException e) {
+      // Only a proxy can resolve it, if anything can.
+      return List.of(Reach.PUBLIC);
+    }
+  }
+
+  private static Reach reach(InetAddress address) {
+    byte[] bytes = address.getAddress();
+    boolean isShared = bytes.length == 4 && bytes[0] == 100 && (bytes[1] & 0xc0) == 64;
+    boolean isUniqueLocal = bytes.length == 16 && (bytes[0] & 0xfe) == 0xfc;
+    if (address.isLoopbackAddress() || address.isAnyLocalAddress()) {
+      return Reach.LOOPBACK;
+    } else if (address.isLinkLocalAddress()) {
+      return Reach.LINK_LOCAL;
+    }
+    return address.isSiteLocalAddress() || isShared || isUniqueLocal ? Reach.PRIVATE : Reach.PUBLIC;
+  }
+}
