@@ -1,7 +1,4 @@
 package dev.chela.benchmarks;
-import java.util.function.ToDoubleFunction;
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadMXBean;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -20,6 +17,8 @@ import dev.chela.mcp.oauth.ResourceServer;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.server.McpServer;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -28,6 +27,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 
 /**
  * Measures what checking a known token costs in HTTP throughput. An open server and a protected one
@@ -47,7 +47,7 @@ public final class TokenCost {
 
   private record Round(double callsPerSecond, double serverMicros) {}
 
-private TokenCost() {}
+  private TokenCost() {}
 
   /** Prints the median calls a second of each, and the server's CPU time a call. */
   public static void main(String[] args) throws IOException, JOSEException {
@@ -78,14 +78,15 @@ private TokenCost() {}
                 McpServer.builder("guarded", "1")
                     .authenticate(ResourceServer.builder(URI.create(issuer), AUDIENCE).build()))) {
       List<List<Round>> rounds = new ArrayList<>();
-for (int i = 0; i < WARM_UP_ROUNDS + ROUNDS; i++) {
-  rounds.add(List.of(measure(open, ""), measure(open, header), measure(guarded, header)));
-}
-rounds.subList(0, WARM_UP_ROUNDS).clear();
-print("no token", rounds, 0);
-print("token ignored", rounds, 1);
-print("token checked", rounds, 2);
-} finally { provider.stop(0);
+      for (int i = 0; i < WARM_UP_ROUNDS + ROUNDS; i++) {
+        rounds.add(List.of(measure(open, ""), measure(open, header), measure(guarded, header)));
+      }
+      rounds.subList(0, WARM_UP_ROUNDS).clear();
+      print("no token", rounds, 0);
+      print("token ignored", rounds, 1);
+      print("token checked", rounds, 2);
+    } finally {
+      provider.stop(0);
     }
   }
 
@@ -126,7 +127,8 @@ print("token checked", rounds, 2);
       sockets.add(socket);
     }
     byte[] buffer = new byte[4096];
-    long calls = 0; long cpu = serverNanos();
+    long calls = 0;
+    long cpu = serverNanos();
     long start = System.nanoTime();
     for (boolean last = false; !last; calls += CONNECTIONS) {
       last = System.nanoTime() - start > ROUND_NANOS;
@@ -142,19 +144,24 @@ print("token checked", rounds, 2);
         }
       }
     }
-    return new Round(calls * 1e9 / (System.nanoTime() - start), (serverNanos() - cpu) / 1e3 / calls); }
+    return new Round(
+        calls * 1e9 / (System.nanoTime() - start), (serverNanos() - cpu) / 1e3 / calls);
+  }
 
-private static long serverNanos() {
-  ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-  return Arrays.stream(threads.getAllThreadIds()).map(threads::getThreadCpuTime).sum() - threads.getCurrentThreadCpuTime();
-}
+  private static long serverNanos() {
+    ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    return Arrays.stream(threads.getAllThreadIds()).map(threads::getThreadCpuTime).sum()
+        - threads.getCurrentThreadCpuTime();
+  }
 
-private static void print(String name, List<List<Round>> rounds, int contestant) {
-  List<Round> own = rounds.stream().map(round -> round.get(contestant)).toList();
-  System.out.printf("%-14s %,8.0f/s %5.1f us%n", name, median(own, Round::callsPerSecond), median(own, Round::serverMicros));
-}
+  private static void print(String name, List<List<Round>> rounds, int contestant) {
+    List<Round> own = rounds.stream().map(round -> round.get(contestant)).toList();
+    System.out.printf(
+        "%-14s %,8.0f/s %5.1f us%n",
+        name, median(own, Round::callsPerSecond), median(own, Round::serverMicros));
+  }
 
-private static double median(List<Round> rounds, ToDoubleFunction<Round> figure) {
-  return rounds.stream().mapToDouble(figure).sorted().toArray()[rounds.size() / 2];
-}
+  private static double median(List<Round> rounds, ToDoubleFunction<Round> figure) {
+    return rounds.stream().mapToDouble(figure).sorted().toArray()[rounds.size() / 2];
+  }
 }

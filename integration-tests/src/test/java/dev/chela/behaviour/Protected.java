@@ -43,6 +43,11 @@ abstract class Protected extends Rig {
       return "saved";
     }
 
+    @Tool(task = TaskSupport.OPTIONAL, scopes = "write")
+    String saveLater() {
+      return "saved";
+    }
+
     @Tool(task = TaskSupport.OPTIONAL)
     String later() {
       return "done";

@@ -9,6 +9,7 @@ import dev.chela.mcp.http.HttpTransport;
 import dev.chela.mcp.http.McpEndpoint;
 import dev.chela.mcp.http.McpHttpServer;
 import dev.chela.mcp.oauth.ResourceServer;
+import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.HttpStatusException;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Revision;
@@ -21,6 +22,7 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -259,5 +261,96 @@ class ResourceServerTest extends Protected {
   void anUnprotectedServerRefusesToListenBeyondLoopback(String host) {
     assertThatThrownBy(McpHttpServer.builder().host(host).serve("/mcp", server().build())::start)
         .hasMessageContainingAll("authenticate()", "--allow-unauthenticated");
+  }
+
+  @Test
+  void aTaskNeedsItsToolsScopesToTheEnd() throws IOException {
+    serve();
+    String task =
+        closing(as("owner", "read write").connect()).startTool("saveLater", Map.of()).id();
+
+    assertThat(
+            failure(
+                HttpStatusException.class,
+                closing(as("owner", "read").connect()).task(task)::await))
+        .contains("HTTP 403", "write");
+    assertThat(closing(as("owner", "read write").connect()).task(task).await().text())
+        .isEqualTo("saved");
+  }
+
+  @Test
+  void usersWhoCallAtOnceStayThemselvesAndBroadScopesIncludeNarrowOnes() throws IOException {
+    serve(
+        "/mcp",
+        protection -> protection.scopeImplies("admin", "write").scopeImplies("write", "read"),
+        transport -> transport);
+    McpClient admin = closing(as("admin", "admin").connect());
+    McpClient guest = closing(as("guest", "read").connect());
+
+    var calls =
+        IntStream.range(0, 40)
+            .mapToObj(
+                i ->
+                    inBackground(
+                        () -> (i % 2 == 0 ? admin : guest).callTool("who", Map.of()).text()))
+            .toList();
+
+    for (int i = 0; i < calls.size(); i++) {
+      assertThat(calls.get(i).join())
+          .isEqualTo(i % 2 == 0 ? "admin [admin, read, write]" : "guest [read]");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"username,username:x []", "client_id,client_id:x []", "sub,x []"})
+  void namesOfDifferentKindsDoNotCollide(String claim, String expected) throws IOException {
+    serve("/mcp", protection -> protection, transport -> transport);
+    String token =
+        provider.sign(
+            provider.claims("", uri, "").without("sub").with("client_id", "app").with(claim, "x"));
+    McpClient client =
+        closing(client(HttpTransport.to(uri).header("Authorization", "Bearer " + token)).connect());
+
+    assertThat(client.callTool("who", Map.of()).text()).isEqualTo(expected);
+  }
+
+  @Test
+  void aCachingInterceptorIsNotReachedWithoutTheScope() {
+    JsonObject cached = JsonObject.of("content", List.of());
+    uri =
+        Hosts.jetty(
+            closing(
+                McpEndpoint.of(
+                    server(new Notes())
+                        .filter((caller, definition) -> true)
+                        .intercept(
+                            (request, next) ->
+                                request.method().equals("tools/call")
+                                    ? cached
+                                    : next.proceed(request))
+                        .authenticate(authorization -> Caller.named("reader", "read"))
+                        .build())));
+
+    assertThat(
+            failure(
+                HttpStatusException.class,
+                () -> closing(McpClient.connect(uri)).callTool("save", Map.of())))
+        .contains("HTTP 403");
+  }
+
+  @Test
+  void thePublicHostIsAllowed() {
+    uri =
+        Hosts.jetty(
+            closing(
+                McpEndpoint.of(
+                    server()
+                        .authenticate(
+                            ResourceServer.builder(
+                                    provider.issuer(), URI.create("https://Notes.example/mcp"))
+                                .build())
+                        .build())));
+
+    assertThat(post(null, "{}", "Host: notes.example").status()).isEqualTo(401);
   }
 }

@@ -3,6 +3,7 @@ package dev.chela.behaviour;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.http.HttpTransport;
 import dev.chela.mcp.oauth.OAuthClient;
@@ -362,5 +363,93 @@ class SigningInTest extends Protected {
         .containsExactly("refresh_token", "access_token");
     assertThat(folder).isDirectoryNotContaining("glob:**.json");
     failure(SignInRequiredException.class, () -> who(oauth()));
+  }
+
+  @Test
+  void tokensOfOneIssuerAreNotUsedByAClientOfAnother() throws IOException {
+    serve();
+    who(oauth().client("robot", "first").withoutUser().issuer(provider.issuer()));
+
+    assertThat(
+            failure(
+                OAuthException.class,
+                () ->
+                    who(
+                        oauth()
+                            .client("robot", "second")
+                            .withoutUser()
+                            .issuer(URI.create("https://other.example")))))
+        .endsWith("set up for https://other.example");
+    assertThat(provider.requestsTo("/token")).hasSize(1);
+  }
+
+  @Test
+  void aRefreshThatIsRefusedForAnyReasonLeadsToASignIn() throws IOException {
+    serve();
+    provider.editTokens =
+        tokens ->
+            tokens
+                .with("expires_in", 0)
+                .with("access_token", "stale")
+                .with("refresh_token", "a/b=");
+    try (SignIn signIn = oauth().build().startSignIn()) {
+      provider.browse(signIn.url());
+    }
+    provider.editTokens = tokens -> tokens;
+    provider.overrides.put(
+        "/token", "400 {'error':'invalid_target','error_description':'refresh_token=a%2Fb%3D'}");
+
+    assertThat(failure(SignInRequiredException.class, () -> who(oauth())))
+        .endsWith("invalid_target refresh_token=***. Run: login notes");
+    assertThat(
+            who(
+                oauth()
+                    .onSignIn(
+                        page -> {
+                          provider.overrides.clear();
+                          provider.browse(page);
+                        })))
+        .isEqualTo("user [read]");
+  }
+
+  @Test
+  void aServerThatRefusesEveryTokenAsksTheUserOnce() throws IOException {
+    serve("/mcp", protection -> protection.audience("mistyped"), transport -> transport);
+    HttpTransport transport = oauth().onSignIn(provider::browse).build().transport();
+
+    for (int i = 0; i < 3; i++) {
+      assertThat(failure(HttpStatusException.class, () -> McpClient.connect(transport)))
+          .contains("HTTP 401", "is not for mistyped");
+    }
+    assertThat(provider.requestsTo("/authorize")).hasSize(1);
+  }
+
+  @Test
+  void anAbandonedFirstSignInEndsWhenANewerOneDoes() throws IOException {
+    serve();
+    SignIn first = closing(oauth().build().startSignIn());
+    SignIn second = closing(oauth().build().startSignIn());
+
+    // As copied from the address bar, from the code onwards.
+    oauth().build().finishSignIn(provider.approve(second.url()).replaceAll(".*code=", ""));
+
+    first.await(Duration.ofSeconds(20));
+    assertThat(who(oauth())).isEqualTo("user [read]");
+  }
+
+  @Test
+  void aCallsOwnAuthorizationIsNotSilentlyReplaced() throws IOException {
+    serve();
+    signIn();
+    McpClient client = closing(McpClient.connect(oauth().build().transport()));
+    CallOptions asOther =
+        new CallOptions()
+            .header(
+                "Authorization", "Bearer " + provider.sign(provider.claims("other", uri, "read")));
+
+    assertThat(
+            failure(
+                IllegalArgumentException.class, () -> client.callTool("who", Map.of(), asOther)))
+        .endsWith("a call cannot set Authorization");
   }
 }

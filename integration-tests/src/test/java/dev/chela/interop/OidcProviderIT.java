@@ -85,6 +85,8 @@ class OidcProviderIT {
       assertThat(client.callTool("save", Map.of()).text()).isEqualTo("saved");
       assertThat(client.callTool("who", Map.of()).text()).isEqualTo("alice [read, write]");
       assertThat(pagesShown).hasValue(2);
+      // The wider grant has a new registration, so the first one's tokens are withdrawn.
+      provider.await("revoked");
     }
 
     assertThat(oauth.signOut()).isTrue();

@@ -135,6 +135,10 @@ final class Call implements Pace.Paced {
       if (cancelled) {
         return JsonObject.EMPTY;
       }
+      if (step == null && !interceptors.isEmpty() && !caller().hasScopes(scopes())) {
+        // An interceptor may answer by itself, as a cache does.
+        engine.offerings.requireAccess((Entry) route, this);
+      }
       return step != null ? succeeded(step) : interceptors.isEmpty() ? start() : intercepted();
     } catch (RuntimeException | Error e) {
       return e;
@@ -143,6 +147,11 @@ final class Call implements Pace.Paced {
       // The thread serves other calls next, so this call's interrupt must not linger.
       Thread.interrupted();
     }
+  }
+
+  /** Returns the scopes that the request's target needs. */
+  List<String> scopes() {
+    return route instanceof Entry entry ? entry.scopes : List.of();
   }
 
   /** Runs the handler, and returns the result or a future of it. */

@@ -62,6 +62,7 @@ final class Changes implements Consumer<JsonObject> {
   JsonObject subscribe(Call call, boolean wanted) {
     String uri = Params.string(call.params(), "uri");
     if (wanted && !engine.offerings.canRead(uri, call.caller())) {
+      engine.offerings.requireScopes(engine.offerings.resource(uri), call.caller());
       throw ResourceEntry.notFound(uri);
     } else if (wanted) {
       requireFew(call.connection.session.state().with(uri, true).keySet());

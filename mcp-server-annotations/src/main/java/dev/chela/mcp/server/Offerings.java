@@ -107,12 +107,19 @@ final class Offerings {
     Caller caller = call.caller();
     if (!settings.passesFilter(caller, entry)) {
       throw unknownTarget(call);
-    } else if (!caller.hasScopes(entry.scopes)) {
-      throw AccessException.insufficientScope(entry.scopes);
-    } else if (entry instanceof ResourceEntry
+    }
+    requireScopes(entry, caller);
+    if (entry instanceof ResourceEntry
         && settings.hidesAnything()
         && !canRead(Params.string(call.params(), "uri"), caller)) {
       throw unknownTarget(call);
+    }
+  }
+
+  /** Tells a caller that lacks nothing but a scope which one to ask for. */
+  void requireScopes(@Nullable Entry entry, Caller caller) {
+    if (entry != null && !caller.hasScopes(entry.scopes) && settings.passesFilter(caller, entry)) {
+      throw AccessException.insufficientScope(entry.scopes);
     }
   }
 
@@ -152,6 +159,7 @@ final class Offerings {
     String key = Params.string(ref, isPrompt ? "name" : "uri");
     Registry<?> registry = isPrompt ? prompts : key.contains("{") ? templates : resources;
     Entry entry = registry.get(key);
+    requireScopes(entry, call.caller());
     if (entry == null || !settings.shows(call.caller(), entry)) {
       throw registry.unknown(key, call.caller());
     }

@@ -13,6 +13,7 @@ import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.transport.Exchange;
 import dev.chela.mcp.protocol.transport.Session;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Executor;
@@ -29,6 +30,7 @@ final class RunningTask implements Exchange {
 
   private final Tasks tasks;
   private final Exchange origin;
+  private final List<String> scopes;
   private final Message.Request request;
   private final ServerConnection connection;
   private @Nullable Call call;
@@ -39,6 +41,7 @@ final class RunningTask implements Exchange {
   RunningTask(Tasks tasks, Call origin) {
     this.tasks = tasks;
     this.origin = origin.exchange;
+    scopes = origin.scopes();
     request =
         new Message.Request(
             id,
@@ -77,6 +80,8 @@ final class RunningTask implements Exchange {
         FORMAT_VERSION,
         Tasks.OWNER,
         caller().name(),
+        Tasks.SCOPES,
+        scopes,
         "taskId",
         id,
         "status",

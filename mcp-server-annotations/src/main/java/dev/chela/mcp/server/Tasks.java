@@ -1,5 +1,6 @@
 package dev.chela.mcp.server;
 
+import dev.chela.mcp.protocol.AccessException;
 import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
@@ -22,6 +23,7 @@ final class Tasks {
   /** Names in a task's record that are not part of the task on the wire. */
   static final String OWNER = "owner";
 
+  static final String SCOPES = "scopes";
   static final String FORMAT = "format";
 
   private static final long MAX_POLL_MILLIS = 2000;
@@ -106,11 +108,14 @@ final class Tasks {
   JsonObject answer(Call call) {
     requireDeclared(call);
     String id = Params.string(call.params(), "taskId");
-    JsonObject task = find(id, call.caller());
-    if (task == null) {
+    JsonObject record = owned(id, call.caller());
+    if (record == null) {
       throw RpcException.invalidParams(
           "There is no task " + Json.describe(id) + "; it may have expired");
+    } else if (!call.caller().hasScopes(record.strings(SCOPES))) {
+      throw AccessException.insufficientScope(record.strings(SCOPES));
     } else if (call.method().equals("tasks/get")) {
+      JsonObject task = view(record);
       if (task.containsKey("result") || task.containsKey("error")) {
         release(id);
       }
@@ -127,8 +132,13 @@ final class Tasks {
 
   /** Returns a task as it is sent, or null. Someone else's looks like none at all. */
   @Nullable JsonObject find(String id, Caller caller) {
+    JsonObject record = owned(id, caller);
+    return record != null && caller.hasScopes(record.strings(SCOPES)) ? view(record) : null;
+  }
+
+  private @Nullable JsonObject owned(String id, Caller caller) {
     JsonObject record = store.get(key(id));
-    return record != null && caller.name().equals(record.get(OWNER)) ? view(record) : null;
+    return record != null && caller.name().equals(record.get(OWNER)) ? record : null;
   }
 
   void changed(String id, JsonObject members) {
@@ -173,6 +183,7 @@ final class Tasks {
         Duration.between(created, Instant.parse(record.string("lastUpdatedAt", ""))).toMillis();
     return record
         .without(OWNER)
+        .without(SCOPES)
         .without(FORMAT)
         .with(
             "ttlMs",

@@ -91,6 +91,11 @@ final class Fetcher implements AutoCloseable {
 
   /** Returns the headers that the user wants on a request. Call it on the requester's thread. */
   Map<String, String> headers(Map<String, String> ofThisCall) {
+    if (transport.credentials != null
+        && ofThisCall.keySet().stream().anyMatch("Authorization"::equalsIgnoreCase)) {
+      throw new IllegalArgumentException(
+          "This transport signs in by itself, so a call cannot set Authorization");
+    }
     Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     headers.putAll(transport.headers);
     if (!lastAuthorization.isEmpty()) {

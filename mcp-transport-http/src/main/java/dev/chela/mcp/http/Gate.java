@@ -11,6 +11,9 @@ import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Threads;
+import java.net.URI;
+import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +31,15 @@ final class Gate {
 
   boolean isOpen() {
     return authenticator == null;
+  }
+
+  /** Returns the host by which the metadata says that clients reach the server. */
+  Optional<String> publicHost() {
+    return Optional.ofNullable(authenticator)
+        .map(Authenticator::metadata)
+        .map(json -> json.string("resource"))
+        .map(url -> URI.create(url).getHost())
+        .map(host -> host.toLowerCase(Locale.ROOT));
   }
 
   /** Runs {@code next} once the call's caller is known, or answers the call. */

@@ -38,8 +38,10 @@ public final class McpEndpoint implements AutoCloseable {
 
   private McpEndpoint(Builder builder) {
     service = builder.service;
-    origins = new Origins(builder.hosts, builder.origins);
     gate = new Gate(service.authenticator());
+    Set<String> hosts = new HashSet<>(builder.hosts);
+    gate.publicHost().ifPresent(hosts::add);
+    origins = new Origins(hosts, builder.origins);
     sessionTimeout = builder.sessionTimeout;
     keepAlive = builder.keepAlive;
     maxSessions = builder.maxSessions;

@@ -75,7 +75,7 @@ final class OlderSse implements Binding {
 
   private final class Client extends DuplexSession implements HttpCall.Watcher {
     final String id = Sessions.newId();
-    final Caller owner;
+    volatile Caller owner;
     final EventStream events;
     final Service.Connection connection;
     private boolean draining;
@@ -97,6 +97,8 @@ final class OlderSse implements Binding {
         McpEndpoint.refuseWhileStopping(post);
         return;
       }
+      // The same user, perhaps with more scopes.
+      owner = post.caller();
       Runnable work = connection.accept(message, exchange(post));
       if (!post.isCommitted()) {
         post.respond(202);

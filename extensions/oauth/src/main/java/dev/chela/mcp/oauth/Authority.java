@@ -151,9 +151,12 @@ record Authority(JsonObject metadata, PlainHttp http, UrlGuard guard) {
     Map<String, String> headers = new HashMap<>(Map.of("Accept", "application/json"));
     request.getHeaderMap().forEach((name, values) -> headers.put(name, values.get(0)));
     List<String> secrets = new ArrayList<>(List.of(client.secret()));
+    secrets.add(headers.getOrDefault("Authorization", "").replaceFirst("^Basic ", ""));
     for (String pair : request.getBody().split("&", -1)) {
-      if (pair.matches("(code|code_verifier|refresh_token|token|client_assertion)=.*")) {
-        secrets.add(URLDecoder.decode(pair.substring(pair.indexOf('=') + 1), UTF_8));
+      if (pair.matches(
+          "(code|code_verifier|refresh_token|token|client_assertion|client_secret)=.*")) {
+        String value = pair.substring(pair.indexOf('=') + 1);
+        secrets.addAll(List.of(value, URLDecoder.decode(value, UTF_8)));
       }
     }
     return checked(http.send(request.getURI(), headers, request.getBody()), purpose, secrets);

@@ -8,6 +8,7 @@ import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.TransportException;
+import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Threads;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,6 +35,8 @@ final class Authorizer implements Credentials {
   /** The token of the last sign-in. If that is refused straight away, another would be too. */
   private volatile String newest = "";
 
+  private volatile String futile = "";
+
   private volatile long nextEarlyRenewal = System.nanoTime();
 
   Authorizer(Grants grants) {
@@ -51,8 +54,10 @@ final class Authorizer implements Credentials {
             expired || System.nanoTime() - nextEarlyRenewal >= 0
                 ? grants.renew(grant.authorization())
                 : grant;
-      } catch (TransportException outage) {
-        if (expired) {
+      } catch (TransportException | OAuthException failure) {
+        // After a refusal the old token is sent, so that the server's challenge can start a
+        // sign-in.
+        if (expired && failure instanceof TransportException outage) {
           throw explained(outage);
         }
         nextEarlyRenewal = System.nanoTime() + RETRY_NANOS;
@@ -71,7 +76,8 @@ final class Authorizer implements Credentials {
     String sent = refusal.tried().get(refusal.tried().size() - 1);
     boolean isFirstTry = refusal.tried().size() == 1;
     try {
-      Grant grant = !lacksScope && isFirstTry ? grants.renew(sent) : grants.read(Grant.CURRENT);
+      Grant grant =
+          !lacksScope && isFirstTry ? renewedIfPossible(sent) : grants.read(Grant.CURRENT);
       if (!grant.tokens().isEmpty() && !grant.authorization().equals(sent)) {
         return true;
       }
@@ -79,13 +85,32 @@ final class Authorizer implements Credentials {
           lacksScope
               ? grant.askedScopes().containsAll(challenge.scopes()) && sent.equals(newest)
               : !isFirstTry && sent.equals(newest) && !sent.isEmpty();
-      if (signInWouldNotHelp || !(refusal.mayAskUser() || settings.withoutUser)) {
+      // That goes on holding when the token is refreshed, or the user would be asked again and
+      // again.
+      String attempt = grant.id() + " " + refusal.status() + " " + challenge.scopes();
+      if (signInWouldNotHelp) {
+        futile = attempt;
+      }
+      if ((attempt.equals(futile) && !grant.tokens().isEmpty())
+          || !(refusal.mayAskUser() || settings.withoutUser)) {
         return false;
       }
       signInOnce(challenge, sent, lacksScope);
       return true;
     } catch (TransportException outage) {
       throw explained(outage);
+    }
+  }
+
+  private Grant renewedIfPossible(String stale) {
+    try {
+      return grants.renew(stale);
+    } catch (OAuthException refusal) {
+      if (settings.browser == null && !settings.withoutUser) {
+        throw new SignInRequiredException(refusal.getMessage() + ". " + settings.advice);
+      }
+      Log.warn("Signing in again, because " + refusal.getMessage());
+      return grants.read(Grant.CURRENT);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.chela.mcp.oauth;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.nimbusds.oauth2.sdk.AuthorizationCode;
@@ -19,6 +20,8 @@ import dev.chela.mcp.protocol.JsonObject;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
 /** The authorization code flow with PKCE. Between its halves, all that it needs is in the store. */
@@ -53,13 +56,22 @@ final class CodeFlow {
           client(authority, before, callback.uri, scopes)
               .withAll(
                   JsonObject.of(
-                      "authority", found.authority(),
-                      "resource", found.resource(),
-                      "scopes", scopes,
-                      "redirect", callback.uri.toString(),
-                      "state", new State().getValue(),
-                      "verifier", new CodeVerifier().getValue(),
-                      "expiresAt", System.currentTimeMillis() + LIFETIME_MILLIS));
+                      "id",
+                      UUID.randomUUID().toString(),
+                      "authority",
+                      found.authority(),
+                      "resource",
+                      found.resource(),
+                      "scopes",
+                      scopes,
+                      "redirect",
+                      callback.uri.toString(),
+                      "state",
+                      new State().getValue(),
+                      "verifier",
+                      new CodeVerifier().getValue(),
+                      "expiresAt",
+                      System.currentTimeMillis() + LIFETIME_MILLIS));
       grants.update(entry -> new Grant(pending).into(entry, Grant.PENDING));
       return new SignIn(
           url(endpoint, new Grant(pending)), pending.string("state", ""), callback, this, grants);
@@ -77,28 +89,40 @@ final class CodeFlow {
 
   /** Finishes with what the user pasted. A bare code has nothing to check but its PKCE proof. */
   void finish(String pasted) {
-    String text = pasted.strip();
+    // A code that was copied out of the address bar is still encoded, and may have the rest after
+    // it.
+    String text = pasted.strip().replaceFirst("^(?=[^?=]*(%\\p{XDigit}{2}|&))", "code=");
     if (text.isEmpty()) {
       throw new OAuthException("Paste the code, or the whole URL that the browser was sent to");
     }
     boolean isRedirect = text.matches("(?s)(.*[?&])?(code|error)=.*");
-    finish(isRedirect ? parameters(text) : Map.of("code", text), isRedirect);
+    finish(
+        isRedirect ? parameters(text) : Map.of("code", text),
+        isRedirect && !text.matches("code=[^&]*"));
   }
 
   void finish(Map<String, String> response, boolean isRedirect) {
-    grants.update(
-        entry -> {
-          Grant pending = Grant.in(entry, Grant.PENDING);
-          if (requireNonNullElse(pending.json().number("expiresAt"), 0).longValue()
-              < System.currentTimeMillis()) {
-            throw new OAuthException("No sign-in is under way, or it has expired. Start again");
-          } else if (isRedirect) {
-            check(response, pending);
-          }
-          Grant granted = redeem(response.getOrDefault("code", ""), pending);
-          return new Grant(JsonObject.EMPTY)
-              .into(granted.into(entry, Grant.CURRENT), Grant.PENDING);
-        });
+    AtomicReference<Grant> replaced = new AtomicReference<>();
+    Grant current =
+        grants.update(
+            entry -> {
+              replaced.set(Grant.in(entry, Grant.CURRENT));
+              Grant pending = Grant.in(entry, Grant.PENDING);
+              if (requireNonNullElse(pending.json().number("expiresAt"), 0).longValue()
+                  < System.currentTimeMillis()) {
+                throw new OAuthException("No sign-in is under way, or it has expired. Start again");
+              } else if (isRedirect) {
+                check(response, pending);
+              }
+              Grant granted = redeem(response.getOrDefault("code", ""), pending);
+              return new Grant(JsonObject.EMPTY)
+                  .into(granted.into(entry, Grant.CURRENT), Grant.PENDING);
+            });
+    // Under another registration the old tokens would live on, and outlast signing out.
+    Grant old = requireNonNull(replaced.get());
+    if (!old.client().equals(current.client())) {
+      grants.revoke(old);
+    }
   }
 
   private static void check(Map<String, String> response, Grant pending) {

@@ -4,6 +4,7 @@ import dev.chela.mcp.http.PlainHttp;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.TransportException;
+import dev.chela.mcp.protocol.internal.Secrets;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
@@ -52,12 +53,22 @@ final class Discovery {
     JsonObject metadata =
         first(
             Stream.of(
-                named,
+                // Behind a TLS proxy, a server often names its own URL with http.
+                named != null && "https".equals(server.getScheme())
+                    ? named.replace(
+                        "http://" + server.getRawAuthority() + "/",
+                        "https://" + server.getRawAuthority() + "/")
+                    : named,
                 wellKnown(server, RESOURCE_METADATA),
                 UrlGuard.origin(server) + RESOURCE_METADATA),
             json -> !json.strings("authorization_servers").isEmpty());
     String canonical = UrlGuard.origin(server) + server.getRawPath().replaceFirst("^/$", "");
-    if (metadata == null) {
+    if (metadata == null && named != null && pinned == null) {
+      throw new OAuthException(
+          "The server's metadata at "
+              + Json.describe(Secrets.mask(named))
+              + " cannot be read, or names no authorization server");
+    } else if (metadata == null) {
       return new Found(
           canonical, List.of(), pinned != null ? authority(pinned) : authorityBeside(server));
     }
@@ -115,9 +126,11 @@ final class Discovery {
       // Whatever it calls itself, it must not pass for an issuer elsewhere, whose credentials we
       // hold.
       String claimed = metadata.string("issuer", origin);
-      return metadata
-          .with("issuer", (claimed + "/").startsWith(origin + "/") ? claimed : origin)
-          .without("authorization_response_iss_parameter_supported");
+      return (claimed + "/").startsWith(origin + "/")
+          ? metadata.with("issuer", claimed)
+          : metadata
+              .with("issuer", origin)
+              .without("authorization_response_iss_parameter_supported");
     }
     return JsonObject.of(
         "issuer", origin,

@@ -40,6 +40,11 @@ record Grant(JsonObject json) {
         : new TokenStore.Entry(JsonObject.of("version", VERSION).withAll(rest));
   }
 
+  /** Tells one sign-in from another. A refresh keeps it. */
+  String id() {
+    return json.string("id", "");
+  }
+
   String issuer() {
     return authority().string("issuer", "");
   }

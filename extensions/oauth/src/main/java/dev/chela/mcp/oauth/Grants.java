@@ -12,6 +12,7 @@ import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.internal.Log;
 import java.net.URI;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +35,13 @@ final class Grants {
     URI server = settings.transport.uri();
     http = new PlainHttp(settings.transport);
     guard = new UrlGuard(server, settings.issuer);
-    // A machine's own token and a user's must never stand in for each other.
-    String owner = settings.withoutUser ? " as " + settings.client : "";
+    // Tokens of one client or issuer must never stand in for another's, nor a machine's for a
+    // user's.
+    String owner =
+        (settings.client == null
+                ? ""
+                : (settings.withoutUser ? " as " : " through ") + settings.client)
+            + (settings.issuer == null ? "" : " at " + settings.issuer);
     key =
         UrlGuard.origin(server)
             + server.getRawPath()
@@ -117,6 +123,8 @@ final class Grants {
     Grant grant =
         new Grant(
             JsonObject.of(
+                "id",
+                UUID.randomUUID().toString(),
                 "authority",
                 found.authority(),
                 "resource",
@@ -138,7 +146,11 @@ final class Grants {
           forgotten.set(Grant.in(entry, Grant.CURRENT));
           return TokenStore.Entry.EMPTY;
         });
-    Grant grant = requireNonNull(forgotten.get());
+    return revoke(requireNonNull(forgotten.get()));
+  }
+
+  /** Returns whether the authorization server has revoked a grant that is no longer stored. */
+  boolean revoke(Grant grant) {
     Authority authority = authority(grant.authority());
     if (grant.tokens().isEmpty() || !authority.has("revocation_endpoint")) {
       return false;

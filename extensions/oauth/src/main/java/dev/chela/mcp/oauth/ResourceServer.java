@@ -11,6 +11,10 @@ import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.JsonObject;
 import java.net.URI;
 import java.security.MessageDigest;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +40,7 @@ public final class ResourceServer implements Authenticator {
   private final TokenCheck check;
   private final String scopeClaim;
   private final List<String> requiredScopes;
+  private final Map<String, List<String>> implied;
   private final JsonObject metadata;
   private final String metadataUrl;
   private final Map<String, Known> known = new ConcurrentHashMap<>();
@@ -48,6 +53,7 @@ public final class ResourceServer implements Authenticator {
             builder.introspector);
     scopeClaim = builder.scopeClaim;
     requiredScopes = builder.requiredScopes;
+    implied = Map.copyOf(builder.implied);
     metadata =
         JsonObject.of(
                 "resource",
@@ -129,7 +135,7 @@ public final class ResourceServer implements Authenticator {
       throw AccessException.unauthenticated("This server needs a bearer token");
     }
     JsonObject claims = check.claims(token);
-    String name = claims.string("sub", claims.string("client_id", ""));
+    String name = name(claims);
     if (name.isEmpty()) {
       throw AccessException.unauthenticated("The token names no subject");
     }
@@ -137,7 +143,7 @@ public final class ResourceServer implements Authenticator {
         scopeClaim.isEmpty()
             ? claims.getOrDefault("scope", claims.get("scp"))
             : claims.get(scopeClaim);
-    Caller caller = new Caller(name, Set.copyOf(Challenge.words(scopes)), false, claims);
+    Caller caller = new Caller(name, withImplied(Challenge.words(scopes)), false, claims);
     if (!caller.hasScopes(requiredScopes)) {
       throw AccessException.insufficientScope(requiredScopes);
     }
@@ -172,6 +178,28 @@ public final class ResourceServer implements Authenticator {
     return metadata;
   }
 
+  /** Each kind of name is kept apart, so that no user can pass for another or for a client. */
+  private static String name(JsonObject claims) {
+    for (String claim : List.of("sub", "username", "client_id")) {
+      String name = claims.string(claim, "");
+      if (!name.isEmpty()) {
+        return claim.equals("sub") ? name : claim + ":" + name;
+      }
+    }
+    return "";
+  }
+
+  private Set<String> withImplied(List<String> granted) {
+    Set<String> all = new HashSet<>();
+    for (Deque<String> open = new ArrayDeque<>(granted); !open.isEmpty(); ) {
+      String scope = open.remove();
+      if (all.add(scope)) {
+        open.addAll(implied.getOrDefault(scope, List.of()));
+      }
+    }
+    return all;
+  }
+
   private void remember(String authorization, Known seen) {
     // Starting over costs each active token one more check, and needs no bookkeeping on a hit.
     if (known.size() >= MAX_REMEMBERED) {
@@ -190,6 +218,7 @@ public final class ResourceServer implements Authenticator {
   public static final class Builder {
     private final HttpTransport issuer;
     private final URI publicUrl;
+    private final Map<String, List<String>> implied = new HashMap<>();
     private @Nullable String audience;
     private String scopeClaim = "";
     private List<String> requiredScopes = List.of();
@@ -233,6 +262,12 @@ public final class ResourceServer implements Authenticator {
      */
     public Builder suggestScopes(String... scopes) {
       suggestedScopes = Challenge.words(String.join(" ", scopes));
+      return this;
+    }
+
+    /** Counts a token that has a broad scope as having these narrower ones too. */
+    public Builder scopeImplies(String broad, String... narrower) {
+      implied.put(broad, Challenge.words(String.join(" ", narrower)));
       return this;
     }
 

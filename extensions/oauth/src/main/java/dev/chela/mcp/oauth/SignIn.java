@@ -25,7 +25,7 @@ public final class SignIn implements AutoCloseable {
   private final String state;
   private final Callback callback;
   private final Grants grants;
-  private final String tokenBefore;
+  private final String grantBefore;
   private final CompletableFuture<@Nullable Void> outcome = new CompletableFuture<>();
   private volatile @Nullable Runnable settle;
   private volatile boolean browserHasCome;
@@ -35,7 +35,7 @@ public final class SignIn implements AutoCloseable {
     this.state = state;
     this.callback = callback;
     this.grants = grants;
-    tokenBefore = grants.read(Grant.CURRENT).authorization();
+    grantBefore = grants.read(Grant.CURRENT).id();
     callback.serve(
         query -> page(flow, query), () -> Optional.ofNullable(settle).ifPresent(Runnable::run));
   }
@@ -55,7 +55,7 @@ public final class SignIn implements AutoCloseable {
   /**
    * Waits until the sign-in has been finished: by the browser, or by pasting in any process.
    *
-   * @throws OAuthException if it was refused, replaced by another, or not finished in time
+   * @throws OAuthException if it was refused, or not finished in time
    */
   public void await(Duration timeout) {
     long start = System.nanoTime();
@@ -82,12 +82,13 @@ public final class SignIn implements AutoCloseable {
   }
 
   private boolean wasFinishedElsewhere() {
-    if (state.equals(grants.read(Grant.PENDING).json().get("state")) || browserHasCome) {
+    // A newer sign-in to the same server will serve as well as this one.
+    if (!grants.read(Grant.PENDING).json().isEmpty() || browserHasCome) {
       return false;
     }
-    String token = grants.read(Grant.CURRENT).authorization();
-    if (token.isEmpty() || token.equals(tokenBefore)) {
-      throw new OAuthException("The sign-in was replaced by a newer one, or ended by signing out");
+    Grant grant = grants.read(Grant.CURRENT);
+    if (grant.tokens().isEmpty() || grant.id().equals(grantBefore)) {
+      throw new OAuthException("The sign-in was ended by signing out");
     }
     return true;
   }

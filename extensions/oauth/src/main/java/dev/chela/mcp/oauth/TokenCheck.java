@@ -182,12 +182,13 @@ final class TokenCheck {
   }
 
   private Resource fetchKeys(URI uri) throws IOException {
+    hasKeys = false;
     try {
       PlainHttp.Reply reply = new Discovery(http, guard).get(uri.toString());
       if (reply.status() != 200) {
         throw new IOException(uri + " answered HTTP " + reply.status());
       }
-      hasKeys = true;
+      hasKeys = Authority.json(reply).containsKey("keys");
       return new Resource(reply.body(), "application/json");
     } catch (McpException e) {
       throw new IOException(e.getMessage(), e);

@@ -30,6 +30,7 @@ final class UrlGuard {
   }
 
   private final URI server;
+  private @Nullable Reach own;
   private final Set<String> trustedOrigins = new HashSet<>();
 
   /** The user chose both URLs, so their origins need no checking. */
@@ -73,15 +74,23 @@ final class UrlGuard {
     } else if (uri.getHost() == null || !uri.getScheme().equalsIgnoreCase("https")) {
       throw refusal(url, role, "is not an https URL");
     }
-    Reach own = isLoopback(server) ? Reach.LOOPBACK : Collections.max(reaches(server));
+
     Reach target = Collections.min(reaches(uri));
-    if (target == Reach.LINK_LOCAL || target.compareTo(own) < 0) {
+    if (target == Reach.LINK_LOCAL || target.compareTo(own()) < 0) {
       throw refusal(
           url,
           role,
           "is at a more private address than the server is. If you trust it, name it as the issuer");
     }
     return uri;
+  }
+
+  /** Settled once, so that the server gains nothing by pointing its name elsewhere later. */
+  private synchronized Reach own() {
+    if (own == null) {
+      own = isLoopback(server) ? Reach.LOOPBACK : Collections.max(reaches(server));
+    }
+    return own;
   }
 
   private static OAuthException refusal(@Nullable String url, String role, String problem) {
