@@ -6,13 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.http.HttpTransport;
+import dev.chela.mcp.http.McpHttpServer;
 import dev.chela.mcp.oauth.OAuthClient;
 import dev.chela.mcp.oauth.OAuthException;
+import dev.chela.mcp.oauth.ResourceServer;
 import dev.chela.mcp.oauth.SignIn;
 import dev.chela.mcp.oauth.SignInRequiredException;
 import dev.chela.mcp.oauth.TokenStore;
 import dev.chela.mcp.protocol.HttpStatusException;
 import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.server.McpServer;
 import dev.chela.testing.Checkout;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -237,7 +240,8 @@ class SigningInTest extends Protected {
         "/register", "403 {'error':'access_denied','error_description':'Ask the admin'}");
 
     assertThat(failure(OAuthException.class, this::signIn))
-        .endsWith("refused to register this client (HTTP 403): access_denied Ask the admin");
+        .endsWith(
+            "refused to register this client for \"read\" (HTTP 403): access_denied Ask the admin");
   }
 
   @Test
@@ -451,5 +455,34 @@ class SigningInTest extends Protected {
             failure(
                 IllegalArgumentException.class, () -> client.callTool("who", Map.of(), asOther)))
         .endsWith("a call cannot set Authorization");
+  }
+
+  @Test
+  void aScopeThatTheProviderRefusesSpoilsOneSignInOnly() throws IOException {
+    serve();
+    signIn();
+    McpClient client = closing(McpClient.connect(oauth().build().transport()));
+    failure(SignInRequiredException.class, () -> client.callTool("save", Map.of()));
+    provider.overrides.put("/register", "400 {'error':'invalid_client_metadata'}");
+    assertThat(failure(OAuthException.class, oauth().build()::startSignIn)).contains("read write");
+    provider.overrides.clear();
+
+    SignIn again = closing(oauth().build().startSignIn());
+
+    assertThat(again.url()).hasParameter("scope", "read");
+    assertThat(
+            failure(
+                OAuthException.class, () -> oauth().build().finishSignIn(again.url().toString())))
+        .startsWith("That has no code");
+    oauth().build().finishSignIn("\"" + provider.approve(again.url()) + "\"");
+  }
+
+  @Test
+  void aServerWithAFixedTokenIsSaidToOfferNoSignIn() {
+    McpServer server =
+        server().authenticate(ResourceServer.staticToken("0123456789abcdef")).build();
+    uri = closing(McpHttpServer.builder().serve("/mcp", server).start()).uri("/mcp");
+
+    assertThat(failure(OAuthException.class, this::signIn)).contains("offers no OAuth sign-in");
   }
 }

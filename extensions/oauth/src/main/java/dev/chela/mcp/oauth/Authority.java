@@ -14,6 +14,7 @@ import com.nimbusds.oauth2.sdk.token.BearerAccessToken;
 import com.nimbusds.oauth2.sdk.token.Token;
 import dev.chela.mcp.http.PlainHttp;
 import dev.chela.mcp.protocol.HttpStatusException;
+import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonException;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.Secrets;
@@ -81,7 +82,8 @@ record Authority(JsonObject metadata, PlainHttp http, UrlGuard guard) {
     JsonObject answer =
         checked(
             http.send(endpoint("registration_endpoint"), headers, request.toString()),
-            "to register this client",
+            "to register this client"
+                + (scopes.isEmpty() ? "" : " for " + Json.describe(String.join(" ", scopes))),
             List.of());
     if (answer.string("client_id", "").isEmpty()) {
       throw new OAuthException(issuer() + " answered the registration with no client_id");
@@ -167,6 +169,10 @@ record Authority(JsonObject metadata, PlainHttp http, UrlGuard guard) {
     JsonObject json = json(reply);
     if (reply.status() / 100 == 2 && json.get("error") == null) {
       return json;
+    }
+    if (reply.status() == 404 && metadata.isTrue("guessed")) {
+      throw new OAuthException(
+          issuer() + " offers no OAuth sign-in. It may want a fixed token in a header");
     }
     String error = json.string("error", "");
     String text =

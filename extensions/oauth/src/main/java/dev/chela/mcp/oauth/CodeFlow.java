@@ -50,6 +50,11 @@ final class CodeFlow {
     List<String> scopes =
         offline ? Stream.concat(needed.stream(), Stream.of(OFFLINE)).distinct().toList() : needed;
     Grant before = grants.read(Grant.CURRENT);
+    // Asked for once only, or one scope that the provider refuses would spoil every later sign-in.
+    grants.update(
+        entry ->
+            new Grant(Grant.in(entry, Grant.CURRENT).json().without("wanted"))
+                .into(entry, Grant.CURRENT));
     Callback callback = Callback.listen(settings.redirect, before.json().string("redirect"));
     try {
       JsonObject pending =
@@ -91,11 +96,16 @@ final class CodeFlow {
   void finish(String pasted) {
     // A code that was copied out of the address bar is still encoded, and may have the rest after
     // it.
-    String text = pasted.strip().replaceFirst("^(?=[^?=]*(%\\p{XDigit}{2}|&))", "code=");
-    if (text.isEmpty()) {
-      throw new OAuthException("Paste the code, or the whole URL that the browser was sent to");
-    }
+    String text =
+        pasted
+            .strip()
+            .replaceAll("^[\"'<]|[\"'>]$", "")
+            .replaceFirst("^(?=[^?=]*(%\\p{XDigit}{2}|&))", "code=");
     boolean isRedirect = text.matches("(?s)(.*[?&])?(code|error)=.*");
+    if (text.isEmpty() || (!isRedirect && text.contains("://"))) {
+      throw new OAuthException(
+          "That has no code. Paste the code, or the whole URL that the browser was sent to at the end");
+    }
     finish(
         isRedirect ? parameters(text) : Map.of("code", text),
         isRedirect && !text.matches("code=[^&]*"));

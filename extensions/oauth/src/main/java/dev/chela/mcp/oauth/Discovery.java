@@ -79,7 +79,7 @@ final class Discovery {
               + Json.describe(resource)
               + ", not for "
               + canonical
-              + ", so it is not used");
+              + ", so it is not used. If that is the same server, connect by that URL");
     }
     List<String> issuers = metadata.strings("authorization_servers");
     if (pinned != null && !issuers.contains(pinned)) {
@@ -133,11 +133,18 @@ final class Discovery {
               .without("authorization_response_iss_parameter_supported");
     }
     return JsonObject.of(
-        "issuer", origin,
-        "authorization_endpoint", origin + "/authorize",
-        "token_endpoint", origin + "/token",
-        "registration_endpoint", origin + "/register",
-        "code_challenge_methods_supported", List.of("S256"));
+        "guessed",
+        true,
+        "issuer",
+        origin,
+        "authorization_endpoint",
+        origin + "/authorize",
+        "token_endpoint",
+        origin + "/token",
+        "registration_endpoint",
+        origin + "/register",
+        "code_challenge_methods_supported",
+        List.of("S256"));
   }
 
   private @Nullable JsonObject authorityOrNull(URI issuer) {

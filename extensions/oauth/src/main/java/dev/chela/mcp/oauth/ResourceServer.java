@@ -113,7 +113,7 @@ public final class ResourceServer implements Authenticator {
       public Caller authenticate(@Nullable String authorization) {
         if (authorization == null || remembered(authorization) == null) {
           throw AccessException.unauthenticated(
-              authorization == null
+              authorization == null || bearerToken(authorization).isEmpty()
                   ? "This server needs the header Authorization: Bearer TOKEN"
                   : "The token is wrong");
         }
