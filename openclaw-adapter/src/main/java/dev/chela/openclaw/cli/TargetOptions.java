@@ -64,22 +64,32 @@ final class TargetOptions {
     return stdio == null ? words.subList(1, words.size()) : words;
   }
 
-  /** Runs {@code work} with a client of the target. The server has ended when this returns. */
-  int connect(List<String> words, Console console, Function<McpClient, Integer> work) {
+  /** A server that the command line names, and a client for it that has no handlers yet. */
+  record Target(String name, McpClient.Builder client) {}
+
+  /** Finds the server. Each call gives a builder of its own. */
+  Target resolve(List<String> words, Console console) {
     LogFormat.install();
-    Duration limit = timeout == null ? null : duration(timeout);
     ClientTransport transport = transport(words, console);
     McpClient.Builder builder = McpClient.builder(transport).clientInfo("chela", Chela.version());
-    Questions questions = new Questions(console, transport.toString());
+    return new Target(
+        transport.toString(),
+        timeout == null ? builder : builder.connectTimeout(duration(timeout)));
+  }
+
+  /** Runs {@code work} with a client of the target. The server has ended when this returns. */
+  int connect(List<String> words, Console console, Function<McpClient, Integer> work) {
+    Target target = resolve(words, console);
+    McpClient.Builder builder = target.client();
+    Duration limit = timeout == null ? null : duration(timeout);
+    Questions questions = new Questions(console, target.name());
     if (console.interactive) {
       builder.onElicitation(questions::ask).onUrlElicitation(questions::ask);
     }
     if (console.verbose) {
       builder.onLog(LogLevel.DEBUG, message -> console.log(describe(message)));
     }
-    if (limit != null) {
-      builder.connectTimeout(limit);
-    }
+
     McpClient client = builder.build();
     Thread worker = Thread.currentThread();
     CountDownLatch ended = new CountDownLatch(1);
