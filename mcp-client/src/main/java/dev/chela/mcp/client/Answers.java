@@ -140,6 +140,8 @@ final class Answers {
   private JsonObject answer(String method, JsonObject params) {
     if (method.equals("ping")) {
       return JsonObject.EMPTY;
+    } else if (settings.forwarder != null) {
+      return settings.forwarder.ask(method, params);
     } else if (method.equals("roots/list") && settings.roots != null) {
       return JsonObject.of("roots", settings.roots.get());
     } else if (method.equals("sampling/createMessage") && settings.sampling != null) {

@@ -131,6 +131,8 @@ final class Link implements ClientTransport.Receiver {
       } else if (!type.equals("input_required")) {
         throw new McpException(
             method + " gave a result of the unknown type " + Json.describe(type));
+      } else if (settings.forwarder != null) {
+        return result;
       } else if (round < MAX_ROUNDS) {
         JsonObject responses = answers.toAll(result.object("inputRequests"), options.cancellation);
         sent =
@@ -189,6 +191,9 @@ final class Link implements ClientTransport.Receiver {
           lists.clear();
         }
         subscriptions.notified(notification);
+        if (settings.forwarder != null) {
+          settings.forwarder.tell(notification.method(), notification.params());
+        }
       }
     } else if (message instanceof Message.Request request) {
       Cancellation withdrawn = answers.open(request.id());

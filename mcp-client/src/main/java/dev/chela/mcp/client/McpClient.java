@@ -248,14 +248,17 @@ public final class McpClient implements AutoCloseable {
     Link link = connector.liveLink();
     if (link != null
         && !link.server().revision().isStateless()
-        && connector.settings.roots != null) {
+        && (connector.settings.roots != null || connector.settings.forwarder != null)) {
       link.send(new Message.Notification("notifications/roots/list_changed", JsonObject.EMPTY));
     }
   }
 
   /** Sends any request, such as one that an extension defines, and returns its result. */
   public JsonObject request(String method, JsonObject params) {
-    return connector.request(method, params, options);
+    JsonObject result = connector.request(method, params, options);
+    return connector.settings.forwarder != null && ToolTask.isTask(result)
+        ? new ToolTask(connector, options, result).awaitOrCancel().json()
+        : result;
   }
 
   /** Fails the calls in flight and ends the connection. A child process has gone on return. */
@@ -390,6 +393,17 @@ public final class McpClient implements AutoCloseable {
      */
     public Builder capability(String name, JsonObject value) {
       settings.declared = settings.declared.with(name, value);
+      return this;
+    }
+
+    /**
+     * Makes the client act for another, whose capabilities you {@linkplain #capability declare}.
+     * {@link McpClient#request} then returns an {@code input_required} result as it is, waits for a
+     * task, and has no timeout unless one is set.
+     */
+    public Builder forwardTo(Forwarder forwarder) {
+      settings.forwarder = requireNonNull(forwarder);
+      options = options.over(new CallOptions().timeout(Duration.ofDays(365)));
       return this;
     }
 

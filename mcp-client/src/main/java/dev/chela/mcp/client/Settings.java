@@ -43,6 +43,7 @@ final class Settings implements Cloneable {
   @Nullable Function<Elicitation, ElicitationResult> urls;
   @Nullable Function<SamplingRequest, SamplingResult> sampling;
   @Nullable Supplier<List<Root>> roots;
+  @Nullable Forwarder forwarder;
   @Nullable LogLevel logLevel;
   @Nullable Consumer<LogMessage> log;
 

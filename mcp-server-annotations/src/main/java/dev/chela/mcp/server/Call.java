@@ -332,6 +332,17 @@ final class Call implements Pace.Paced {
     }
   }
 
+  /** Sends a message with this request while it runs, and afterwards to its session, if any. */
+  void sendOrPost(Message message) {
+    synchronized (wire) {
+      if (!finished && !cancelled) {
+        exchange.send(message);
+      } else if (!revision.isStateless()) {
+        connection.session.send(message);
+      }
+    }
+  }
+
   boolean isTask() {
     return exchange instanceof RunningTask;
   }

@@ -81,14 +81,19 @@ final class CallContext implements TaskContext, Progress {
     return call.rounds().state;
   }
 
-  @Override
-  public void log(LogLevel level, Object data) {
+  /** Returns whether the client has asked for log messages of this level. */
+  boolean hears(LogLevel level) {
     LogLevel least =
         call.revision().isStateless()
             ? LogLevel.find(meta().get(Meta.LOG_LEVEL))
             : LogLevel.find(
                 call.connection.session.state().string(Negotiation.LOG_LEVEL, LogLevel.INFO.id()));
-    if (least != null && level.compareTo(least) >= 0) {
+    return least != null && level.compareTo(least) >= 0;
+  }
+
+  @Override
+  public void log(LogLevel level, Object data) {
+    if (hears(level)) {
       call.notify(
           "notifications/message",
           JsonObject.of("level", level.id())

@@ -222,7 +222,7 @@ final class Changes implements Consumer<JsonObject> {
     }
   }
 
-  private static JsonObject tag(Call call) {
+  static JsonObject tag(Call call) {
     return JsonObject.of("_meta", JsonObject.of(Meta.SUBSCRIPTION_ID, call.id()));
   }
 }

@@ -17,6 +17,7 @@ final class Engine {
   final AtomicInteger callsInFlight = new AtomicInteger();
 
   private final Route builtIn = new BuiltIn();
+  private final @Nullable Route relayed;
   private @Nullable Seal seal;
   private @Nullable Tasks tasks;
 
@@ -25,6 +26,7 @@ final class Engine {
     changes = new Changes(this);
     offerings = new Offerings(settings, changes);
     negotiation = new Negotiation(this);
+    relayed = settings.relay == null ? null : new RelayRoute(settings.relay);
   }
 
   /** Made on first use, since loading the cryptography takes time. */
@@ -59,16 +61,19 @@ final class Engine {
               "tasks/update",
               "tasks/cancel" ->
               stateless;
-          case "prompts/get", "prompts/list" -> offerings.offersPrompts();
+          case "prompts/get", "prompts/list" -> relayed != null || offerings.offersPrompts();
           case "resources/read", "resources/list", "resources/templates/list" ->
-              offerings.offersResources();
+              relayed != null || offerings.offersResources();
           case "resources/subscribe", "resources/unsubscribe" ->
-              !stateless && offerings.offersResources();
-          case "completion/complete" -> offerings.offersPrompts() || offerings.offersResources();
-          default -> false;
+              !stateless && (relayed != null || offerings.offersResources());
+          case "completion/complete" ->
+              relayed != null || offerings.offersPrompts() || offerings.offersResources();
+          default -> relayed != null;
         };
     if (!offered) {
       throw RpcException.methodNotFound(method);
+    } else if (relayed != null && !method.equals("ping") && !method.equals("logging/setLevel")) {
+      return relayed;
     }
     return switch (method) {
       case "tools/call", "prompts/get", "resources/read" ->

@@ -291,6 +291,12 @@ public final class McpServer implements Service {
       return this;
     }
 
+    /** Makes the server a stand-in for another: {@code relay} answers in place of any handlers. */
+    public Builder relay(Relay relay) {
+      settings.relay = requireNonNull(relay);
+      return this;
+    }
+
     /**
      * Drops arguments that a method does not declare, for hosts that add their own. By default they
      * are an error, because a dropped {@code dryRun} does harm.

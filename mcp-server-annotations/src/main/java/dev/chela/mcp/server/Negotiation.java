@@ -85,8 +85,8 @@ final class Negotiation {
 
   /** Returns a result as it is sent in a revision. */
   JsonObject outgoing(String method, JsonObject result, Revision revision) {
-    return Dialect.result(
-        method, revision.isStateless() ? Meta.add(result, serverMeta) : result, revision);
+    boolean signs = revision.isStateless() && engine.settings.relay == null;
+    return Dialect.result(method, signs ? Meta.add(result, serverMeta) : result, revision);
   }
 
   private JsonObject introduce(JsonObject result) {
@@ -130,7 +130,7 @@ final class Negotiation {
   }
 
   /** Newest first. */
-  private List<String> supported() {
+  List<String> supported() {
     List<String> ids = new ArrayList<>();
     for (Revision revision : revisions) {
       ids.add(0, revision.id());

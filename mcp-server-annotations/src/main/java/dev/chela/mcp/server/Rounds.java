@@ -110,7 +110,7 @@ final class Rounds {
     }
   }
 
-  private void requireCapabilities(JsonObject requests) {
+  void requireCapabilities(JsonObject requests) {
     JsonObject declared = call.clientCapabilities();
     JsonObject missing = JsonObject.EMPTY;
     List<String> names = new ArrayList<>();

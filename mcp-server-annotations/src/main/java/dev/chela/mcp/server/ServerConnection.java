@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Admits one client's messages, and keeps its requests in flight so that they can be cancelled. */
@@ -24,6 +25,12 @@ final class ServerConnection implements Service.Connection {
 
   /** Given when no more messages will come. */
   final Cancellation inputEnded = new Cancellation();
+
+  /** Given when the client has gone, and its calls have been cancelled. */
+  final Cancellation closed = new Cancellation();
+
+  /** Takes the client's notifications other than cancellations, for a {@link Relay}. */
+  volatile @Nullable Consumer<Message.Notification> listener;
 
   private final Map<Object, Call> running = new ConcurrentHashMap<>();
 
@@ -96,7 +103,8 @@ final class ServerConnection implements Service.Connection {
   private @Nullable Runnable notified(Message.Notification notification) {
     Object id = notification.params().get("requestId");
     if (id == null || !notification.method().equals("notifications/cancelled")) {
-      return null;
+      Consumer<Message.Notification> told = listener;
+      return told == null ? null : () -> told.accept(notification);
     }
     Call call = running.get(id);
     return call == null ? null : call.cancel();
@@ -149,5 +157,6 @@ final class ServerConnection implements Service.Connection {
       Threads.execute(call.cancel());
     }
     inputEnded.cancel();
+    closed.cancel();
   }
 }

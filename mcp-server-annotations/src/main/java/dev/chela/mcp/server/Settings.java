@@ -36,6 +36,7 @@ final class Settings implements Cloneable {
   List<byte[]> stateKeys = List.of();
   Store store = Store.inMemory();
   @Nullable Authenticator authenticator;
+  @Nullable Relay relay;
   Duration taskRetention = Duration.ofHours(1);
   int maxTasks = 100_000;
   Duration listTtl = Duration.ZERO;

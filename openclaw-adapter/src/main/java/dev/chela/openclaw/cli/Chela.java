@@ -27,7 +27,8 @@ public final class Chela {
   static final int TOOL_FAILED = 1;
   static final int FAILED = 2;
 
-  private static final List<String> COMMANDS = List.of("call", "inspect", "run", "classpath");
+  private static final List<String> COMMANDS =
+      List.of("call", "inspect", "run", "proxy", "classpath");
 
   private final Console console;
 
@@ -61,6 +62,7 @@ public final class Chela {
       case "call" -> new CallCommand(console);
       case "inspect" -> new InspectCommand(console);
       case "run" -> new RunCommand(console);
+      case "proxy" -> new ProxyCommand(console);
       case "classpath" -> new ClasspathCommand(console);
       default -> throw new IllegalArgumentException(name);
     };

@@ -79,6 +79,14 @@ final class Console {
     }
   }
 
+  /** Returns a message without the values that {@link #hide} was given. */
+  synchronized String mask(String text) {
+    for (String secret : hidden) {
+      text = text.replace(secret, Secrets.MASK);
+    }
+    return text;
+  }
+
   /** Prints a message of our own, which may quote a server. */
   void warn(String message) {
     log("chela: " + message);
@@ -87,10 +95,7 @@ final class Console {
   /** Prints lines on standard error, which a terminal will only display. */
   synchronized void log(String text) {
     clearStatus();
-    for (String secret : hidden) {
-      text = text.replace(secret, Secrets.MASK);
-    }
-    String lines = text.lines().map(Console::printable).collect(Collectors.joining("\n"));
+    String lines = mask(text).lines().map(Console::printable).collect(Collectors.joining("\n"));
     err.print((prompt.isEmpty() ? "" : "\n") + lines + "\n" + prompt);
   }
 

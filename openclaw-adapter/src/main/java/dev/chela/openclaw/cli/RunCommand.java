@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -37,35 +36,7 @@ final class RunCommand implements Callable<Integer> {
   @Parameters(paramLabel = "FILE.java", description = "The source file.")
   private String file = "";
 
-  @Option(
-      names = "--transport",
-      paramLabel = "NAME",
-      description = "stdio (the default), streamable-http or sse.")
-  private @Nullable String transport;
-
-  @Option(
-      names = "--host",
-      paramLabel = "HOST",
-      description = "The address to listen on; the default is 127.0.0.1.")
-  private @Nullable String host;
-
-  @Option(
-      names = "--port",
-      paramLabel = "PORT",
-      description = "The port to listen on; the default is 8080, and 0 takes a free one.")
-  private @Nullable String port;
-
-  @Option(
-      names = "--allow-host",
-      paramLabel = "NAME",
-      description = "Accept requests to this host name. Repeat it for more.")
-  private List<String> allowedHosts = new ArrayList<>();
-
-  @Option(
-      names = "--allow-origin",
-      paramLabel = "ORIGIN",
-      description = "Let this origin's web pages use the server. Repeat it for more.")
-  private List<String> allowedOrigins = new ArrayList<>();
+  @Mixin private ServeOptions serving = new ServeOptions();
 
   @Option(
       names = "--allow-unauthenticated",
@@ -88,29 +59,17 @@ final class RunCommand implements Callable<Integer> {
   public Integer call() {
     if (Urls.isUrl(file) || !headers.isEmpty()) {
       throw new ChelaException(
-          "run serves a .java file. To reach a server at a URL, with or without --header, use chela call or chela inspect.");
+          "run serves a .java file. To serve a server at a URL, with or without --header, use chela proxy; to try it, chela call or chela inspect.");
     } else if (!file.toLowerCase(Locale.ROOT).endsWith(".java")) {
       throw new ChelaException(
           "run takes a .java file, but got " + Json.describe(Secrets.mask(file)));
     }
-    // The server checks these, so that they mean the same however it is started.
-    List<String> args = new ArrayList<>();
-    pass("--transport", transport, args);
-    allowedHosts.forEach(name -> pass("--allow-host", name, args));
-    allowedOrigins.forEach(origin -> pass("--allow-origin", origin, args));
-    pass("--host", host, args);
-    pass("--port", port, args);
+    List<String> args = serving.arguments();
     if (allowUnauthenticated) {
       args.add("--allow-unauthenticated");
     }
     SourceFile.compile(Path.of(file), libraries.paths(), Folders.cache(console.environment))
         .run(args.toArray(new String[0]));
     return Chela.OK;
-  }
-
-  private static void pass(String option, @Nullable String value, List<String> args) {
-    if (value != null) {
-      args.addAll(List.of(option, value));
-    }
   }
 }

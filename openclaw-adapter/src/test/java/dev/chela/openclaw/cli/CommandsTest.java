@@ -281,7 +281,7 @@ class CommandsTest {
           inspect --stdio cat -cp .   | --classpath is for a .java or .jar target, not for --stdio
           run                         | Missing required parameter: 'FILE.java'
           run a.py                    | run takes a .java file, but got "a.py"
-          run http://127.0.0.1/mcp -H a:b | run serves a .java file. To reach a server at a URL, with or without --header, use chela call or chela inspect.
+          run http://127.0.0.1/mcp -H a:b | run serves a .java file. To serve a server at a URL, with or without --header, use chela proxy; to try it, chela call or chela inspect.
           inspect A.java --header a:b | --header is for a target that is a URL
           inspect --stdio cat -H a=b  | --header is for a target that is a URL
           inspect http://127.0.0.1 -cp . | --classpath is for a .java or .jar target, not for a URL

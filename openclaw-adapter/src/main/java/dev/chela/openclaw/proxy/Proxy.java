@@ -1,0 +1,134 @@
+package dev.chela.openclaw.proxy;
+
+import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.server.Relay;
+import dev.chela.mcp.server.RelayedRequest;
+import dev.chela.openclaw.ChelaException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/**
+ * Passes a server's requests on to another server, the target.
+ *
+ * <p>The target learns what a client can do when it is connected to, so that happens on a client's
+ * first request. Each session gets a connection of its own, as it would without the proxy.
+ * Stateless clients share one if they declare the same capabilities.
+ */
+public final class Proxy implements Relay, AutoCloseable {
+  private static final int MAX_CONNECTIONS = 32;
+
+  private final Supplier<McpClient.Builder> target;
+  private final UnaryOperator<String> report;
+
+  /** By session or by capabilities, the least recently used first. */
+  private final Map<Object, Upstream> upstreams = new LinkedHashMap<>(16, 0.75f, true);
+
+  private boolean closed;
+
+  /**
+   * Makes a proxy that has not yet connected.
+   *
+   * @param target gives a new builder for each connection
+   * @param report takes the reason why the target gave no answer, and returns what the client may
+   *     be told of it
+   */
+  public Proxy(Supplier<McpClient.Builder> target, UnaryOperator<String> report) {
+    this.target = target;
+    this.report = report;
+  }
+
+  @Override
+  public Object answer(RelayedRequest request) {
+    try {
+      Upstream upstream = enter(request);
+      try {
+        return upstream.answer(request);
+      } finally {
+        upstream.leave(request);
+      }
+    } catch (RpcException e) {
+      throw Translation.error(e, request);
+    } catch (McpException | ChelaException | CancellationException e) {
+      if (request.context().cancellation().isCancelled()) {
+        throw e;
+      }
+      throw new RpcException(
+          RpcException.INTERNAL_ERROR,
+          "chela proxy: " + report.apply(String.valueOf(e.getMessage())));
+    }
+  }
+
+  /** Ends every connection to the target. Its processes have gone on return. */
+  @Override
+  public void close() {
+    List<Upstream> open;
+    synchronized (this) {
+      closed = true;
+      open = List.copyOf(upstreams.values());
+    }
+    open.stream()
+        .map(upstream -> CompletableFuture.runAsync(upstream::close, Threads::execute))
+        .toList()
+        .forEach(CompletableFuture::join);
+  }
+
+  private synchronized Upstream enter(RelayedRequest request) {
+    if (closed) {
+      throw new McpException("The proxy is stopping");
+    }
+    boolean stateless = request.revision().isStateless();
+    Object key = stateless ? Translation.capabilities(request) : request.session();
+    Upstream upstream = upstreams.get(key);
+    if (upstream == null) {
+      makeRoom();
+      upstream = new Upstream(target.get(), request);
+      upstreams.put(key, upstream);
+      if (!stateless) {
+        request.watchSession(upstream::notified, () -> Threads.execute(() -> end(key)));
+      }
+    }
+    upstream.enter(request);
+    return upstream;
+  }
+
+  /** Many clients never end their sessions. One that does come back is connected again. */
+  private void makeRoom() {
+    if (upstreams.size() >= MAX_CONNECTIONS) {
+      Upstream idle =
+          upstreams.values().stream()
+              .filter(Upstream::isIdle)
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      new RpcException(
+                          RpcException.OVERLOADED,
+                          "chela proxy is at its limit of "
+                              + MAX_CONNECTIONS
+                              + " busy connections to the target, and did not send this request"));
+      upstreams.values().remove(idle);
+      Threads.execute(idle::close);
+    }
+  }
+
+  private void end(Object key) {
+    Upstream upstream;
+    synchronized (this) {
+      upstream = upstreams.get(key);
+    }
+    if (upstream != null) {
+      // Listed until it has closed, so that an exit meanwhile waits for its process.
+      upstream.close();
+      synchronized (this) {
+        upstreams.remove(key);
+      }
+    }
+  }
+}

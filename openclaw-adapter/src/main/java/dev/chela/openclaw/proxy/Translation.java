@@ -1,0 +1,88 @@
+package dev.chela.openclaw.proxy;
+
+import dev.chela.mcp.client.ServerDescription;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.server.InputRequired;
+import dev.chela.mcp.server.RelayedRequest;
+import dev.chela.mcp.server.RequestContext;
+
+/** Takes out of a message what is true of one hop only. The SDK puts in what the next needs. */
+final class Translation {
+  private static final int RESOURCE_NOT_FOUND = -32002;
+
+  private Translation() {}
+
+  /** Returns the client's capabilities, as the target is told them. */
+  static JsonObject capabilities(RelayedRequest request) {
+    return withoutTasks(request.context().clientCapabilities());
+  }
+
+  /** Returns the result of {@code initialize} or {@code server/discover}. */
+  static JsonObject introduction(ServerDescription server, RelayedRequest request) {
+    return JsonObject.of("capabilities", withoutTasks(server.capabilities()))
+        .withOptional("serverInfo", request.revision().isStateless() ? null : server.info())
+        .withOptional(
+            "instructions", server.instructions().isEmpty() ? null : server.instructions());
+  }
+
+  static JsonObject params(RelayedRequest request) {
+    RequestContext context = request.context();
+    JsonObject params =
+        without(
+            context.params().without("task"),
+            "_meta",
+            Meta.REVISION,
+            Meta.CLIENT_INFO,
+            Meta.CLIENT_CAPABILITIES,
+            Meta.LOG_LEVEL,
+            Meta.PROGRESS_TOKEN);
+    if (request.revision().isStateless()) {
+      return params;
+    }
+    // After an InputRequired, the server has asked the session for us.
+    JsonObject responses = context.inputResponses();
+    return params
+        .withAll(context.requestState())
+        .withOptional("inputResponses", responses.isEmpty() ? null : responses);
+  }
+
+  static Object result(JsonObject result, ServerDescription server, RelayedRequest request) {
+    if (request.revision().isStateless()) {
+      return result.object("_meta").containsKey(Meta.SERVER_INFO)
+          ? result
+          : Meta.add(result, JsonObject.of(Meta.SERVER_INFO, server.info()));
+    } else if ("input_required".equals(result.get("resultType"))) {
+      return new InputRequired(
+          result.object("inputRequests"),
+          JsonObject.EMPTY.withOptional("requestState", result.get("requestState")));
+    }
+    return without(result, "_meta", Meta.SERVER_INFO);
+  }
+
+  static RpcException error(RpcException error, RelayedRequest request) {
+    return error.code() == RESOURCE_NOT_FOUND
+            && request.revision().isStateless()
+            && request.method().startsWith("resources/")
+        ? new RpcException(error.json().with("code", RpcException.INVALID_PARAMS))
+        : error;
+  }
+
+  /** Removes names from a member that is an object, and the member if that empties it. */
+  static JsonObject without(JsonObject holder, String member, String... names) {
+    JsonObject rest = holder.object(member);
+    for (String name : names) {
+      rest = rest.without(name);
+    }
+    if (rest.size() == holder.object(member).size()) {
+      return holder;
+    }
+    return rest.isEmpty() ? holder.without(member) : holder.with(member, rest);
+  }
+
+  /** The proxy waits for tasks itself. */
+  private static JsonObject withoutTasks(JsonObject capabilities) {
+    return without(capabilities.without("tasks"), "extensions", Meta.TASKS);
+  }
+}
