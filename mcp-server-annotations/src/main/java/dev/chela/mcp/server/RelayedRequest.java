@@ -59,18 +59,26 @@ public final class RelayedRequest {
   }
 
   /**
+   * Checks that the client's capabilities and revision allow a question.
+   *
+   * @throws RpcException naming what it lacks
+   */
+  public void requireAskable(String method, JsonObject params) {
+    try {
+      Rounds.requireCapabilities(
+          call, JsonObject.of("question", JsonObject.of("method", method, "params", params)));
+    } catch (ToolException e) {
+      throw new RpcException(RpcException.METHOD_NOT_FOUND, String.valueOf(e.getMessage()));
+    }
+  }
+
+  /**
    * Sends a request to a client that has a session, and waits for its result.
    *
    * @throws RpcException if the client answers with an error, or cannot be asked this
    */
   public JsonObject ask(String method, JsonObject params) {
-    try {
-      call.rounds()
-          .requireCapabilities(
-              JsonObject.of("question", JsonObject.of("method", method, "params", params)));
-    } catch (ToolException e) {
-      throw new RpcException(RpcException.METHOD_NOT_FOUND, String.valueOf(e.getMessage()));
-    }
+    requireAskable(method, params);
     Duration patience = call.connection.engine.settings.answerTimeout;
     return call.connection
         .questions()

@@ -44,7 +44,7 @@ final class Rounds {
 
   /** Returns the result that carries the questions to a stateless client. */
   JsonObject toResult(InputRequired input) {
-    requireCapabilities(input.requests());
+    requireCapabilities(call, input.requests());
     boolean needsState = !input.state().isEmpty() || input.requests().isEmpty();
     return JsonObject.builder()
         .put("resultType", "input_required")
@@ -59,7 +59,7 @@ final class Rounds {
     if (++liveRounds > MAX_LIVE_ROUNDS) {
       throw noUsableAnswer();
     }
-    requireCapabilities(input.requests());
+    requireCapabilities(call, input.requests());
     JsonObject.Builder answers = JsonObject.builder();
     for (String key : input.requests().keySet()) {
       answers.put(key, ask(input.requests().object(key)));
@@ -78,7 +78,7 @@ final class Rounds {
       }
     }
     JsonObject request = question.request();
-    requireCapabilities(JsonObject.EMPTY.withOptional("question", request));
+    requireCapabilities(call, JsonObject.EMPTY.withOptional("question", request));
     for (int round = 0; round < MAX_LIVE_ROUNDS; round++) {
       JsonObject response = request == null ? JsonObject.EMPTY : ask(request);
       Answer<T> answer = question.read(response);
@@ -110,7 +110,7 @@ final class Rounds {
     }
   }
 
-  void requireCapabilities(JsonObject requests) {
+  static void requireCapabilities(Call call, JsonObject requests) {
     JsonObject declared = call.clientCapabilities();
     JsonObject missing = JsonObject.EMPTY;
     List<String> names = new ArrayList<>();

@@ -97,6 +97,7 @@ final class Conversation {
 
   /** Waits for the client to answer a question of the target's. */
   JsonObject ask(String method, JsonObject params) {
+    latest.requireAskable(method, params);
     JsonObject request =
         JsonObject.of(
             "method", method, "params", Dialect.request(method, params, latest.revision()));
@@ -142,13 +143,15 @@ final class Conversation {
 
   private JsonObject put(Question question) {
     asked.set(question);
-    Threads.schedule(
-        PATIENCE,
-        () -> {
-          if (asked.compareAndSet(question, null)) {
-            cancellation.cancel();
-          }
-        });
+    Registration expiry =
+        Threads.schedule(
+            PATIENCE,
+            () -> {
+              if (asked.compareAndSet(question, null)) {
+                cancellation.cancel();
+              }
+            });
+    var unused = cancellation.onCancel(expiry::close);
     return JsonObject.of(
         "resultType",
         "input_required",
