@@ -34,6 +34,7 @@ public final class HttpTransport implements ClientTransport, Cloneable {
   Kind kind = Kind.AUTOMATIC;
   Map<String, String> headers = Map.of();
   Supplier<Map<String, String>> changingHeaders = Map::of;
+  @Nullable String displayName;
   @Nullable URI proxy;
   @Nullable SSLContext tls;
   @Nullable Credentials credentials;
@@ -94,6 +95,13 @@ public final class HttpTransport implements ClientTransport, Cloneable {
     return with(copy -> copy.credentials = requireNonNull(credentials));
   }
 
+  /**
+   * Returns a copy that messages call by this name; the default is the URL, with secrets masked.
+   */
+  public HttpTransport named(String name) {
+    return with(copy -> copy.displayName = requireNonNull(name));
+  }
+
   /** Returns the URL. */
   public URI uri() {
     return uri;
@@ -120,7 +128,7 @@ public final class HttpTransport implements ClientTransport, Cloneable {
   /** Returns the URL, with what looks like a secret masked. */
   @Override
   public String toString() {
-    return Address.masked(uri.toString());
+    return displayName != null ? displayName : Address.masked(uri.toString());
   }
 
   /** The value is never quoted, since it is often a secret. */

@@ -3,6 +3,7 @@ package dev.chela.openclaw.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.internal.Spelling;
@@ -28,7 +29,7 @@ public final class Chela {
   static final int FAILED = 2;
 
   private static final List<String> COMMANDS =
-      List.of("call", "inspect", "run", "proxy", "classpath");
+      List.of("call", "inspect", "run", "proxy", "classpath", "mcp");
 
   private final Console console;
 
@@ -69,18 +70,37 @@ public final class Chela {
   }
 
   private int execute(String[] args) {
+    CommandLine parser = parser(args);
     try {
-      int exitCode = dispatch(parser(args).parseArgs(args));
+      int exitCode = dispatch(parser.parseArgs(args));
       if (console.out.checkError()) {
         throw new ChelaException("Cannot write to standard output");
       }
       return exitCode;
     } catch (ParameterException e) {
       console.warn(usageError(e, List.of(args)));
+      return e.getCommandLine().getCommandSpec().qualifiedName().startsWith("chela mcp")
+          ? McpCommand.FAILED
+          : FAILED;
     } catch (Exception | Error e) {
       report(e);
+      ParseResult group =
+          parser.getParseResult() == null ? null : parser.getParseResult().subcommand();
+      if (group == null || !group.commandSpec().name().equals("mcp")) {
+        return FAILED;
+      }
+      if (group.hasSubcommand() && group.subcommand().hasMatchedOption("--json")) {
+        console.out.println(
+            Json.writeIndented(
+                JsonObject.of(
+                    "ok",
+                    false,
+                    "error",
+                    JsonObject.of(
+                        "type", "cli_error", "message", String.valueOf(e.getMessage())))));
+      }
+      return McpCommand.FAILED;
     }
-    return FAILED;
   }
 
   private CommandLine parser(String[] args) {
@@ -100,11 +120,18 @@ public final class Chela {
             .scopeType(ScopeType.LOCAL)
             .versionHelp(true)
             .build());
+    root.addOption(
+        flag("Use this OpenClaw profile.", "--profile")
+            .type(String.class)
+            .paramLabel("NAME")
+            .build());
+    root.addOption(flag("Use OpenClaw's dev profile.", "--dev").hidden(true).build());
     CommandLine parser = new CommandLine(root);
     // Reading a command's annotations takes time, so only the one that will run is read.
     for (String name :
         args.length > 0 && COMMANDS.contains(args[0]) ? List.of(args[0]) : COMMANDS) {
-      parser.addSubcommand(name, command(name));
+      parser.addSubcommand(
+          name, name.equals("mcp") ? McpCommand.group(console, args) : command(name));
     }
     // "--args @file" is ours to read.
     return parser.setExpandAtFiles(false);
@@ -120,9 +147,14 @@ public final class Chela {
     for (ParseResult level = parsed; level != null; level = level.subcommand()) {
       console.verbose |= level.hasMatchedOption("--verbose");
       help |= level.isUsageHelpRequested();
+      console.profile =
+          level.hasMatchedOption("--dev")
+              ? "dev"
+              : level.matchedOptionValue("--profile", console.profile);
       last = level;
     }
     CommandLine command = last.commandSpec().commandLine();
+    help |= command.getCommandName().equals("mcp");
     if (parsed.isVersionHelpRequested()) {
       console.out.println("chela " + version());
       return OK;
@@ -149,6 +181,9 @@ public final class Chela {
               " Write a tool's argument as "
                   + word.replaceFirst("^-+", "")
                   + (standsAlone(word, args) ? "=true." : "=VALUE.");
+        }
+        if (word.equals("--args") && command.userObject() instanceof McpAdd) {
+          hint = " Write --arg once for each argument, as in --arg -y --arg some-server.";
         }
         problem = "Unknown option " + word + "." + hint;
       } else if (!command.subcommands().isEmpty()) {

@@ -3,6 +3,7 @@ package dev.chela.openclaw.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.chela.mcp.protocol.internal.Secrets;
+import dev.chela.openclaw.config.Installation;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
@@ -12,7 +13,9 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What a command has of its process: the standard streams and the environment. */
 final class Console {
@@ -31,10 +34,17 @@ final class Console {
 
   boolean verbose;
 
+  /** The OpenClaw profile that the command line names. */
+  @Nullable String profile;
+
   /** Set on Ctrl-C. What fails from then on is no news to the user. */
   volatile boolean exiting;
 
   private final List<String> hidden = new ArrayList<>();
+
+  /** Hides the secrets of the saved server that is in use. */
+  volatile UnaryOperator<String> concealing = text -> text;
+
   private boolean showsStatus;
 
   /** What the user is typing an answer to, or an empty string. */
@@ -81,10 +91,15 @@ final class Console {
 
   /** Returns a message without the values that {@link #hide} was given. */
   synchronized String mask(String text) {
+    text = concealing.apply(text);
     for (String secret : hidden) {
       text = text.replace(secret, Secrets.MASK);
     }
     return text;
+  }
+
+  Installation installation() {
+    return Installation.find(environment, profile);
   }
 
   /** Prints a message of our own, which may quote a server. */
@@ -136,7 +151,7 @@ final class Console {
   }
 
   /** Spells out the characters that a terminal would obey, or that reorder the text. */
-  private static String printable(String line) {
+  static String printable(String line) {
     StringBuilder safe = new StringBuilder();
     for (int i = 0; i < line.length(); i++) {
       char c = line.charAt(i);

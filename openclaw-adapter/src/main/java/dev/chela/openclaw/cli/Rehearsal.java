@@ -15,6 +15,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Goes through what the commands do, in one JVM. bin/chela runs it once, and has the JVM archive
@@ -59,9 +60,18 @@ final class Rehearsal {
     String file = Files.writeString(Path.of(args[0], "Sample.java"), SOURCE).toString();
     Console console =
         new Console(
-            System.in, System.out, System.err, false, false, Map.of("CHELA_CACHE", args[0]));
+            System.in,
+            System.out,
+            System.err,
+            false,
+            false,
+            Map.of("CHELA_CACHE", args[0], "OPENCLAW_STATE_DIR", args[0]));
     Chela.execute(console, "call", file, "repeat", "times=2", "line={\"item\":\"a\",\"count\":1}");
     Chela.execute(console, "inspect", file);
+    Chela.execute(console, "mcp", "set", "local", "{command: 'none', env: {TOKEN: 'a'}}");
+    Chela.execute(
+        console, "mcp", "add", "remote", "--url", "http://127.0.0.1/mcp", "--auth", "oauth");
+    Stream.of("list", "status", "doctor").forEach(report -> Chela.execute(console, "mcp", report));
 
     McpServer server =
         McpServer.builder("rehearsal", "1")
@@ -74,6 +84,8 @@ final class Rehearsal {
     }
     try (McpHttpServer http = McpHttpServer.builder().serve("/mcp", server).start()) {
       Chela.execute(console, "call", http.uri("/mcp").toString(), "repeat", "-H", "X-Part: 1");
+      Chela.execute(console, "mcp", "add", "own", "--url", http.uri("/mcp").toString());
+      Chela.execute(console, "mcp", "probe", "own", "--json");
     } catch (TransportException e) {
       // A sandbox may forbid listening. The other commands still get their classes.
     }

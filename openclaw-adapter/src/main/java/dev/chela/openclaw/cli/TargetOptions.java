@@ -7,9 +7,15 @@ import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.LogLevel;
 import dev.chela.mcp.protocol.LogMessage;
 import dev.chela.mcp.protocol.McpTimeoutException;
+import dev.chela.mcp.protocol.internal.Secrets;
+import dev.chela.mcp.protocol.internal.Spelling;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.Folders;
+import dev.chela.openclaw.registry.Connections;
+import dev.chela.openclaw.registry.Registry;
+import dev.chela.openclaw.registry.SavedServer;
+import dev.chela.openclaw.registry.ToolGate;
 import dev.chela.openclaw.targets.Targets;
 import dev.chela.openclaw.targets.Urls;
 import java.time.Duration;
@@ -28,7 +34,7 @@ import picocli.CommandLine.Option;
 /** The options of every command that connects to a server, and the connection itself. */
 final class TargetOptions {
   static final String HELP =
-      "TARGET is a URL, a .java file, a .jar file, or --stdio 'COMMAND ARGS'.";
+      "TARGET is a saved server's name, a URL, a .java file, a .jar file, or --stdio 'COMMAND ARGS'.";
 
   @Option(
       names = "--stdio",
@@ -70,18 +76,23 @@ final class TargetOptions {
   /** Finds the server. Each call gives a builder of its own. */
   Target resolve(List<String> words, Console console) {
     LogFormat.install();
-    ClientTransport transport = transport(words, console);
-    McpClient.Builder builder = McpClient.builder(transport).clientInfo("chela", Chela.version());
-    return new Target(
-        transport.toString(),
-        timeout == null ? builder : builder.connectTimeout(duration(timeout)));
+    Duration limit = timeout == null ? null : duration("--timeout", timeout);
+    Target found;
+    if (stdio == null && !isUrl(words) && !words.get(0).matches("(?is).*\\.(java|jar)")) {
+      found = saved(words.get(0), console);
+    } else {
+      ClientTransport transport = transport(words, console);
+      found = new Target(transport.toString(), McpClient.builder(transport));
+    }
+    McpClient.Builder builder = found.client().clientInfo("chela", Chela.version());
+    return new Target(found.name(), limit == null ? builder : builder.connectTimeout(limit));
   }
 
   /** Runs {@code work} with a client of the target. The server has ended when this returns. */
   int connect(List<String> words, Console console, Function<McpClient, Integer> work) {
     Target target = resolve(words, console);
     McpClient.Builder builder = target.client();
-    Duration limit = timeout == null ? null : duration(timeout);
+    Duration limit = timeout == null ? null : duration("--timeout", timeout);
     Questions questions = new Questions(console, target.name());
     if (console.interactive) {
       builder.onElicitation(questions::ask).onUrlElicitation(questions::ask);
@@ -117,6 +128,24 @@ final class TargetOptions {
         console.exiting = true;
       }
     }
+  }
+
+  private Target saved(String name, Console console) {
+    Registry registry = Registry.read(console.installation());
+    if (!registry.entries().containsKey(name)) {
+      throw new ChelaException(
+          "Unknown target "
+              + Json.write(Secrets.mask(name))
+              + "."
+              + Spelling.suggestion(name, registry.entries().keySet())
+              + " "
+              + HELP);
+    } else if (!libraries.paths().isEmpty()) {
+      throw new ChelaException("--classpath is for a .java or .jar target, not for a saved server");
+    }
+    SavedServer server = registry.enabledServer(name).direct();
+    console.concealing = server::conceal;
+    return new Target(name, Connections.client(server).intercept(new ToolGate(registry, server)));
   }
 
   private boolean isUrl(List<String> words) {
@@ -169,7 +198,7 @@ final class TargetOptions {
         + (message.data() instanceof String text ? text : Json.write(message.data()));
   }
 
-  private static Duration duration(String text) {
+  static Duration duration(String option, String text) {
     Matcher parts = Pattern.compile("(\\d*\\.?\\d+) ?(ms|s|m|h|)").matcher(text);
     if (parts.matches()) {
       int unit = Map.of("ms", 1, "m", 60_000, "h", 3_600_000).getOrDefault(parts.group(2), 1000);
@@ -179,6 +208,6 @@ final class TargetOptions {
       }
     }
     throw new ChelaException(
-        "--timeout takes a positive time, such as 30, 500ms or 2m, but got " + Json.describe(text));
+        option + " takes a positive time, such as 30, 500ms or 2m, but got " + Json.describe(text));
   }
 }

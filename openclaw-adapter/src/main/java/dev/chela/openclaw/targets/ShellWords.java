@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Splits a command line by a POSIX shell's quoting rules. Nothing is expanded. */
-final class ShellWords {
+public final class ShellWords {
   private static final Pattern OPERATOR = Pattern.compile("[|&;]+|[0-9]?[<>].*");
   private static final Pattern ASSIGNMENT = Pattern.compile("[A-Za-z_]\\w*=");
 
@@ -94,5 +94,10 @@ final class ShellWords {
 
   private boolean nextIsOneOf(String characters) {
     return position < line.length() && characters.indexOf(line.charAt(position)) >= 0;
+  }
+
+  /** Returns a word as it has to be typed in a shell. */
+  public static String quote(String word) {
+    return word.matches("[\\w./:@%+=,-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
   }
 }

@@ -1,7 +1,5 @@
 package dev.chela.openclaw.targets;
 
-import dev.chela.mcp.protocol.Json;
-import dev.chela.mcp.protocol.internal.Secrets;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import dev.chela.mcp.stdio.StdioTransport;
 import dev.chela.openclaw.ChelaException;
@@ -29,20 +27,15 @@ public record Targets(
   /**
    * Returns the transport to a {@code .java} or {@code .jar} file, compiling the former.
    *
-   * @throws ChelaException if the target is neither, or cannot be read or compiled
+   * @throws ChelaException if it cannot be read or compiled
    */
   public ClientTransport named(String target) {
     String lowerCase = target.toLowerCase(Locale.ROOT);
     if (lowerCase.endsWith(".java")) {
       Program program = SourceFile.compile(Path.of(target), libraries, cacheFolder);
       return java(target, program.javaArguments(verbose));
-    } else if (lowerCase.endsWith(".jar")) {
-      return java(target, jarArguments(Path.of(target)));
     }
-    throw new ChelaException(
-        "Unknown target "
-            + Json.write(Secrets.mask(target))
-            + ". Give an http(s) URL, a .java file, a .jar file, or --stdio 'COMMAND ARGS'.");
+    return java(target, jarArguments(Path.of(target)));
   }
 
   /**

@@ -267,8 +267,8 @@ class CommandsTest {
           """
           cal                         | Unknown command "cal". Did you mean "call"?
           call --jsn=secret           | Unknown option --jsn. Did you mean "--json"?
-          call                        | Name a server. TARGET is a URL, a .java file, a .jar file, or --stdio 'COMMAND ARGS'.
-          call @pom.xml add           | Unknown target "@pom.xml". Give an http(s) URL, a .java file, a .jar file, or --stdio 'COMMAND ARGS'.
+          call                        | Name a server. TARGET is a saved server's name, a URL, a .java file, a .jar file, or --stdio 'COMMAND ARGS'.
+          call @pom.xml add           | Unknown target "@pom.xml". TARGET is a saved server's name, a URL, a .java file, a .jar file, or --stdio 'COMMAND ARGS'.
           call Missing.java add       | Cannot read Missing.java: no such file
           call missing.jar add        | Cannot read missing.jar: no such file
           call A.java add --dryRun    | Unknown option --dryRun. Write a tool's argument as dryRun=true.
@@ -277,7 +277,7 @@ class CommandsTest {
           call A.java add --key=abc   | Unknown option --key. Write a tool's argument as key=VALUE.
           call A.java add {}          | Expected key=value but got "{}". Put --args before JSON or @file.
           call A.java add --timeout 0 | --timeout takes a positive time, such as 30, 500ms or 2m, but got "0"
-          inspect A.java B.java       | inspect takes one target. TARGET is a URL, a .java file, a .jar file, or --stdio 'COMMAND ARGS'.
+          inspect A.java B.java       | inspect takes one target. TARGET is a saved server's name, a URL, a .java file, a .jar file, or --stdio 'COMMAND ARGS'.
           inspect --stdio cat -cp .   | --classpath is for a .java or .jar target, not for --stdio
           run                         | Missing required parameter: 'FILE.java'
           run a.py                    | run takes a .java file, but got "a.py"
@@ -328,7 +328,7 @@ class CommandsTest {
             err,
             terminal,
             false,
-            Map.of("CHELA_CACHE", folder.toString()));
+            Map.of("CHELA_CACHE", folder.toString(), "OPENCLAW_STATE_DIR", folder.toString()));
     return new Outcome(Chela.execute(console, args), out.toString(UTF_8), err.toString(UTF_8));
   }
 }

@@ -1,0 +1,146 @@
+package dev.chela.openclaw.cli;
+
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.openclaw.ChelaException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that {@code add} and {@code configure} share. */
+final class EntryOptions {
+  @Option(
+      names = "--include",
+      paramLabel = "CSV",
+      description = "Offer only these tools; * stands for any text.")
+  private @Nullable String include;
+
+  @Option(names = "--exclude", paramLabel = "CSV", description = "Withhold these tools.")
+  private @Nullable String exclude;
+
+  @Option(names = "--timeout", paramLabel = "SECONDS", description = "How long a request may take.")
+  private @Nullable String timeout;
+
+  @Option(
+      names = "--connect-timeout",
+      paramLabel = "SECONDS",
+      description = "How long starting may take.")
+  private @Nullable String connectTimeout;
+
+  @Option(names = "--parallel", description = "Let OpenClaw make several calls at once.")
+  private boolean parallel;
+
+  @Option(
+      names = "--approval",
+      paramLabel = "MODE",
+      description = "Codex approval: auto, prompt or approve.")
+  private @Nullable String approval;
+
+  @Option(names = "--auth", paramLabel = "oauth", description = "Sign in with OAuth.")
+  private @Nullable String auth;
+
+  @Option(names = "--oauth-scope", paramLabel = "SCOPES", description = "The scopes to ask for.")
+  private @Nullable String scope;
+
+  @Option(
+      names = "--oauth-redirect-url",
+      paramLabel = "URL",
+      description = "Where the browser returns to.")
+  private @Nullable String redirect;
+
+  @Option(
+      names = "--oauth-client-metadata-url",
+      paramLabel = "URL",
+      description = "A client ID metadata document.")
+  private @Nullable String metadata;
+
+  @Option(
+      names = "--ssl-verify",
+      arity = "1",
+      paramLabel = "true|false",
+      description = "Whether to check the server's certificate.")
+  private @Nullable Boolean sslVerify;
+
+  @Option(names = "--client-cert", paramLabel = "FILE", description = "A PEM client certificate.")
+  private @Nullable Path certificate;
+
+  @Option(names = "--client-key", paramLabel = "FILE", description = "Its PEM key.")
+  private @Nullable Path key;
+
+  /** Returns whether a flag was given that means nothing to a child process. */
+  boolean needsHttp() {
+    return Stream.of(auth, scope, redirect, metadata, sslVerify, certificate, key)
+        .anyMatch(Objects::nonNull);
+  }
+
+  JsonObject applyTo(JsonObject entry) {
+    JsonObject oauth =
+        given(
+            entry.object("oauth"),
+            "scope",
+            scope,
+            "redirectUrl",
+            redirect,
+            "clientMetadataUrl",
+            metadata);
+    JsonObject filter =
+        given(
+            entry.object("toolFilter"),
+            "include",
+            names("--include", include),
+            "exclude",
+            names("--exclude", exclude));
+    return given(
+        entry,
+        "auth",
+        auth,
+        "oauth",
+        oauth.isEmpty() ? null : oauth,
+        "sslVerify",
+        sslVerify,
+        "clientCert",
+        certificate == null ? null : certificate.toAbsolutePath().toString(),
+        "clientKey",
+        key == null ? null : key.toAbsolutePath().toString(),
+        "supportsParallelToolCalls",
+        parallel ? true : null,
+        "codex",
+        approval == null ? null : entry.object("codex").with("defaultToolsApprovalMode", approval),
+        "requestTimeoutMs",
+        millis("--timeout", timeout),
+        "connectionTimeoutMs",
+        millis("--connect-timeout", connectTimeout),
+        "toolFilter",
+        filter.isEmpty() ? null : filter);
+  }
+
+  /** Returns an object with those of the members that are not null. */
+  static JsonObject given(JsonObject object, @Nullable Object... namesAndValues) {
+    JsonObject changed = object;
+    for (Map.Entry<String, @Nullable Object> member : JsonObject.of(namesAndValues).entrySet()) {
+      changed =
+          member.getValue() == null ? changed : changed.with(member.getKey(), member.getValue());
+    }
+    return changed;
+  }
+
+  static @Nullable List<String> names(String option, @Nullable String csv) {
+    if (csv == null) {
+      return null;
+    }
+    List<String> names =
+        Stream.of(csv.split(",", -1)).map(String::strip).filter(name -> !name.isEmpty()).toList();
+    if (names.isEmpty()) {
+      throw new ChelaException(
+          option + " names no tool. To drop the filter, run chela mcp tools NAME --clear.");
+    }
+    return names;
+  }
+
+  private static @Nullable Long millis(String option, @Nullable String seconds) {
+    return seconds == null ? null : TargetOptions.duration(option, seconds).toMillis();
+  }
+}

@@ -1,0 +1,147 @@
+package dev.chela.openclaw.cli;
+
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.McpException;
+import dev.chela.openclaw.ChelaException;
+import dev.chela.openclaw.diagnosis.Probe;
+import dev.chela.openclaw.registry.Connections;
+import dev.chela.openclaw.registry.EntryRules;
+import dev.chela.openclaw.registry.Registry;
+import dev.chela.openclaw.registry.SavedServer;
+import dev.chela.openclaw.registry.Wrapping;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** What the commands under {@code chela mcp} share. Like OpenClaw's, they exit with 0 or 1. */
+abstract class McpCommand implements Callable<Integer> {
+  static final int FAILED = 1;
+
+  private static final List<String> NAMES =
+      List.of(
+          "list",
+          "show",
+          "status",
+          "doctor",
+          "probe",
+          "add",
+          "import",
+          "set",
+          "configure",
+          "tools",
+          "login",
+          "logout",
+          "wrap",
+          "unwrap",
+          "reload",
+          "unset");
+
+  final Console console;
+
+  McpCommand(Console console) {
+    this.console = console;
+  }
+
+  @Command(
+      description = "Manage the MCP servers in OpenClaw's config.",
+      synopsisSubcommandLabel = "COMMAND")
+  private static final class Group {}
+
+  /** Returns the group, with only the command that will run if that is plain to see. */
+  static CommandLine group(Console console, String[] args) {
+    CommandLine group = new CommandLine(new Group());
+    boolean isNamed = args.length > 1 && args[0].equals("mcp") && NAMES.contains(args[1]);
+    for (String name : isNamed ? List.of(args[1]) : NAMES) {
+      group.addSubcommand(name, command(name, console));
+    }
+    return group;
+  }
+
+  private static McpCommand command(String name, Console console) {
+    return switch (name) {
+      case "list" -> new McpReports.Names(console);
+      case "show" -> new McpReports.Show(console);
+      case "status" -> new McpReports.Status(console);
+      case "doctor" -> new McpReports.Diagnose(console);
+      case "probe" -> new McpReports.Connect(console);
+      case "add" -> new McpAdd(console);
+      case "import" -> new McpEdits.Import(console);
+      case "set" -> new McpEdits.Replace(console);
+      case "configure" -> new McpConfigure(console);
+      case "tools" -> new McpEdits.Tools(console);
+      case "login" -> new McpSignIn.Login(console);
+      case "logout" -> new McpSignIn.Logout(console);
+      case "wrap" -> new McpEdits.Wrap(console);
+      case "unwrap" -> new McpEdits.Unwrap(console);
+      case "reload" -> new McpEdits.Reload(console);
+      case "unset" -> new McpEdits.Unset(console);
+      default -> throw new IllegalArgumentException(name);
+    };
+  }
+
+  @Override
+  public Integer call() {
+    LogFormat.install();
+    return run(Registry.read(console.installation()));
+  }
+
+  /** Returns the exit code. */
+  abstract int run(Registry registry);
+
+  /** Prints lines that may hold a server's text. */
+  final void print(String text) {
+    text.lines().map(Console::printable).forEach(console.out::println);
+  }
+
+  /**
+   * Saves what {@code change} makes of the registry as one entry, or removes it if that is null.
+   */
+  final void save(Registry before, String name, Function<Registry, @Nullable JsonObject> change) {
+    Registry.update(before.installation(), now -> JsonObject.of(name, change.apply(now)));
+    // Tokens are kept by name and URL, so those of the old entry could never be used or removed.
+    if (before.entries().containsKey(name) && before.server(name).direct().usesOAuth()) {
+      SavedServer old = before.server(name).direct();
+      Registry after = Registry.read(before.installation());
+      SavedServer now = after.entry(name, after.entries().get(name)).direct();
+      if (!now.usesOAuth() || !Objects.equals(old.written().get("url"), now.written().get("url"))) {
+        try {
+          Connections.oauth(old).signOut();
+        } catch (ChelaException | McpException unusable) {
+          console.warn(
+              "Any sign-in to the old address was left in place. " + unusable.getMessage());
+        }
+      }
+    }
+  }
+
+  /** Changes an entry, on the far side of the proxy if it is behind one. */
+  final void edit(Registry before, String name, Function<SavedServer, JsonObject> change) {
+    save(
+        before,
+        name,
+        now -> {
+          SavedServer saved = now.server(name);
+          JsonObject entry = EntryRules.canonical(change.apply(saved.direct()));
+          saved.with(entry).requireValid();
+          return saved.isWrapped() ? Wrapping.wrap(saved.with(entry)) : entry;
+        });
+  }
+
+  /** Connects to a server that is about to be saved, and says what OpenClaw will stumble over. */
+  final void requireWorking(SavedServer server) {
+    Probe probe = Probe.run(List.of(server), true).get(0);
+    if (probe.failure() != null) {
+      throw new ChelaException(
+          "MCP probe failed for "
+              + Json.write(server.name())
+              + ", so nothing was saved: "
+              + probe.failure());
+    }
+    probe.problemsForOpenClaw().forEach(console::warn);
+  }
+}

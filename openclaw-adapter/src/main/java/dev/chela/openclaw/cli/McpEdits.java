@@ -1,0 +1,256 @@
+package dev.chela.openclaw.cli;
+
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.openclaw.ChelaException;
+import dev.chela.openclaw.config.Json5;
+import dev.chela.openclaw.registry.EntryRules;
+import dev.chela.openclaw.registry.Imports;
+import dev.chela.openclaw.registry.Masking;
+import dev.chela.openclaw.registry.Registry;
+import dev.chela.openclaw.registry.SavedServer;
+import dev.chela.openclaw.registry.Wrapping;
+import dev.chela.openclaw.targets.ShellWords;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The small commands under {@code chela mcp} that change the registry. */
+final class McpEdits {
+  private McpEdits() {}
+
+  @Command(
+      description = "Save a whole entry, without connecting. A mask from show keeps what is saved.")
+  static final class Replace extends McpCommand {
+    @Parameters(index = "0", paramLabel = "NAME")
+    private String name = "";
+
+    @Parameters(index = "1", paramLabel = "JSON")
+    private String json = "";
+
+    Replace(Console console) {
+      super(console);
+    }
+
+    @Override
+    int run(Registry registry) {
+      if (!(Json5.parse(json, "The entry") instanceof JsonObject entry)) {
+        throw new ChelaException("The entry must be a JSON object");
+      } else if (entry.containsKey("mcpServers")) {
+        throw new ChelaException(
+            "Give one entry, from inside mcpServers; or save the text in a file, and run chela mcp import");
+      }
+      save(
+          registry,
+          name,
+          now -> EntryRules.canonical(Masking.unmask(entry, now.entries().object(name))));
+      print("Saved MCP server " + Json.write(name) + " to " + registry.installation() + ".");
+      return Chela.OK;
+    }
+  }
+
+  @Command(description = "Remove a server.")
+  static final class Unset extends McpCommand {
+    @Parameters(paramLabel = "NAME")
+    private String name = "";
+
+    Unset(Console console) {
+      super(console);
+    }
+
+    @Override
+    int run(Registry registry) {
+      save(registry, registry.server(name).name(), now -> null);
+      print("Removed MCP server " + Json.write(name) + " from " + registry.installation() + ".");
+      return Chela.OK;
+    }
+  }
+
+  @Command(description = "Choose which of a server's tools are offered.")
+  static final class Tools extends McpCommand {
+    @Parameters(paramLabel = "NAME")
+    private String name = "";
+
+    @Option(
+        names = "--include",
+        paramLabel = "CSV",
+        description = "Offer only these; * stands for any text.")
+    private @Nullable String include;
+
+    @Option(names = "--exclude", paramLabel = "CSV", description = "Withhold these.")
+    private @Nullable String exclude;
+
+    @Option(names = "--clear", description = "Drop the filter.")
+    private boolean clear;
+
+    Tools(Console console) {
+      super(console);
+    }
+
+    @Override
+    int run(Registry registry) {
+      if (!clear && include == null && exclude == null) {
+        throw new ChelaException("Give --include, --exclude or --clear");
+      }
+      edit(
+          registry,
+          name,
+          server ->
+              server
+                  .written()
+                  .withOptional(
+                      "toolFilter",
+                      clear
+                          ? null
+                          : EntryOptions.given(
+                              server.written().object("toolFilter"),
+                              "include",
+                              sorted("--include", include),
+                              "exclude",
+                              sorted("--exclude", exclude))));
+      print(
+          "Updated MCP tool selection for "
+              + Json.write(name)
+              + " in "
+              + registry.installation()
+              + ".");
+      return Chela.OK;
+    }
+
+    private static @Nullable List<String> sorted(String option, @Nullable String csv) {
+      List<String> names = EntryOptions.names(option, csv);
+      return names == null
+          ? null
+          : names.stream()
+              .distinct()
+              .sorted(String.CASE_INSENSITIVE_ORDER.thenComparing(Comparator.reverseOrder()))
+              .toList();
+    }
+  }
+
+  @Command(
+      description =
+          "Take the servers of Claude Desktop, Claude Code, Cursor, VS Code or mcporter. Saved ones are kept.")
+  static final class Import extends McpCommand {
+    @Parameters(paramLabel = "FILE")
+    private String file = "";
+
+    Import(Console console) {
+      super(console);
+    }
+
+    @Override
+    int run(Registry registry) {
+      JsonObject found = Imports.read(Path.of(file));
+      List<String> saved = new ArrayList<>();
+      List<String> refused = new ArrayList<>();
+      Registry.update(
+          registry.installation(),
+          now -> {
+            JsonObject.Builder entries = JsonObject.builder();
+            for (String name : found.keySet()) {
+              try {
+                SavedServer server =
+                    now.entry(
+                        name,
+                        Imports.convert(
+                            found.object(name),
+                            Path.of(file),
+                            console.environment.getOrDefault(
+                                "HOME", System.getProperty("user.home"))));
+                server.requireValid();
+                if (server.transport() == null) {
+                  throw new ChelaException("it has no command or url");
+                } else if (!now.entries().containsKey(name)) {
+                  entries.put(name, server.written());
+                  saved.add(name);
+                } else if (!server.written().equals(now.entries().get(name))) {
+                  throw new ChelaException("another server is saved under that name");
+                }
+              } catch (ChelaException e) {
+                refused.add("Skipped " + Json.write(name) + ": " + e.getMessage());
+              }
+            }
+            return entries.build();
+          });
+      print(
+          "Imported "
+              + saved.size()
+              + " of "
+              + found.size()
+              + " to "
+              + registry.installation()
+              + ".");
+      saved.forEach(name -> print("- " + name));
+      refused.forEach(console::warn);
+      return refused.isEmpty() ? Chela.OK : FAILED;
+    }
+  }
+
+  @Command(
+      description =
+          "Have OpenClaw reach a server through chela proxy, in any revision and with Chela's sign-in.")
+  static final class Wrap extends McpCommand {
+    @Parameters(paramLabel = "NAME")
+    private String name = "";
+
+    Wrap(Console console) {
+      super(console);
+    }
+
+    @Override
+    int run(Registry registry) {
+      save(
+          registry,
+          name,
+          now -> {
+            SavedServer server = now.server(name).direct();
+            server.requireValid();
+            return Wrapping.wrap(server);
+          });
+      print(
+          "OpenClaw now reaches "
+              + Json.write(name)
+              + " through chela proxy. To undo that: chela mcp unwrap "
+              + ShellWords.quote(name));
+      return Chela.OK;
+    }
+  }
+
+  @Command(description = "Undo wrap.")
+  static final class Unwrap extends McpCommand {
+    @Parameters(paramLabel = "NAME")
+    private String name = "";
+
+    Unwrap(Console console) {
+      super(console);
+    }
+
+    @Override
+    int run(Registry registry) {
+      save(registry, name, now -> now.server(name).direct().written());
+      print("OpenClaw now reaches " + Json.write(name) + " directly.");
+      return Chela.OK;
+    }
+  }
+
+  @Command(description = "Have programs that embed McpRuntime connect to their servers afresh.")
+  static final class Reload extends McpCommand {
+    Reload(Console console) {
+      super(console);
+    }
+
+    @Override
+    int run(Registry registry) {
+      registry.requestReload();
+      print(
+          "Running Chela runtimes will connect afresh on their next use. An OpenClaw Gateway follows the config by itself, and is not affected.");
+      return Chela.OK;
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package dev.chela.openclaw.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.internal.PrivateFiles;
+import dev.chela.openclaw.ChelaException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Changes the config in a way that a running Gateway, and its next start, will accept. */
+public final class ConfigWriter {
+  private static final int OLDER_BACKUPS = 4;
+
+  private final Installation installation;
+  private final List<String> section;
+
+  /** Takes the path of the object whose members are to be changed. */
+  public ConfigWriter(Installation installation, List<String> section) {
+    this.installation = installation;
+    this.section = section;
+  }
+
+  /**
+   * Sets members to what {@code changes} makes of the config, which is read under the lock. A null
+   * value removes its member.
+   *
+   * @throws ChelaException if nothing could be written
+   */
+  public void update(Function<Config, JsonObject> changes) {
+    Path file = installation.configFile();
+    if ("1".equals(installation.environment().get("OPENCLAW_CONFIG_READONLY"))) {
+      throw new ChelaException("OPENCLAW_CONFIG_READONLY is set, so " + file + " was not changed");
+    }
+    try {
+      PrivateFiles.createFolder(requireNonNull(file.getParent()));
+      ConfigLock.hold(
+          file,
+          () -> {
+            Config config = Config.read(installation);
+            Map<Path, String> edited = new LinkedHashMap<>();
+            changes
+                .apply(config)
+                .forEach(
+                    (name, value) ->
+                        edit(config, file, Json5Editor.child(section, name), value, edited));
+            edited.forEach(ConfigWriter::save);
+          });
+    } catch (IOException e) {
+      throw new ChelaException("Cannot write " + file + ": " + e, e);
+    }
+  }
+
+  /** Edits the one file that holds the path. */
+  private static void edit(
+      Config config,
+      Path file,
+      List<String> path,
+      @Nullable Object value,
+      Map<Path, String> edited) {
+    String text = edited.computeIfAbsent(file, ConfigWriter::textOrEmptyObject);
+    Object node = Json5.parse(text, file);
+    for (int i = 0; i <= path.size() && node instanceof JsonObject object; i++) {
+      boolean isTarget = i == path.size();
+      if (isTarget && value == null) {
+        break;
+      } else if (object.size() == 1 && object.get(Config.INCLUDE) instanceof String name) {
+        Path included = file.resolveSibling(name).normalize();
+        if (Collections.frequency(config.files(), included) > 1) {
+          throw new ChelaException(
+              included
+                  + " is included twice, so a change there would change more than was asked. Edit it by hand.");
+        }
+        edit(config, included, path.subList(i, path.size()), value, edited);
+        return;
+      } else if (isTarget
+          ? object.containsKeyAtAnyDepth(Config.INCLUDE)
+          : object.containsKey(Config.INCLUDE)) {
+        throw new ChelaException(
+            file
+                + " merges "
+                + (i == 0 ? "its settings" : String.join(".", path.subList(0, i)))
+                + " from several places with $include, so it is not clear which to change. Edit it by hand.");
+      }
+      node = isTarget ? null : object.get(path.get(i));
+    }
+    if (value != null) {
+      edited.put(file, Json5Editor.put(text, path, value));
+      return;
+    }
+    text = Json5Editor.remove(text, path);
+    for (int length = path.size() - 1;
+        length > 0 && Json5Editor.isBare(text, path.subList(0, length));
+        length--) {
+      text = Json5Editor.remove(text, path.subList(0, length));
+    }
+    edited.put(file, text);
+  }
+
+  private static String textOrEmptyObject(Path file) {
+    String text = Files.exists(file) ? Config.text(file) : "";
+    return Json5.isBlank(text, file) ? (text.isBlank() ? "" : text + "\n") + "{}\n" : text;
+  }
+
+  private static void save(Path link, String text) {
+    if (text.equals(textOrEmptyObject(link))) {
+      return;
+    }
+    // An editing fault must never reach the user's file.
+    var unused = Json5.parse(text, "Nothing was changed, because the edit would break " + link);
+    byte[] contents = text.getBytes(UTF_8);
+    try {
+      if (Files.exists(link)) {
+        byte[] old = Files.readAllBytes(link);
+        backUp(link, old);
+        // At its next start a Gateway takes a file of under half its last good size for damage, and
+        // puts the backup in its place. That may also be the sum of several small removals.
+        Path lastGood = Path.of(link + ".last-good");
+        if (contents.length * 2L
+            < Math.max(old.length, Files.exists(lastGood) ? Files.size(lastGood) : 0)) {
+          backUp(link, contents);
+        }
+      }
+      PrivateFiles.replace(Files.exists(link) ? link.toRealPath() : link, contents);
+    } catch (IOException e) {
+      throw new ChelaException("Cannot write " + link + ": " + e, e);
+    }
+  }
+
+  private static void backUp(Path file, byte[] contents) throws IOException {
+    for (int age = OLDER_BACKUPS; age > 0; age--) {
+      Path newer = Path.of(file + ".bak" + (age == 1 ? "" : "." + (age - 1)));
+      if (Files.exists(newer)) {
+        Files.move(newer, Path.of(file + ".bak." + age), StandardCopyOption.ATOMIC_MOVE);
+      }
+    }
+    PrivateFiles.replace(Path.of(file + ".bak"), contents);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.chela.openclaw.config;
+
+import dev.chela.openclaw.ChelaException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one OpenClaw keeps its files.
+ *
+ * @param environment the variables of this process
+ */
+public record Installation(Path configFile, Path stateFolder, Map<String, String> environment) {
+  /** Set in entries that launch Chela, which must never go on with an empty registry. */
+  public static final String PINNED = "CHELA_CONFIG_PINNED";
+
+  /**
+   * Finds the files as OpenClaw does.
+   *
+   * @param profile the value of {@code --profile}, or null
+   */
+  public static Installation find(Map<String, String> environment, @Nullable String profile) {
+    Path userHome = Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")));
+    Path home = path(environment, "OPENCLAW_HOME", userHome, userHome);
+    if (profile != null && !profile.matches("\\p{Alnum}[\\w-]{0,63}")) {
+      throw new ChelaException("--profile takes letters, digits, \"_\" and \"-\"");
+    }
+    Path usual =
+        profile == null || profile.equalsIgnoreCase("default")
+            ? existing(home.resolve(".openclaw"), home.resolve(".clawdbot"))
+            : home.resolve(".openclaw-" + profile);
+    Path state = path(environment, "OPENCLAW_STATE_DIR", home, usual);
+    Path config =
+        path(
+            environment,
+            "OPENCLAW_CONFIG_PATH",
+            home,
+            existing(state.resolve("openclaw.json"), state.resolve("clawdbot.json")));
+    if (environment.containsKey(PINNED) && !Files.isRegularFile(config)) {
+      throw new ChelaException(
+          "The config file "
+              + config
+              + " is missing. This entry is pinned to it; if it has moved, run chela mcp unwrap and wrap again.");
+    }
+    return new Installation(config, state, environment);
+  }
+
+  /** Returns the folder for Chela's own state, such as tokens. */
+  public Path ownFolder() {
+    return stateFolder.resolve("chela");
+  }
+
+  /** Leaves out the environment, which holds secrets. */
+  @Override
+  public String toString() {
+    return configFile.toString();
+  }
+
+  private static Path existing(Path current, Path older) {
+    return Files.exists(current) || !Files.exists(older) ? current : older;
+  }
+
+  private static Path path(
+      Map<String, String> environment, String variable, Path home, Path otherwise) {
+    String text = environment.getOrDefault(variable, "").strip();
+    Path path =
+        text.equals("~") || text.startsWith("~/")
+            ? Path.of(home + text.substring(1))
+            : Path.of(text);
+    return (text.isEmpty() ? otherwise : path).toAbsolutePath().normalize();
+  }
+}

@@ -1,0 +1,300 @@
+package dev.chela.openclaw.diagnosis;
+
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.openclaw.ChelaException;
+import dev.chela.openclaw.registry.ChildEnvironment;
+import dev.chela.openclaw.registry.Connections;
+import dev.chela.openclaw.registry.Masking;
+import dev.chela.openclaw.registry.Registry;
+import dev.chela.openclaw.registry.SavedServer;
+import dev.chela.openclaw.registry.ToolPolicy;
+import dev.chela.openclaw.targets.ShellWords;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.Handler;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Says what is wrong with one saved server, and what to type next. */
+public final class Doctor {
+  /** What a service has on its PATH, whatever the user's shell adds. */
+  private static final String SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/opt/homebrew/bin";
+
+  private static final String SCRIPT = "(?i)[^-@\\s][^:]*\\.([cm]?[jt]s|py|rb|sh|jar|java)";
+
+  private final SavedServer saved;
+  private final String typed;
+  private final List<JsonObject> issues = new ArrayList<>();
+
+  private Doctor(SavedServer saved) {
+    this.saved = saved;
+    typed = ShellWords.quote(saved.name());
+  }
+
+  /** Returns each server's member of {@code doctor --json}. */
+  public static List<JsonObject> examine(
+      Registry registry, List<SavedServer> servers, boolean probe) {
+    Map<String, Doctor> doctors = new LinkedHashMap<>();
+    servers.forEach(server -> doctors.put(server.name(), new Doctor(server)));
+    doctors.values().forEach(Doctor::checkEntry);
+    if (probe) {
+      List<String> log = new CopyOnWriteArrayList<>();
+      List<SavedServer> sound =
+          doctors.values().stream()
+              .filter(doctor -> doctor.saved.isEnabled() && doctor.isOk())
+              .map(doctor -> doctor.saved)
+              .toList();
+      for (Probe result : probeWithLog(sound, log)) {
+        Objects.requireNonNull(doctors.get(result.name()))
+            .checkProbe(result, new ToolPolicy(registry), log);
+      }
+    }
+    return doctors.values().stream()
+        .map(
+            doctor ->
+                JsonObject.of(
+                    "name", doctor.saved.name(), "ok", doctor.isOk(), "issues", doctor.issues))
+        .toList();
+  }
+
+  private static List<Probe> probeWithLog(List<SavedServer> servers, List<String> log) {
+    Handler collector =
+        new Handler() {
+          @Override
+          public void publish(LogRecord entry) {
+            log.add(String.valueOf(entry.getMessage()));
+          }
+
+          @Override
+          public void flush() {}
+
+          @Override
+          public void close() {}
+        };
+    Logger.getLogger("").addHandler(collector);
+    try {
+      return Probe.run(servers, true);
+    } finally {
+      Logger.getLogger("").removeHandler(collector);
+    }
+  }
+
+  private void checkEntry() {
+    SavedServer server = saved.direct();
+    if (!saved.isEnabled()) {
+      add("warning", "server is disabled");
+    }
+    saved
+        .faults()
+        .forEach(
+            fault ->
+                add(
+                    "error",
+                    fault
+                        + ". This makes the whole config invalid for OpenClaw; run chela mcp configure "
+                        + typed
+                        + " to repair what can be, or set or unset it"));
+    if (saved.isEnabled()) {
+      server
+          .unsetVariables()
+          .forEach(
+              variable ->
+                  add(
+                      "error",
+                      variable
+                          + " is not set; put it in the .env file of OpenClaw's state folder"));
+      if (saved.isWrapped()) {
+        checkCommand(saved);
+      }
+      if (server.transport() == null) {
+        add("error", "server transport is invalid");
+      } else if (server.isStdio()) {
+        checkCommand(server);
+      } else {
+        checkHttp(server);
+      }
+    }
+    for (String section : List.of("headers", "env")) {
+      server
+          .written()
+          .object(section)
+          .forEach(
+              (key, value) -> {
+                if (Masking.isLiteralSecret(key, value)) {
+                  add(
+                      "warning",
+                      section
+                          + "."
+                          + key
+                          + " contains a literal sensitive value; prefer an environment-backed value outside committed config");
+                }
+              });
+    }
+    if (JsonObject.EMPTY.equals(server.written().get("toolFilter"))) {
+      add("warning", "toolFilter is present but has no include or exclude list");
+    }
+    if (saved.written().toString().contains("${env:")) {
+      add(
+          "warning",
+          "OpenClaw passes ${env:NAME} on as it is; run chela mcp configure "
+              + typed
+              + " to make it ${NAME}");
+    }
+  }
+
+  private void checkCommand(SavedServer server) {
+    JsonObject entry = server.resolved();
+    String command = entry.string("command", "");
+    File folder = new File(entry.string("cwd", "")).getAbsoluteFile();
+    File found = find(command, ChildEnvironment.of(server).getOrDefault("PATH", ""), folder);
+    if (found == null) {
+      add("error", "stdio command not found or not executable: " + command);
+    } else if (File.separatorChar == '/'
+        && !entry.object("env").containsKey("PATH")
+        && find(command, SYSTEM_PATH, folder) == null) {
+      add(
+          "info",
+          command
+              + " is found by this shell's PATH, which a Gateway that runs as a service may lack; to be safe, make the command "
+              + found);
+    }
+    if (!folder.isDirectory()) {
+      add("error", "stdio cwd does not exist: " + entry.get("cwd"));
+    }
+    // Only these are sure to take a file of this machine, where npx or docker take other names.
+    if (new File(command)
+        .getName()
+        .matches("(node|python[\\d.]*|ruby|(ba|z)?sh|java|deno|bun|tsx|chela)(\\.exe)?")) {
+      entry.strings("args").stream()
+          .filter(word -> word.matches(SCRIPT))
+          .limit(1)
+          .forEach(
+              script -> {
+                if (!inside(folder, script).exists()) {
+                  add(
+                      "error",
+                      "the script "
+                          + inside(folder, script)
+                          + " does not exist; correct the path or cwd with chela mcp set "
+                          + typed);
+                } else if (!new File(script).isAbsolute() && !entry.containsKey("cwd")) {
+                  add(
+                      "warning",
+                      "the script "
+                          + script
+                          + " is found only from this folder; give the entry a cwd with chela mcp set "
+                          + typed);
+                }
+              });
+    }
+    entry.object("env").keySet().stream()
+        .filter(ChildEnvironment::isDropped)
+        .forEach(
+            name ->
+                add(
+                    "warning",
+                    "env."
+                        + name
+                        + " never reaches the server, because OpenClaw drops it; set it in a script that starts the server, or use a flag"));
+  }
+
+  private void checkHttp(SavedServer server) {
+    JsonObject entry = server.resolved();
+    if (server.usesOAuth() && isOk()) {
+      try {
+        if (Connections.oauth(server).status().isEmpty()) {
+          add("warning", "OAuth credentials are not authorized; run chela mcp login " + typed);
+        } else if (!saved.isWrapped()) {
+          add(
+              "warning",
+              "Chela's sign-in does not cover OpenClaw; run chela mcp wrap "
+                  + typed
+                  + ", or openclaw mcp login "
+                  + typed);
+        }
+      } catch (ChelaException e) {
+        add("warning", String.valueOf(e.getMessage()));
+      }
+      if (entry.object("headers").keySet().stream().anyMatch("Authorization"::equalsIgnoreCase)) {
+        add("warning", "OAuth is enabled and the static Authorization header is ignored");
+      }
+    }
+    if (Boolean.FALSE.equals(entry.get("sslVerify"))) {
+      add("warning", "TLS certificate verification is disabled");
+    }
+    for (String key : List.of("clientCert", "clientKey")) {
+      if (entry.get(key) instanceof String file && !new File(file).isFile()) {
+        add(
+            "error",
+            "client "
+                + (key.equals("clientCert") ? "certificate" : "key")
+                + " file does not exist: "
+                + file);
+      }
+    }
+  }
+
+  private void checkProbe(Probe probe, ToolPolicy policy, List<String> log) {
+    if (probe.failure() != null) {
+      add("error", "probe failed: " + probe.failure());
+      return;
+    }
+    log.stream()
+        .filter(line -> line.startsWith("`" + saved.direct().launch() + "` printed"))
+        .limit(1)
+        .forEach(line -> add("warning", line + "; make it write such text to stderr"));
+    probe.problemsForOpenClaw().forEach(problem -> add("warning", problem));
+    JsonObject summary = probe.json();
+    if (summary.containsKey("filteredTools") && Integer.valueOf(0).equals(summary.get("tools"))) {
+      add(
+          "warning",
+          "none of its "
+              + summary.get("filteredTools")
+              + " tools passes the filter; run chela mcp tools "
+              + typed
+              + " --clear");
+    } else if (!probe.toolNames().isEmpty()
+        && probe.toolNames().stream().noneMatch(policy::allows)) {
+      add(
+          "warning",
+          "the config's tools.profile, allow or deny leaves agents none of its tools; put bundle-mcp in tools.alsoAllow, and check tools.deny");
+    }
+    if (summary.containsKey("approvalHint")) {
+      add("info", "Codex approval mode: auto; " + summary.get("approvalHint"));
+    }
+  }
+
+  private static @Nullable File find(String command, String path, File folder) {
+    Stream<File> places =
+        command.contains("/") || command.contains(File.separator)
+            ? Stream.of(inside(folder, command))
+            : Stream.of(path.split(File.pathSeparator, -1))
+                .map(entry -> new File(inside(folder, entry), command));
+    List<String> endings =
+        File.separatorChar == '/' ? List.of("") : List.of("", ".exe", ".cmd", ".bat");
+    return places
+        .flatMap(file -> endings.stream().map(ending -> new File(file + ending)))
+        .filter(file -> file.isFile() && file.canExecute())
+        .findFirst()
+        .orElse(null);
+  }
+
+  private static File inside(File folder, String name) {
+    return new File(name).isAbsolute() ? new File(name) : new File(folder, name);
+  }
+
+  private void add(String level, String message) {
+    issues.add(JsonObject.of("level", level, "message", saved.conceal(message)));
+  }
+
+  private boolean isOk() {
+    return issues.stream().noneMatch(issue -> "error".equals(issue.get("level")));
+  }
+}

@@ -1,0 +1,101 @@
+package dev.chela.openclaw.registry;
+
+import dev.chela.mcp.protocol.JsonObject;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The environment that OpenClaw gives a stdio server. */
+public final class ChildEnvironment {
+  private static final List<String> INHERITED =
+      File.separatorChar == '/'
+          ? List.of("HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER")
+          : List.of(
+              "APPDATA",
+              "HOMEDRIVE",
+              "HOMEPATH",
+              "LOCALAPPDATA",
+              "PATH",
+              "PATHEXT",
+              "PROCESSOR_ARCHITECTURE",
+              "PROGRAMFILES",
+              "SYSTEMDRIVE",
+              "SYSTEMROOT",
+              "TEMP",
+              "USERNAME",
+              "USERPROFILE");
+
+  /** Each can make a program load or run other code. */
+  private static final String DROPPED =
+      """
+      ANSIBLE_CALLBACK_PLUGINS ANSIBLE_COLLECTIONS_PATH ANSIBLE_CONFIG
+      ANSIBLE_CONNECTION_PLUGINS ANSIBLE_FILTER_PLUGINS ANSIBLE_INVENTORY_PLUGINS
+      ANSIBLE_LIBRARY ANSIBLE_LOOKUP_PLUGINS ANSIBLE_MODULE_UTILS ANSIBLE_REMOTE_TEMP
+      ANSIBLE_ROLES_PATH ANSIBLE_STRATEGY_PLUGINS ANT_OPTS
+      AWS_CONTAINER_CREDENTIALS_FULL_URI AWS_CONTAINER_CREDENTIALS_RELATIVE_URI BASHOPTS
+      BASH_ENV BROWSER BUNDLE_GEMFILE BUN_CONFIG_REGISTRY BZR_EDITOR BZR_PLUGIN_PATH BZR_SSH
+      CARGO_BUILD_RUSTC CARGO_BUILD_RUSTC_WORKSPACE_WRAPPER CARGO_BUILD_RUSTC_WRAPPER
+      CARGO_BUILD_RUSTDOC CARGO_HOME CATALINA_OPTS CC CFLAGS CGO_CFLAGS CGO_LDFLAGS
+      CLASSPATH CMAKE_CXX_COMPILER CMAKE_C_COMPILER CMAKE_TOOLCHAIN_FILE COMPOSER_HOME
+      CONDA_DEFAULT_ENV CONDA_PREFIX CONFIG_SHELL CONFIG_SITE CORECLR_PROFILER
+      CORECLR_PROFILER_PATH CPATH CPLUS_INCLUDE_PATH CPP CURL_HOME CXX CXXCPP C_INCLUDE_PATH
+      DENO_DIR DOTNET_ADDITIONAL_DEPS DOTNET_STARTUP_HOOKS EDITOR ELIXIR_ERL_OPTIONS
+      EMACSLOADPATH ENV ERL_AFLAGS ERL_FLAGS ERL_ZFLAGS EXINIT FCEDIT FPATH GCONV_PATH
+      GEM_HOME GEM_PATH GIT_ALLOW_PROTOCOL GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_ASKPASS
+      GIT_COMMON_DIR GIT_DIR GIT_EDITOR GIT_EXEC_PATH GIT_EXTERNAL_DIFF GIT_HOOK_PATH
+      GIT_INDEX_FILE GIT_NAMESPACE GIT_OBJECT_DIRECTORY GIT_PROTOCOL_FROM_USER
+      GIT_PROXY_COMMAND GIT_SEQUENCE_EDITOR GIT_SSH GIT_SSH_COMMAND GIT_SSL_CAINFO
+      GIT_SSL_CAPATH GIT_SSL_NO_VERIFY GIT_TEMPLATE_DIR GIT_WORK_TREE GLIBC_TUNABLES GOENV
+      GOFLAGS GONOPROXY GONOSUMCHECK GONOSUMDB GOPATH GOPRIVATE GOPROXY GRADLE_OPTS GVIMINIT
+      HELM_HOME HELM_PLUGINS HGEDITOR HGMERGE HGRCPATH HOSTALIASES IFS JAVA_OPTS
+      JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS JULIA_EDITOR KSH_ENV LDFLAGS LESSCLOSE LESSOPEN
+      LIBRARY_PATH LUA_CPATH LUA_INIT LUA_INIT_5_1 LUA_INIT_5_2 LUA_INIT_5_3 LUA_INIT_5_4
+      LUA_PATH MAKE MAKEFLAGS MAVEN_OPTS MFLAGS MYVIMRC NODE_OPTIONS NODE_PATH
+      NODE_REDIRECT_WARNINGS NODE_REPL_EXTERNAL_MODULE NODE_REPL_HISTORY NODE_V8_COVERAGE
+      OBJC_INCLUDE_PATH OPENSSL_CONF OPENSSL_ENGINES PACKER_PLUGIN_PATH PERL5DB PERL5DBCMD
+      PERL5LIB PERL5OPT PHPRC PHP_INI_SCAN_DIR PIP_CONFIG_FILE PIP_EXTRA_INDEX_URL
+      PIP_FIND_LINKS PIP_INDEX_URL PIP_PYPI_URL PIP_TRUSTED_HOST PROMPT_COMMAND PS4
+      PYTHONBREAKPOINT PYTHONHOME PYTHONPATH PYTHONSTARTUP PYTHONUSERBASE RUBYLIB RUBYOPT
+      RUBYSHELL RUSTC RUSTC_WORKSPACE_WRAPPER RUSTC_WRAPPER RUSTDOC RUSTFLAGS R_ENVIRON
+      R_ENVIRON_USER R_LIBS_USER R_PROFILE R_PROFILE_USER SBT_OPTS SHELL SHELLOPTS
+      SSH_ASKPASS SSLKEYLOGFILE SUDO_ASKPASS SUDO_EDITOR SVN_EDITOR SVN_SSH TCLLIBPATH
+      TF_CLI_CONFIG_FILE TF_PLUGIN_CACHE_DIR UV_DEFAULT_INDEX UV_EXTRA_INDEX_URL UV_INDEX
+      UV_INDEX_URL UV_PYTHON VAGRANT_VAGRANTFILE VIMINIT VIRTUAL_ENV VISUAL WGETRC
+      YARN_RC_FILENAME _JAVA_OPTIONS
+      """;
+
+  private static final Set<String> DROPPED_NAMES = Set.of(DROPPED.strip().split("\\s+"));
+
+  private ChildEnvironment() {}
+
+  /** Returns whether a variable of an entry's {@code env} never reaches the child. */
+  public static boolean isDropped(String name) {
+    String upper = name.toUpperCase(Locale.ROOT);
+    return DROPPED_NAMES.contains(upper)
+        || Stream.of("LD_", "DYLD_", "BASH_FUNC_").anyMatch(upper::startsWith);
+  }
+
+  /** Returns all that a server's process gets. */
+  public static Map<String, String> of(SavedServer server) {
+    JsonObject entry = server.resolved();
+    Map<String, String> child = new HashMap<>();
+    for (String name : INHERITED) {
+      child.compute(name, (key, none) -> server.installation.environment().get(key));
+    }
+    child.put("PWD", Path.of(entry.string("cwd", "")).toAbsolutePath().toString());
+    entry
+        .object("env")
+        .forEach(
+            (name, value) -> {
+              if (!isDropped(name)) {
+                child.put(name, String.valueOf(value));
+              }
+            });
+    return child;
+  }
+}

@@ -1,0 +1,147 @@
+package dev.chela.openclaw.registry;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.internal.Secrets;
+import dev.chela.openclaw.ChelaException;
+import dev.chela.openclaw.config.Variables;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Hides an entry's literal secrets for showing, and finds them again in what is fed back. */
+public final class Masking {
+  private static final String OPENCLAW_MASK = "__OPENCLAW_REDACTED__";
+  private static final Pattern URL_TOKEN = Pattern.compile("(?<=://)[^/:@\\s]+(?=@)");
+  private static final Pattern ONLY_REFERENCES =
+      Pattern.compile("(?i:(Bearer|Basic|Token) )?(\\$\\{[A-Z_][A-Z0-9_]*}:?)*");
+
+  private Masking() {}
+
+  /** Returns an entry as it may be shown. */
+  public static JsonObject mask(JsonObject entry) {
+    return (JsonObject) requireNonNull(mask("", entry, new ArrayList<>()));
+  }
+
+  /** Returns whether a value under this key is a secret that is written out. */
+  public static boolean isLiteralSecret(String key, @Nullable Object value) {
+    // These name files, a method and a block of settings.
+    return !List.of("clientKey", "clientSecretFile", "auth").contains(key)
+        && Secrets.isSecretName(key)
+        && (value instanceof Number || (value instanceof String text && !isReference(text)));
+  }
+
+  static List<String> literalSecrets(JsonObject entry) {
+    List<String> hidden = new ArrayList<>();
+    var unused = mask("", entry, hidden);
+    return hidden;
+  }
+
+  /**
+   * Returns an entry with each masked value replaced by the stored one that it stands for.
+   *
+   * @throws ChelaException if a mask stands for nothing that is stored
+   */
+  public static JsonObject unmask(JsonObject given, JsonObject stored) {
+    return (JsonObject) requireNonNull(unmask("", given, stored, mask(stored)));
+  }
+
+  private static @Nullable Object mask(String key, @Nullable Object value, List<String> hidden) {
+    if (value instanceof JsonObject object) {
+      JsonObject.Builder masked = JsonObject.builder();
+      object.forEach((name, member) -> masked.put(name, mask(name, member, hidden)));
+      return masked.build();
+    } else if (value instanceof List<?> items) {
+      List<@Nullable Object> masked = new ArrayList<>();
+      String previous = "";
+      for (Object item : items) {
+        boolean isFlagsValue =
+            previous.matches("--?[\\w-]+") && !String.valueOf(item).startsWith("--");
+        masked.add(mask(isFlagsValue ? previous : key, item, hidden));
+        previous = String.valueOf(item);
+      }
+      return masked;
+    } else if (isLiteralSecret(key, value)) {
+      String text = String.valueOf(value);
+      hidden.addAll(List.of(text, text.substring(text.lastIndexOf(' ') + 1)));
+      return Secrets.MASK;
+    } else if (value instanceof String text) {
+      List<String> secrets = new ArrayList<>(Secrets.hiddenIn(List.of(text)));
+      URL_TOKEN.matcher(text).results().forEach(found -> secrets.add(found.group()));
+      secrets.removeIf(Masking::isReference);
+      hidden.addAll(secrets);
+      return secrets.isEmpty() ? text : maskAround(text, secrets);
+    }
+    return value;
+  }
+
+  /** Masks in place, unless that would take a reference with it. */
+  private static String maskAround(String text, List<String> secrets) {
+    if (Variables.namedIn(text).isEmpty()) {
+      return URL_TOKEN.matcher(Secrets.mask(text)).replaceAll(Secrets.MASK);
+    }
+    return secrets.stream().reduce(text, (masked, secret) -> masked.replace(secret, Secrets.MASK));
+  }
+
+  private static boolean isReference(String text) {
+    return ONLY_REFERENCES.matcher(text).matches();
+  }
+
+  private static @Nullable Object unmask(
+      String path, @Nullable Object given, @Nullable Object stored, @Nullable Object shown) {
+    if (given instanceof JsonObject object) {
+      JsonObject.Builder whole = JsonObject.builder();
+      object.forEach(
+          (name, member) ->
+              whole.put(
+                  name,
+                  unmask(
+                      path.isEmpty() ? name : path + "." + name,
+                      member,
+                      member(stored, name),
+                      member(shown, name))));
+      return whole.build();
+    } else if (given instanceof List<?> items) {
+      List<@Nullable Object> whole = new ArrayList<>();
+      for (int i = 0; i < items.size(); i++) {
+        int at = place(items, i, shown);
+        whole.add(unmask(path + "[" + i + "]", items.get(i), item(stored, at), item(shown, at)));
+      }
+      return whole;
+    } else if (!(given instanceof String text
+        && (text.contains(Secrets.MASK) || text.equals(OPENCLAW_MASK)))) {
+      return given;
+    } else if (stored != null && (given.equals(shown) || given.equals(OPENCLAW_MASK))) {
+      return stored;
+    }
+    throw new ChelaException(
+        path
+            + " has a mask that stands for nothing that is saved there. Give the real value, or ${NAME}.");
+  }
+
+  /** Arguments may have moved, so a bare mask is known by the flag before it. */
+  private static int place(List<?> items, int index, @Nullable Object shown) {
+    if (!(shown instanceof List<?> before)
+        || items.equals(before)
+        || OPENCLAW_MASK.equals(items.get(index))) {
+      return index;
+    }
+    int from = Secrets.MASK.equals(items.get(index)) && index > 0 ? index - 1 : index;
+    List<?> wanted = items.subList(from, index + 1);
+    int at = Collections.indexOfSubList(before, wanted);
+    return at < 0 || at != Collections.lastIndexOfSubList(before, wanted) ? -1 : at + index - from;
+  }
+
+  private static @Nullable Object member(@Nullable Object value, String name) {
+    return value instanceof JsonObject object ? object.get(name) : null;
+  }
+
+  private static @Nullable Object item(@Nullable Object value, int index) {
+    return value instanceof List<?> items && index >= 0 && index < items.size()
+        ? items.get(index)
+        : null;
+  }
+}

@@ -1,0 +1,162 @@
+package dev.chela.openclaw.registry;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.internal.PrivateFiles;
+import dev.chela.mcp.protocol.internal.Spelling;
+import dev.chela.openclaw.ChelaException;
+import dev.chela.openclaw.config.Config;
+import dev.chela.openclaw.config.ConfigWriter;
+import dev.chela.openclaw.config.Installation;
+import dev.chela.openclaw.config.Variables;
+import dev.chela.openclaw.targets.ShellWords;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The saved servers, as they were when the config was read. */
+public final class Registry {
+  private final Installation installation;
+  private final Config config;
+  private final Variables variables;
+
+  private Registry(Installation installation, Config config) {
+    this.installation = installation;
+    this.config = config;
+    variables = config.variables();
+  }
+
+  /**
+   * Reads the registry. An entry's own faults do not stop that.
+   *
+   * @throws ChelaException if the config cannot be read
+   */
+  public static Registry read(Installation installation) {
+    return new Registry(installation, Config.read(installation));
+  }
+
+  /**
+   * Saves the entries that {@code changes} returns by name, and removes those that are null. It is
+   * given the registry as it is under the lock.
+   *
+   * @throws ChelaException if OpenClaw would refuse one, in which case none is saved
+   */
+  public static void update(Installation installation, Function<Registry, JsonObject> changes) {
+    new ConfigWriter(installation, List.of("mcp", "servers"))
+        .update(
+            config -> {
+              Registry registry = new Registry(installation, config);
+              JsonObject entries = changes.apply(registry);
+              entries.forEach(
+                  (name, entry) -> {
+                    if (entry instanceof JsonObject json) {
+                      registry.entry(name, json).requireValid();
+                    }
+                  });
+              return entries;
+            });
+  }
+
+  /** Tells every process that uses this registry to connect afresh. */
+  public void requestReload() {
+    try {
+      PrivateFiles.createFolder(installation.ownFolder());
+      PrivateFiles.replace(reloadFile(), UUID.randomUUID().toString().getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new ChelaException("Cannot write " + reloadFile() + ": " + e, e);
+    }
+  }
+
+  /** Returns a text that changes with each {@link #requestReload}. */
+  public String reloadMark() {
+    return Files.exists(reloadFile()) ? Config.text(reloadFile()) : "";
+  }
+
+  /** Returns where the files are. */
+  public Installation installation() {
+    return installation;
+  }
+
+  /** Returns the whole config, as written. */
+  public JsonObject config() {
+    return config.json();
+  }
+
+  /** Returns the entries by name, as written. */
+  public JsonObject entries() {
+    return config.json().object("mcp").object("servers");
+  }
+
+  /** Returns the servers in the file's order. */
+  public List<SavedServer> servers() {
+    return entries().entrySet().stream()
+        .map(entry -> entry(entry.getKey(), entry.getValue()))
+        .toList();
+  }
+
+  /**
+   * Returns a server.
+   *
+   * @throws ChelaException if there is none of that name
+   */
+  public SavedServer server(String name) {
+    if (!entries().containsKey(name)) {
+      throw new ChelaException(
+          "No MCP server named "
+              + Json.describe(name)
+              + " in "
+              + installation
+              + "."
+              + Spelling.suggestion(name, entries().keySet())
+              + " Run chela mcp list to see configured servers.");
+    }
+    return entry(name, entries().get(name));
+  }
+
+  /** Like {@link #server}, but refuses one that is switched off. */
+  public SavedServer enabledServer(String name) {
+    SavedServer server = server(name);
+    if (!server.isEnabled()) {
+      throw new ChelaException(
+          "MCP server "
+              + Json.describe(name)
+              + " is disabled. Run chela mcp configure "
+              + ShellWords.quote(name)
+              + " --enable.");
+    }
+    return server;
+  }
+
+  /** Returns the server that an entry would be, if it were saved here. */
+  public SavedServer entry(String name, @Nullable Object json) {
+    return new SavedServer(name, json, installation, variables);
+  }
+
+  /** Returns a sentence for each block of servers that stands where OpenClaw does not look. */
+  public List<String> misplaced() {
+    return Stream.of("mcpServers", "servers", "mcp.mcpServers")
+        .filter(
+            key ->
+                key.startsWith("mcp.")
+                    ? config().object("mcp").containsKey("mcpServers")
+                    : config().containsKey(key))
+        .map(
+            key ->
+                installation
+                    + " has a \""
+                    + key
+                    + "\" block, which makes it invalid for OpenClaw. Run chela mcp import on this file, then delete the block.")
+        .toList();
+  }
+
+  private Path reloadFile() {
+    return installation.ownFolder().resolve("reload");
+  }
+}

@@ -1,0 +1,196 @@
+package dev.chela.openclaw.registry;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.ToolDefinition;
+import dev.chela.mcp.protocol.internal.Secrets;
+import dev.chela.openclaw.ChelaException;
+import dev.chela.openclaw.config.Installation;
+import dev.chela.openclaw.config.Variables;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One entry of {@code mcp.servers}, valid or not. */
+public final class SavedServer {
+  private static final int MIN_SECRET_LENGTH = 4;
+
+  final Installation installation;
+  final Variables variables;
+  private final String name;
+  private final boolean isObject;
+  private final JsonObject written;
+
+  SavedServer(String name, @Nullable Object json, Installation installation, Variables variables) {
+    this.name = name;
+    this.installation = installation;
+    this.variables = variables;
+    isObject = json instanceof JsonObject;
+    written = json instanceof JsonObject object ? object : JsonObject.EMPTY;
+  }
+
+  /** Returns the name that it is saved under. */
+  public String name() {
+    return name;
+  }
+
+  /** Returns the entry as it is written. */
+  public JsonObject written() {
+    return written;
+  }
+
+  /** Returns the entry with its references filled in. It is never to be shown. */
+  public JsonObject resolved() {
+    return (JsonObject) requireNonNull(Variables.mapStrings(written, variables::resolve));
+  }
+
+  /** Returns this server with another entry. */
+  public SavedServer with(JsonObject entry) {
+    return new SavedServer(name, entry, installation, variables);
+  }
+
+  /**
+   * Returns the server that Chela itself connects to: the one behind the proxy, if there is one.
+   */
+  public SavedServer direct() {
+    return Wrapping.isWrapped(written) ? with(Wrapping.unwrap(written)) : this;
+  }
+
+  /** Returns whether OpenClaw reaches it through the proxy. */
+  public boolean isWrapped() {
+    return Wrapping.isWrapped(written);
+  }
+
+  /** Returns whether a model is offered a tool: it passes the filter, and is meant for a model. */
+  public boolean offers(ToolDefinition tool) {
+    JsonObject ui = tool.json().object("_meta").object("ui");
+    return admits(tool.name())
+        && !"required".equals(tool.json().object("execution").get("taskSupport"))
+        && (!ui.containsKey("visibility") || ui.strings("visibility").contains("model"));
+  }
+
+  /** Returns whether it is switched on. */
+  public boolean isEnabled() {
+    return !Boolean.FALSE.equals(written.get("enabled")) && !written.isTrue("disabled");
+  }
+
+  /**
+   * Returns {@code stdio}, {@code sse} or {@code streamable-http}; or null if it has no address.
+   */
+  public @Nullable String transport() {
+    if (!written.string("command", "").isBlank()) {
+      return "stdio";
+    }
+    String named = variables.resolve(written.string("transport", written.string("type", "sse")));
+    return written.string("url", "").isBlank() || !named.matches("sse|(streamable-)?http")
+        ? null
+        : named.equals("sse") ? named : "streamable-http";
+  }
+
+  /** Returns whether it is a child process. */
+  public boolean isStdio() {
+    return "stdio".equals(transport());
+  }
+
+  /** Returns whether it signs in. */
+  public boolean usesOAuth() {
+    return "oauth".equals(written.get("auth")) && transport() != null && !isStdio();
+  }
+
+  /** Returns the time allowed for starting, in milliseconds. */
+  public Number connectMillis() {
+    return millis("connectionTimeoutMs", 30_000);
+  }
+
+  /** Returns the time allowed for a request, in milliseconds. */
+  public Number requestMillis() {
+    return millis("requestTimeoutMs", 60_000);
+  }
+
+  /** Returns whether its {@code toolFilter} lets a tool through. */
+  public boolean admits(String tool) {
+    JsonObject filter = written.object("toolFilter");
+    List<String> include = filter.strings("include");
+    return (include.isEmpty() || matchesAny(include, tool))
+        && !matchesAny(filter.strings("exclude"), tool);
+  }
+
+  /** Returns what is wrong with the entry in OpenClaw's eyes. */
+  public List<String> faults() {
+    return isObject ? EntryRules.faults(name, resolved()) : List.of("the entry must be an object");
+  }
+
+  /**
+   * Checks the entry.
+   *
+   * @throws ChelaException with its faults
+   */
+  public void requireValid() {
+    if (!faults().isEmpty()) {
+      throw new ChelaException(
+          "MCP server " + Json.describe(name) + " is invalid: " + String.join("; ", faults()));
+    }
+  }
+
+  /** Returns the variables that it names and that have no value. */
+  public List<String> unsetVariables() {
+    return Variables.namedIn(written).stream()
+        .filter(variable -> variables.get(variable) == null)
+        .toList();
+  }
+
+  /** Returns its URL or command line, as written and with secrets masked. */
+  public String launch() {
+    JsonObject shown = Masking.mask(written);
+    return !isStdio()
+        ? shown.string("url", "")
+        : Stream.concat(Stream.of(shown.string("command", "")), shown.strings("args").stream())
+                .collect(Collectors.joining(" "))
+            + (shown.containsKey("cwd") ? " (cwd=" + shown.get("cwd") + ")" : "");
+  }
+
+  /**
+   * Returns a message with its variables' values put back as references, and its secrets masked.
+   */
+  public String conceal(String message) {
+    Map<String, String> hidden =
+        new TreeMap<>(
+            Comparator.comparing(String::length)
+                .reversed()
+                .thenComparing(Comparator.naturalOrder()));
+    Masking.literalSecrets(direct().written).forEach(secret -> hidden.put(secret, Secrets.MASK));
+    Variables.namedIn(written)
+        .forEach(
+            variable ->
+                hidden.put(variables.resolve("${" + variable + "}"), "${" + variable + "}"));
+    String concealed = message;
+    for (Map.Entry<String, String> secret : hidden.entrySet()) {
+      concealed =
+          secret.getKey().length() < MIN_SECRET_LENGTH
+              ? concealed
+              : concealed.replace(secret.getKey(), secret.getValue());
+    }
+    return concealed;
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+
+  private Number millis(String key, int otherwise) {
+    return written.get(key) instanceof Number millis && millis.doubleValue() > 0
+        ? millis
+        : otherwise;
+  }
+
+  private boolean matchesAny(List<String> globs, String tool) {
+    return globs.stream().anyMatch(glob -> Glob.matches(variables.resolve(glob).strip(), tool));
+  }
+}

@@ -1,0 +1,128 @@
+package dev.chela.openclaw.registry;
+
+import dev.chela.mcp.client.CallOptions;
+import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.client.catalogue.Catalogue;
+import dev.chela.mcp.client.catalogue.CatalogueTool;
+import dev.chela.mcp.client.catalogue.ServerStatus;
+import dev.chela.mcp.protocol.JsonException;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.ToolDefinition;
+import dev.chela.mcp.protocol.ToolResult;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The tools through which a model reaches a server's resources and prompts. */
+public final class UtilityTools {
+  private static final JsonObject TEXT = JsonObject.of("type", "string");
+  private static final List<ToolDefinition> ALL =
+      List.of(
+          tool("resources_list", "Lists this server's resources.", JsonObject.EMPTY),
+          tool(
+              "resources_read",
+              "Reads one of this server's resources.",
+              JsonObject.of("uri", TEXT),
+              "uri"),
+          tool("prompts_list", "Lists this server's prompts.", JsonObject.EMPTY),
+          tool(
+              "prompts_get",
+              "Fills in one of this server's prompts.",
+              JsonObject.of(
+                  "name",
+                  TEXT,
+                  "arguments",
+                  JsonObject.of("type", "object", "additionalProperties", TEXT)),
+              "name"));
+
+  private final Catalogue catalogue;
+
+  /** Kept, so that a server which has been shut down as idle need not start to be listed. */
+  private final Map<String, JsonObject> capabilities = new ConcurrentHashMap<>();
+
+  /** Takes the catalogue that has the servers. */
+  public UtilityTools(Catalogue catalogue) {
+    this.catalogue = catalogue;
+  }
+
+  /** Returns the tools of a server that the catalogue has listed, if they pass its filter. */
+  public List<CatalogueTool> of(SavedServer server) {
+    String name = server.name();
+    if (catalogue.status().stream()
+        .anyMatch(
+            status -> status.name().equals(name) && status.state() == ServerStatus.State.READY)) {
+      try {
+        capabilities.put(
+            name, catalogue.withClient(name, client -> client.server().capabilities()));
+      } catch (McpException | IllegalArgumentException goneMeanwhile) {
+        capabilities.remove(name);
+      }
+    }
+    JsonObject offered = capabilities.getOrDefault(name, JsonObject.EMPTY);
+    return ALL.stream()
+        .filter(
+            tool ->
+                offered.containsKey(tool.name().replaceFirst("_.*", ""))
+                    && server.admits(tool.name()))
+        .map(tool -> new CatalogueTool(catalogue.reserveName(name, tool.name()), name, tool))
+        .toList();
+  }
+
+  /** Calls the tool, if the name is that of one of these. */
+  public Optional<ToolResult> call(
+      SavedServer server, String name, @Nullable String arguments, CallOptions options) {
+    try {
+      // The server's own tools have the first choice of names.
+      if (ALL.stream().noneMatch(tool -> name.contains(tool.name()))
+          || catalogue.find(name).isPresent()) {
+        return Optional.empty();
+      }
+      JsonObject given =
+          arguments == null || arguments.isBlank() ? JsonObject.EMPTY : JsonObject.parse(arguments);
+      return of(server).stream()
+          .filter(tool -> tool.name().equals(name))
+          .findFirst()
+          .map(
+              tool ->
+                  catalogue.withClient(
+                      server.name(), options, client -> run(tool.original(), given, client)));
+    } catch (McpException | JsonException e) {
+      return Optional.of(ToolResult.error(name + " failed. " + e.getMessage()));
+    }
+  }
+
+  private static ToolResult run(ToolDefinition tool, JsonObject given, McpClient client) {
+    for (String required : tool.inputSchema().strings("required")) {
+      if (given.string(required) == null) {
+        return ToolResult.error(required + " is required, and must be a string.");
+      }
+    }
+    return ToolResult.structured(
+        switch (tool.name()) {
+          case "resources_list" -> JsonObject.of("resources", client.listResources());
+          case "prompts_list" -> JsonObject.of("prompts", client.listPrompts());
+          case "resources_read" ->
+              JsonObject.of("contents", client.readResource(given.string("uri", "")));
+          default -> {
+            Map<String, String> values = new LinkedHashMap<>();
+            given
+                .object("arguments")
+                .forEach((key, value) -> values.put(key, String.valueOf(value)));
+            yield client.getPrompt(given.string("name", ""), values).json();
+          }
+        });
+  }
+
+  private static ToolDefinition tool(
+      String name, String description, JsonObject properties, String... required) {
+    return ToolDefinition.of(name, description)
+        .withInputSchema(
+            JsonObject.of(
+                "type", "object", "properties", properties, "required", List.of(required)))
+        .withHint(ToolDefinition.Hint.READ_ONLY, true);
+  }
+}

@@ -1,0 +1,122 @@
+package dev.chela.openclaw.registry;
+
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.openclaw.ChelaException;
+import dev.chela.openclaw.config.Installation;
+import dev.chela.openclaw.config.Variables;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Entries that launch Chela. A Gateway passes on almost no environment, so they pin all they need.
+ * One for the proxy keeps the server's own address under {@code chela.wrapped}.
+ */
+public final class Wrapping {
+  private static final int FORMAT = 1;
+
+  /** What says how to reach a server. The other keys apply on both sides of the proxy. */
+  private static final List<String> ADDRESS =
+      List.of(
+          "command",
+          "args",
+          "env",
+          "cwd",
+          "url",
+          "transport",
+          "type",
+          "headers",
+          "auth",
+          "oauth",
+          "sslVerify",
+          "clientCert",
+          "clientKey",
+          "chela");
+
+  private static final String LISTING_TIMEOUT = "requestTimeoutMs";
+
+  private Wrapping() {}
+
+  /** Returns whether an entry launches the proxy. */
+  public static boolean isWrapped(JsonObject entry) {
+    return entry.object("chela").get("wrapped") instanceof JsonObject;
+  }
+
+  /** Returns the entry that serves a source file. */
+  public static JsonObject forSource(Path file, Installation installation) {
+    return launching(
+        installation, JsonObject.EMPTY, "run", file.toAbsolutePath().normalize().toString());
+  }
+
+  /** Returns the entry that reaches a server through the proxy. */
+  public static JsonObject wrap(SavedServer server) {
+    JsonObject address = JsonObject.EMPTY;
+    JsonObject rest = server.written();
+    for (String key : server.written().keySet()) {
+      if (ADDRESS.contains(key)) {
+        address = address.with(key, rest.get(key));
+        rest = rest.without(key);
+      }
+    }
+    Installation installation = server.installation;
+    JsonObject env =
+        JsonObject.of(
+            "OPENCLAW_CONFIG_PATH",
+            Variables.escape(installation.configFile().toString()),
+            "OPENCLAW_STATE_DIR",
+            Variables.escape(installation.stateFolder().toString()),
+            Installation.PINNED,
+            "1");
+    String roots = installation.environment().get("OPENCLAW_INCLUDE_ROOTS");
+    if (roots != null) {
+      env = env.with("OPENCLAW_INCLUDE_ROOTS", Variables.escape(roots));
+    }
+    for (String variable : Variables.namedIn(server.written())) {
+      if (ChildEnvironment.isDropped(variable)) {
+        throw new ChelaException(
+            "OpenClaw does not pass "
+                + variable
+                + " on to the proxy. Use a variable of another name.");
+      }
+      env = env.with(variable, "${" + variable + "}");
+    }
+    // Without one, OpenClaw allows 1.5 s for the list, in which the server behind has to start.
+    boolean addsTimeout = !rest.containsKey(LISTING_TIMEOUT);
+    return launching(installation, env, "proxy", "--", server.name())
+        .withAll(addsTimeout ? rest.with(LISTING_TIMEOUT, 60_000) : rest)
+        .with(
+            "chela",
+            JsonObject.of("format", FORMAT, "wrapped", address)
+                .withOptional("addedTimeout", addsTimeout ? true : null));
+  }
+
+  /** Returns the entry as it was before {@link #wrap}, with any later change of its filters. */
+  public static JsonObject unwrap(JsonObject entry) {
+    JsonObject own = entry.object("chela");
+    if (!Integer.valueOf(FORMAT).equals(own.get("format"))) {
+      throw new ChelaException("This entry was put behind the proxy by a newer Chela");
+    }
+    JsonObject rest = entry;
+    for (String key : ADDRESS) {
+      rest = rest.without(key);
+    }
+    boolean untouched =
+        own.isTrue("addedTimeout") && Integer.valueOf(60_000).equals(rest.get(LISTING_TIMEOUT));
+    return own.object("wrapped").withAll(untouched ? rest.without(LISTING_TIMEOUT) : rest);
+  }
+
+  private static JsonObject launching(Installation installation, JsonObject env, String... args) {
+    String launcher = System.getProperty("chela.launcher");
+    if (launcher == null) {
+      throw new ChelaException("This needs Chela to have been started by its chela script");
+    }
+    String cache = installation.environment().get("CHELA_CACHE");
+    return JsonObject.of(
+        "command", Variables.escape(Path.of(launcher).toAbsolutePath().normalize().toString()),
+        "args", Stream.of(args).map(Variables::escape).toList(),
+        "env",
+            JsonObject.of("JAVA_HOME", Variables.escape(System.getProperty("java.home")))
+                .withOptional("CHELA_CACHE", cache == null ? null : Variables.escape(cache))
+                .withAll(env));
+  }
+}
