@@ -27,6 +27,11 @@
     </dependency>
     <dependency>
       <groupId>dev.chela</groupId>
+      <artifactId>openclaw-adapter</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.chela</groupId>
       <artifactId>mcp-transport-http</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>

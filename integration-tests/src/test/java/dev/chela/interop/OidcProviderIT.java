@@ -3,6 +3,7 @@ package dev.chela.interop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.chela.examples.OpenClawHost;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.http.McpHttpServer;
 import dev.chela.mcp.oauth.OAuthClient;
@@ -13,6 +14,7 @@ import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.server.McpServer;
 import dev.chela.mcp.server.Tool;
+import dev.chela.testing.Checkout;
 import dev.chela.testing.Listening;
 import dev.chela.testing.Program;
 import dev.chela.testing.Programs;
@@ -25,6 +27,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -126,6 +129,34 @@ class OidcProviderIT {
 
     JsonObject probe = JsonObject.parse(openclaw.with("probe", "notes", "--json").succeed());
     assertThat(probe.strings("tools")).containsExactly("notes__who");
+  }
+
+  @Test
+  void aSignInOnTheCommandLineReachesOpenClawThroughTheProxy() throws Exception {
+    serve("jwt", 600, false);
+    Program openclaw = OpenClawIT.openClaw(home).with("mcp");
+    Program chela =
+        new Program(List.of(Checkout.ROOT.resolve("chela").toString()), home, System.getenv())
+            .env("OPENCLAW_STATE_DIR", home.resolve(".openclaw").toString());
+    chela.with("mcp", "add", "notes", "--url", uri.toString(), "--auth", "oauth").succeed();
+    assertThat(chela.with("call", "notes", "who").run().stderr())
+        .contains("Run chela mcp login notes");
+
+    try (Listening login =
+        Listening.start(chela.with("mcp", "login", "notes"), "(http://\\S+/auth\\?\\S+)")) {
+      browse(login.url());
+      login.await("not OpenClaw's agents");
+    }
+    assertThat(chela.with("call", "notes", "who").succeed()).isEqualTo("alice [read]\n");
+    assertThat(chela.with("mcp", "doctor").succeed()).contains("chela mcp wrap notes");
+    chela.with("mcp", "wrap", "notes").succeed();
+
+    assertThat(JsonObject.parse(openclaw.with("probe", "--json").succeed()).strings("tools"))
+        .containsExactly("notes__who");
+    Program host = Program.isolated(home, Checkout.java(OpenClawHost.class));
+    assertThat(host.with("notes__who").succeed()).isEqualTo("alice [read]\n");
+    chela.with("mcp", "unset", "notes").succeed();
+    provider.await("revoked");
   }
 
   private void serve(String format, int tokenSeconds, boolean oneOrigin) throws IOException {

@@ -90,6 +90,11 @@ public final class CallOptions {
         timeout, maxTimeout, progress, cancellation, meta, merged(headers, Map.of(name, value)));
   }
 
+  /** Returns the options for connecting, which has a timeout of its own. */
+  CallOptions withoutTimeouts() {
+    return new CallOptions(null, null, progress, cancellation, meta, headers);
+  }
+
   /** Returns the options for one of the quick requests by which a task is followed. */
   CallOptions forRequestAboutTask() {
     return new CallOptions(null, null, null, null, JsonObject.EMPTY, headers);

@@ -101,7 +101,7 @@ public final class McpClient implements AutoCloseable {
 
   /** Returns what the server says of itself, and the revision in use. */
   public ServerDescription server() {
-    return connector.link(options).server();
+    return connector.link(options.withoutTimeouts()).server();
   }
 
   /** Returns the tools on every page. One that is malformed is left out, with a warning. */

@@ -100,7 +100,7 @@ final class Json5Editor {
     int at = skipSpaceBefore(end);
     String added = newline() + indent + Json.write(name) + ": " + format(value, indent);
     if (last == null) {
-      boolean isTight = end == object.start() + 1;
+      boolean isTight = hasOnlyLineBreaks(text.substring(object.start() + 1, end), outer);
       return text.substring(0, at)
           + added
           + (isTight ? newline() + outer : "")
@@ -122,32 +122,27 @@ final class Json5Editor {
     if (startsLine(from)) {
       int lineStart = from - indent(from).length();
       int lineBreak = lineStart - (text.startsWith("\r\n", lineStart - 2) ? 2 : 1);
-      String previousLine = text.substring(lineStart(lineBreak), lineBreak);
-      String rest = text.substring(to).split("[\r\n]", 2)[0];
-      // Joining the lines must not put what follows into a comment, or move a comment up.
-      from =
-          rest.isBlank()
-                  || !(previousLine.contains("//") || rest.contains("//"))
-                  || joinsSafely(object, index, lineBreak, rest)
-              ? lineBreak
-              : from;
+      // Joining the lines must not put what follows on this one into a comment.
+      boolean isLastOnLine = text.substring(to).split("[\r\n]", 2)[0].isBlank();
+      int gap = index == 0 ? object.start() + 1 : object.members().get(index - 1).comma() + 1;
+      boolean followsComment = Json5.isBlank(text.substring(gap, lineBreak) + "0", "");
+      from = isLastOnLine || !followsComment ? lineBreak : from;
     }
     String before = text.substring(0, from);
     if (member.comma() < 0 && index > 0) {
       int comma = object.members().get(index - 1).comma();
       before = before.substring(0, comma) + before.substring(comma + 1);
     }
+    String outer = indent(object.start());
+    String inside = text.substring(to, object.end() - 1);
     boolean wasTight =
-        from == object.start() + 1
-            && text.substring(to, object.end() - 1).equals(newline() + indent(object.start()));
-    return before + text.substring(wasTight ? object.end() - 1 : to);
+        from == object.start() + 1 && !inside.isEmpty() && hasOnlyLineBreaks(inside, outer);
+    return before + text.substring(wasTight ? to + (newline() + outer).length() : to);
   }
 
-  /** The two slashes may be in a string, as in a URL. */
-  private boolean joinsSafely(Node object, int index, int lineBreak, String rest) {
-    int gapStart = index == 0 ? object.start() + 1 : object.members().get(index - 1).comma() + 1;
-    return !Json5.isBlank(text.substring(gapStart, lineBreak) + "0", "")
-        && !rest.stripLeading().startsWith("//");
+  /** Such an object gets one more break with its first member, and loses it with its last. */
+  private boolean hasOnlyLineBreaks(String inside, String indent) {
+    return inside.replace(newline() + indent, "").isEmpty();
   }
 
   private String format(@Nullable Object value, String indent) {

@@ -1,0 +1,128 @@
+package dev.chela.openclaw.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.openclaw.registry.SampleServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ConfigWriterTest {
+  private static final List<String> SERVERS = List.of("mcp", "servers");
+  private static final JsonObject ENTRY = JsonObject.of("command", "x");
+
+  @TempDir Path folder;
+
+  /** Adds entries for ever, and prints the name of each that it has saved. */
+  public static class Adder {
+    public static void main(String[] args) {
+      for (int i = 0; ; i++) {
+        String name = args[1] + i;
+        new ConfigWriter(in(Path.of(args[0])), SERVERS)
+            .update(config -> JsonObject.of(name, ENTRY));
+        System.out.println(name);
+      }
+    }
+  }
+
+  private static Installation in(Path folder) {
+    return Installation.find(Map.of("OPENCLAW_STATE_DIR", folder.toString()), null);
+  }
+
+  private void put(String name, JsonObject entry) {
+    new ConfigWriter(in(folder), SERVERS).update(config -> JsonObject.of(name, entry));
+  }
+
+  private Path config(String text) throws IOException {
+    return Files.writeString(folder.resolve("openclaw.json"), text);
+  }
+
+  @Test
+  void writersThatRaceAndAreKilledLoseNothing() throws Exception {
+    config("// mine\n{gateway: {mode: 'local'}}\n");
+    List<Process> writers = new ArrayList<>();
+    for (int i = 0; i < 5; i++) {
+      writers.add(
+          new ProcessBuilder(SampleServer.java(Adder.class, folder.toString(), "p" + i + "-"))
+              .start());
+    }
+    Random random = new Random(1);
+    List<String> saved = new ArrayList<>();
+    try {
+      for (Process writer : writers) {
+        saved.add(writer.inputReader(UTF_8).readLine());
+        LockSupport.parkNanos(random.nextInt(5_000_000));
+        writer.toHandle().destroyForcibly();
+        writer.waitFor();
+        writer.inputReader(UTF_8).lines().forEach(saved::add);
+      }
+    } finally {
+      writers.forEach(Process::destroyForcibly);
+    }
+
+    put("last", ENTRY);
+
+    assertThat(Config.read(in(folder)).json().object("mcp").object("servers").keySet())
+        .containsAll(saved)
+        .contains("last");
+    assertThat(folder.resolve("openclaw.json"))
+        .content()
+        .startsWith("// mine\n{gateway: {mode: 'local'},");
+    assertThat(folder.resolve("openclaw.json.lock")).doesNotExist();
+  }
+
+  @Test
+  void theFirstEntryLeavesNoTraceOnceRemoved() throws IOException {
+    String text = "{\n  // mine\n  meta: {a: '${A}'},\n}\n";
+    Path file = config(text);
+
+    put("a", ENTRY);
+    assertThat(folder.resolve("openclaw.json.bak")).hasContent(text);
+    put("a", null);
+
+    assertThat(Files.readString(file)).isEqualTo(text);
+  }
+
+  @Test
+  void aShrunkFileIsItsOwnBackupAndTheOldOneIsKept() throws IOException {
+    String text = "{mcp: {servers: {big: {command: '" + "x".repeat(600) + "'}}}}";
+    Path file = config(text);
+
+    put("big", null);
+
+    assertThat(folder.resolve("openclaw.json.bak")).hasSameBinaryContentAs(file);
+    assertThat(folder.resolve("openclaw.json.bak.1")).hasContent(text);
+  }
+
+  @Test
+  void anIncludedSectionIsEditedInItsOwnFile() throws IOException {
+    Path file = config("{mcp: {$include: './mcp.json5'}}");
+    Path included =
+        Files.writeString(folder.resolve("mcp.json5"), "{servers: {b: {env: {T: '${T}'}}}}");
+
+    put("a", ENTRY);
+
+    assertThat(file).hasContent("{mcp: {$include: './mcp.json5'}}");
+    assertThat(included).content().contains("'${T}'", "\"a\": {");
+    config("{mcp: {$include: ['./mcp.json5']}}");
+    assertThatThrownBy(() -> put("a", null)).hasMessageContaining("merges mcp from several places");
+  }
+
+  @Test
+  void aSyntaxErrorIsLocatedAndLeftAlone() throws IOException {
+    Path file = config("{\n  mcp: {\n");
+
+    assertThatThrownBy(() -> put("a", ENTRY)).hasMessageStartingWith(file + ", line 3, column 1");
+    assertThat(file).hasContent("{\n  mcp: {\n");
+  }
+}

@@ -1,0 +1,135 @@
+package dev.chela.openclaw.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+class Json5EditorTest {
+  private static final JsonObject ENTRY =
+      JsonObject.parse("{\"url\":\"http://a/b\",\"args\":[\"x\",\"'\\n\"],\"env\":{}}");
+
+  @Property(seed = "1", tries = 2000)
+  void addingChangesOnlyThatAndRemovingRestoresEveryByte(@ForAll long seed) {
+    String text = new Writer(seed).file();
+    JsonObject before = parse(text);
+    List<String> path = List.of("servers", "new");
+
+    String added = Json5Editor.put(text, path, ENTRY);
+
+    assertThat(parse(added))
+        .as(added)
+        .isEqualTo(before.with("servers", before.object("servers").with("new", ENTRY)));
+    assertThat(Json.write(Json5Editor.remove(added, path)))
+        .as(Json.write(added))
+        .isEqualTo(Json.write(text));
+  }
+
+  @Property(seed = "2", tries = 2000)
+  void replacingOrRemovingAnyMemberLeavesTheOthers(@ForAll long seed) {
+    String text = new Writer(seed).file();
+    JsonObject before = parse(text);
+    JsonObject servers = before.object("servers");
+
+    for (String name : servers.keySet()) {
+      List<String> path = List.of("servers", name);
+      assertThat(parse(Json5Editor.remove(text, path)))
+          .as(text)
+          .isEqualTo(before.with("servers", servers.without(name)));
+      assertThat(parse(Json5Editor.put(text, path, ENTRY)))
+          .as(text)
+          .isEqualTo(before.with("servers", servers.with(name, ENTRY)));
+    }
+  }
+
+  @Example
+  void strictJsonStaysStrictAndKeepsItsIndentation() {
+    String text = "{\r\n\t\"a\": 1\r\n}\r\n";
+
+    assertThat(Json5Editor.put(text, List.of("b", "c"), true))
+        .isEqualTo("{\r\n\t\"a\": 1,\r\n\t\"b\": {\r\n\t\t\"c\": true\r\n\t}\r\n}\r\n");
+  }
+
+  @Example
+  void readsWhatJson5Allows() {
+    assertThat(
+            Json.write(
+                Json5.parse("\uFEFF{$a:+.5,b:0x1F,'c':'\\x41\\\r\nB\\'',d:[1.,],}// end", "f")))
+        .isEqualTo("{\"$a\":0.5,\"b\":31,\"c\":\"AB'\",\"d\":[1]}");
+    assertThatThrownBy(() -> Json5.parse("{\r\n  token: secret\r\n}", "f"))
+        .hasMessage("f, line 2, column 10: expected a value; text needs straight quotes");
+  }
+
+  private static JsonObject parse(String text) {
+    return (JsonObject) Json5.parse(text, text);
+  }
+
+  /** Writes JSON5 with space, comments and commas wherever they may stand. */
+  private static final class Writer {
+    private final Random random;
+    private final String newline;
+
+    Writer(long seed) {
+      random = new Random(seed);
+      newline = any("\n", "\r\n");
+    }
+
+    String file() {
+      return any("", "\uFEFF")
+          + gap()
+          + "{"
+          + gap()
+          + "a:"
+          + object(1)
+          + ","
+          + gap()
+          + "servers:"
+          + gap()
+          + object(2)
+          + gap()
+          + "}"
+          + gap();
+    }
+
+    private String object(int depth) {
+      List<String> members = new ArrayList<>();
+      for (int count = random.nextInt(4); count > 0; count--) {
+        String value =
+            depth > 0 && random.nextBoolean()
+                ? object(depth - 1)
+                : any("1", "'x//y'", "\"}\"", "[1,]", "null");
+        members.add(
+            gap() + any("k", "'url'", "\"a b\"", "env") + gap() + ":" + gap() + value + gap());
+      }
+      return "{"
+          + String.join(",", members)
+          + (members.isEmpty() ? "" : any("", ","))
+          + gap()
+          + "}";
+    }
+
+    private String gap() {
+      return any(
+          "",
+          "",
+          " ",
+          newline,
+          newline + "  ",
+          " // c, }" + newline + "\t",
+          "/* ,} */",
+          newline + "/* c */ ",
+          " " + newline + newline);
+    }
+
+    private String any(String... choices) {
+      return choices[random.nextInt(choices.length)];
+    }
+  }
+}
