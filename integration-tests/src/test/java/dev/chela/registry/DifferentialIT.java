@@ -86,7 +86,7 @@ class DifferentialIT {
     begin(
         JsonObject.of(
             "my srv",
-            named("a-b", "A-B", "a.b", "a/b", "a_b", "9lives", "héllo😀"),
+            named("a-b", "A-B", "a.b", "a/b", "a_b", "9lives", "héllo😀", "twin", "twin"),
             "my.srv",
             named("resources_list").with("env", JsonObject.of("EXTRAS", 1)),
             "1st",

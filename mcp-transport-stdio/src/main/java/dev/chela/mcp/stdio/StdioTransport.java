@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,7 @@ public final class StdioTransport implements ClientTransport {
   private final @Nullable Consumer<String> stderr;
   private final @Nullable String displayName;
   final boolean quotesOutput;
+  private final UnaryOperator<String> concealing;
 
   private StdioTransport(
       List<String> command,
@@ -38,7 +40,9 @@ public final class StdioTransport implements ClientTransport {
       Map<String, String> environment,
       @Nullable Consumer<String> stderr,
       @Nullable String displayName,
-      boolean quotesOutput) {
+      boolean quotesOutput,
+      UnaryOperator<String> concealing) {
+    this.concealing = concealing;
     this.command = command;
     this.directory = directory;
     this.environment = environment;
@@ -62,13 +66,20 @@ public final class StdioTransport implements ClientTransport {
     if (command.isEmpty() || command.get(0).isBlank()) {
       throw new IllegalArgumentException("The command is empty");
     }
-    return new StdioTransport(List.copyOf(command), null, System.getenv(), null, null, true);
+    return new StdioTransport(
+        List.copyOf(command), null, System.getenv(), null, null, true, line -> line);
   }
 
   /** Returns a copy that runs in {@code directory}; the default is this process's. */
   public StdioTransport directory(Path directory) {
     return new StdioTransport(
-        command, requireNonNull(directory), environment, stderr, displayName, quotesOutput);
+        command,
+        requireNonNull(directory),
+        environment,
+        stderr,
+        displayName,
+        quotesOutput,
+        concealing);
   }
 
   /** Returns a copy that sets one more environment variable. */
@@ -81,7 +92,7 @@ public final class StdioTransport implements ClientTransport {
   /** Returns a copy that passes on these variables alone; the default is all of this process's. */
   public StdioTransport environment(Map<String, String> variables) {
     return new StdioTransport(
-        command, directory, Map.copyOf(variables), stderr, displayName, quotesOutput);
+        command, directory, Map.copyOf(variables), stderr, displayName, quotesOutput, concealing);
   }
 
   /**
@@ -90,13 +101,19 @@ public final class StdioTransport implements ClientTransport {
    */
   public StdioTransport onStderr(Consumer<String> listener) {
     return new StdioTransport(
-        command, directory, environment, requireNonNull(listener), displayName, quotesOutput);
+        command,
+        directory,
+        environment,
+        requireNonNull(listener),
+        displayName,
+        quotesOutput,
+        concealing);
   }
 
   /** Returns a copy that messages call by this name; the default is the command. */
   public StdioTransport named(String name) {
     return new StdioTransport(
-        command, directory, environment, stderr, requireNonNull(name), quotesOutput);
+        command, directory, environment, stderr, requireNonNull(name), quotesOutput, concealing);
   }
 
   /**
@@ -104,7 +121,14 @@ public final class StdioTransport implements ClientTransport {
    * has shown it already.
    */
   public StdioTransport withoutQuotedOutput() {
-    return new StdioTransport(command, directory, environment, stderr, displayName, false);
+    return new StdioTransport(
+        command, directory, environment, stderr, displayName, false, concealing);
+  }
+
+  /** Returns a copy that passes the child's output through {@code mask} before quoting it. */
+  public StdioTransport concealing(UnaryOperator<String> mask) {
+    return new StdioTransport(
+        command, directory, environment, stderr, displayName, quotesOutput, requireNonNull(mask));
   }
 
   @Override
@@ -141,7 +165,7 @@ public final class StdioTransport implements ClientTransport {
     environment.forEach(
         (name, value) ->
             secrets.addAll(Secrets.isSecretName(name) ? value.lines().toList() : List.of()));
-    String masked = line;
+    String masked = concealing.apply(line);
     for (String secret : secrets) {
       // Values such as "1" or "true" are switches, and masking them would garble the text.
       masked = secret.length() < 6 ? masked : masked.replace(secret, Secrets.MASK);

@@ -88,7 +88,7 @@ final class CallCommand implements Callable<Integer> {
         });
   }
 
-  private static ToolDefinition find(@Nullable String name, List<ToolDefinition> tools) {
+  private ToolDefinition find(@Nullable String name, List<ToolDefinition> tools) {
     List<String> names = tools.stream().map(ToolDefinition::name).toList();
     if (name != null && names.contains(name)) {
       return tools.get(names.indexOf(name));
@@ -104,7 +104,8 @@ final class CallCommand implements Callable<Integer> {
             + (names.isEmpty()
                 ? "no tools"
                 : names.stream().limit(MAX_LISTED_TOOLS).collect(Collectors.joining(", ")))
-            + (unlisted > 0 ? " and " + unlisted + " more, which chela inspect lists." : "."));
+            + (unlisted > 0 ? " and " + unlisted + " more, which chela inspect lists." : ".")
+            + console.unknownToolAdvice);
   }
 
   private ToolResult call(McpClient client, String name, JsonObject arguments) {

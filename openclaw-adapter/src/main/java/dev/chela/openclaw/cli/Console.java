@@ -45,6 +45,9 @@ final class Console {
   /** Hides the secrets of the saved server that is in use. */
   volatile UnaryOperator<String> concealing = text -> text;
 
+  /** What to add when a tool is not found, if the target's tools are filtered. */
+  String unknownToolAdvice = "";
+
   private boolean showsStatus;
 
   /** What the user is typing an answer to, or an empty string. */

@@ -163,7 +163,12 @@ final class McpAdd extends McpCommand {
       throw new ChelaException(
           "The word after the name must be a .java file. Give a program with --command and an --arg for each argument, or a --url.");
     } else if (Stream.of(source, command, url).filter(Objects::nonNull).count() != 1) {
-      throw new ChelaException("Give exactly one of --command, --url and a .java file");
+      throw new ChelaException(
+          "Give a name, and then exactly one of --command, --url and a .java file");
+    } else if (command != null
+        && command.matches("[\\w.-]+ .*")
+        && !Files.exists(Path.of(command))) {
+      throw new ChelaException("--command takes the program alone. Give each argument with --arg.");
     } else if (url != null && !(args.isEmpty() && env.isEmpty() && cwd == null)) {
       throw new ChelaException("--arg, --env and --cwd are for a command, not for a --url");
     } else if (url != null && transport != null && !transport.matches("sse|streamable-http")) {

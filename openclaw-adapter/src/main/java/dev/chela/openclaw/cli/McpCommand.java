@@ -128,7 +128,19 @@ abstract class McpCommand implements Callable<Integer> {
           SavedServer saved = now.server(name);
           JsonObject entry = EntryRules.canonical(change.apply(saved.direct()));
           saved.with(entry).requireValid();
-          return saved.isWrapped() ? Wrapping.wrap(saved.with(entry)) : entry;
+          if (!saved.isWrapped()) {
+            return entry;
+          }
+          JsonObject wrapped = Wrapping.wrap(saved.with(entry));
+          // The user may have given the proxy more, such as HTTPS_PROXY.
+          return EntryOptions.given(
+              wrapped,
+              "command",
+              saved.written().get("command"),
+              "cwd",
+              saved.written().get("cwd"),
+              "env",
+              wrapped.object("env").withAll(saved.written().object("env")));
         });
   }
 

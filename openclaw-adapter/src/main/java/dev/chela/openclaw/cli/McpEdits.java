@@ -95,7 +95,8 @@ final class McpEdits {
     @Override
     int run(Registry registry) {
       if (!clear && include == null && exclude == null) {
-        throw new ChelaException("Give --include, --exclude or --clear");
+        throw new ChelaException(
+            "Give --include, --exclude or --clear. chela mcp probe lists the tools.");
       }
       edit(
           registry,
@@ -171,6 +172,8 @@ final class McpEdits {
                   saved.add(name);
                 } else if (!server.written().equals(now.entries().get(name))) {
                   throw new ChelaException("another server is saved under that name");
+                } else {
+                  console.warn(Json.write(name) + " is saved already");
                 }
               } catch (ChelaException e) {
                 refused.add("Skipped " + Json.write(name) + ": " + e.getMessage());
@@ -214,7 +217,9 @@ final class McpEdits {
             return Wrapping.wrap(server);
           });
       print(
-          "OpenClaw now reaches "
+          (registry.server(name).isEnabled()
+                  ? "OpenClaw now reaches "
+                  : "Once it is enabled, OpenClaw reaches ")
               + Json.write(name)
               + " through chela proxy. To undo that: chela mcp unwrap "
               + ShellWords.quote(name));
@@ -233,6 +238,9 @@ final class McpEdits {
 
     @Override
     int run(Registry registry) {
+      if (!registry.server(name).isWrapped()) {
+        throw new ChelaException(Json.write(name) + " is not wrapped");
+      }
       save(registry, name, now -> now.server(name).direct().written());
       print("OpenClaw now reaches " + Json.write(name) + " directly.");
       return Chela.OK;

@@ -284,6 +284,9 @@ final class McpReports {
           + ": "
           + summary.get("tools")
           + " tools"
+          + (summary.containsKey("filteredTools")
+              ? " (" + summary.get("filteredTools") + " filtered out)"
+              : "")
           + (summary.isTrue("resources") ? ", resources" : "")
           + (summary.isTrue("prompts") ? ", prompts" : "")
           + ", Codex approval "

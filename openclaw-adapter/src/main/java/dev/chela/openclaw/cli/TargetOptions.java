@@ -145,7 +145,14 @@ final class TargetOptions {
     }
     SavedServer server = registry.enabledServer(name).direct();
     console.concealing = server::conceal;
-    return new Target(name, Connections.client(server).intercept(new ToolGate(registry, server)));
+    console.unknownToolAdvice =
+        server.written().containsKey("toolFilter")
+                || registry.config().object("tools").containsKey("deny")
+            ? "\nThe toolFilter or tools.deny in "
+                + registry.installation()
+                + " may withhold others."
+            : "";
+    return new Target(name, Connections.client(server).intercept(new ToolGate(server)));
   }
 
   private boolean isUrl(List<String> words) {

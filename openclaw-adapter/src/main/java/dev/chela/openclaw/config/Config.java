@@ -73,7 +73,7 @@ public final class Config {
   private @Nullable Object load(Path file, int depth) {
     files.add(file);
     String text = text(file);
-    return Json5.isBlank(text, file)
+    return depth == 0 && Json5.isBlank(text, file)
         ? JsonObject.EMPTY
         : expand(Json5.parse(text, file), file, depth);
   }

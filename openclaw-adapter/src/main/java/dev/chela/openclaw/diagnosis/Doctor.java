@@ -137,6 +137,9 @@ public final class Doctor {
                 }
               });
     }
+    if (!Masking.mask(server.written()).list("args").equals(server.written().list("args"))) {
+      add("warning", "args contains a literal sensitive value; write it as ${NAME}");
+    }
     if (JsonObject.EMPTY.equals(server.written().get("toolFilter"))) {
       add("warning", "toolFilter is present but has no include or exclude list");
     }

@@ -15,9 +15,11 @@ import dev.chela.openclaw.targets.Urls;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Turns an entry into the means of reaching its server. */
@@ -37,7 +39,12 @@ public final class Connections {
   public static McpClient.Builder client(SavedServer server, ClientTransport transport) {
     return McpClient.builder(transport)
         .connectTimeout(duration(server.connectMillis()))
-        .requestTimeout(duration(server.requestMillis()));
+        .requestTimeout(duration(server.requestMillis()))
+        .intercept(
+            (call, next) ->
+                call.method().equals("tools/list")
+                    ? withoutNamesakes(next.proceed(call))
+                    : next.proceed(call));
   }
 
   /** Returns the way to a server. Its failures may quote secrets, so {@code conceal} them. */
@@ -53,6 +60,7 @@ public final class Connections {
                         Stream.of(entry.string("command", "")), entry.strings("args").stream())
                     .toList())
             .environment(ChildEnvironment.of(server))
+            .concealing(server::conceal)
             .named("`" + server.launch() + "`");
     return entry.string("cwd", "").isBlank()
         ? child
@@ -118,6 +126,21 @@ public final class Connections {
     }
     http = http.named(server.launch());
     return "sse".equals(server.transport()) ? http.olderSse() : http.streamableHttp();
+  }
+
+  /**
+   * Nobody can tell which of two tools with one name a call would run, so OpenClaw offers neither.
+   */
+  private static JsonObject withoutNamesakes(JsonObject page) {
+    List<JsonObject> tools = page.objects("tools", tool -> tool);
+    Map<String, Long> counts =
+        tools.stream()
+            .collect(Collectors.groupingBy(tool -> tool.string("name", ""), Collectors.counting()));
+    return page.with(
+        "tools",
+        tools.stream()
+            .filter(tool -> counts.getOrDefault(tool.string("name", ""), 0L) == 1)
+            .toList());
   }
 
   private static void requireUsable(SavedServer server) {

@@ -116,7 +116,12 @@ public final class EntryRules {
         "connectionTimeoutMs",
         "requestTimeoutMs");
     top.each("an object", JsonObject.class::isInstance, "oauth", "toolFilter", "codex");
-    top.text("url", HTTP_URL, "an http or https URL, with every variable in it set");
+    top.text(
+        "url",
+        HTTP_URL,
+        entry.string("url", "").contains("${")
+            ? "an http or https URL, with every variable in it set"
+            : "a URL that starts with http:// or https://");
     top.oneOf("transport", "stdio", "sse", "streamable-http");
     top.oneOf("auth", "oauth");
     if ("stdio".equals(entry.get("transport")) && entry.string("command", "").isBlank()) {

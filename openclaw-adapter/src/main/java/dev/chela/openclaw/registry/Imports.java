@@ -34,11 +34,21 @@ public final class Imports {
             : JsonObject.EMPTY;
     // Claude Code keeps some servers for each project.
     JsonObject project = root.object("projects").object(Path.of("").toAbsolutePath().toString());
+    JsonObject.Builder local = JsonObject.builder();
+    project
+        .object("mcpServers")
+        .keySet()
+        .forEach(
+            name ->
+                local.put(
+                    name,
+                    withPinnedFolder(
+                        project.object("mcpServers").object(name), Path.of("").toAbsolutePath())));
     JsonObject foreign =
         root.object("mcpServers")
             .withAll(root.object("servers"))
             .withAll(root.object("mcp").object("mcpServers"))
-            .withAll(project.object("mcpServers"));
+            .withAll(local.build());
     JsonObject all = foreign.isEmpty() ? root.object("mcp").object("servers") : foreign;
     if (all.isEmpty()) {
       throw new ChelaException(file + " has no servers under mcpServers, servers or mcp.servers");
@@ -66,6 +76,7 @@ public final class Imports {
                         text ->
                             text.replace("${workspaceFolder}", workspace.toString())
                                 .replace("${userHome}", home)
+                                .replaceFirst("^~(?=/|$)", Matcher.quoteReplacement(home))
                                 .replaceAll("^\\$env:([A-Z_][A-Z0-9_]*)$", "\\${$1}"))));
     for (String alias : List.of("baseUrl", "serverUrl")) {
       entry = entry.containsKey(alias) ? entry.with("url", entry.get(alias)).without(alias) : entry;
@@ -117,7 +128,7 @@ public final class Imports {
     if (command.isBlank()) {
       return entry;
     } else if (entry.get("cwd") instanceof String cwd) {
-      return cwd.startsWith("$")
+      return cwd.startsWith("$") || cwd.startsWith("~")
           ? entry
           : entry.with("cwd", folder.resolve(cwd).normalize().toString());
     }

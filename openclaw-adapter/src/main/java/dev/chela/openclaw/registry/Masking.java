@@ -19,6 +19,11 @@ public final class Masking {
   private static final Pattern ONLY_REFERENCES =
       Pattern.compile("(?i:(Bearer|Basic|Token) )?(\\$\\{[A-Z_][A-Z0-9_]*}:?)*");
 
+  /** A member of JSON that is written into a string, and an OAuth code in a URL. */
+  private static final Pattern EMBEDDED =
+      Pattern.compile(
+          "[\"']([\\w-]+)[\"']\\s*:\\s*[\"']((?:[^\"'\\\\]|\\\\.)++)|[?&](code)=([^&#\\s]+)");
+
   private Masking() {}
 
   /** Returns an entry as it may be shown. */
@@ -28,8 +33,9 @@ public final class Masking {
 
   /** Returns whether a value under this key is a secret that is written out. */
   public static boolean isLiteralSecret(String key, @Nullable Object value) {
-    // These name files, a method and a block of settings.
-    return !List.of("clientKey", "clientSecretFile", "auth").contains(key)
+    // These name files, and a method.
+    return !List.of("clientKey", "clientSecretFile").contains(key)
+        && !"oauth".equals(value)
         && Secrets.isSecretName(key)
         && (value instanceof Number || (value instanceof String text && !isReference(text)));
   }
@@ -71,9 +77,20 @@ public final class Masking {
     } else if (value instanceof String text) {
       List<String> secrets = new ArrayList<>(Secrets.hiddenIn(List.of(text)));
       URL_TOKEN.matcher(text).results().forEach(found -> secrets.add(found.group()));
+      List<String> embedded =
+          EMBEDDED
+              .matcher(text)
+              .results()
+              .filter(found -> found.group(1) == null || Secrets.isSecretName(found.group(1)))
+              .map(found -> found.group(found.group(1) == null ? 4 : 2))
+              .filter(secret -> !isReference(secret))
+              .toList();
+      hidden.addAll(embedded);
       secrets.removeIf(Masking::isReference);
       hidden.addAll(secrets);
-      return secrets.isEmpty() ? text : maskAround(text, secrets);
+      String rest =
+          embedded.stream().reduce(text, (masked, secret) -> masked.replace(secret, Secrets.MASK));
+      return secrets.isEmpty() ? rest : maskAround(rest, secrets);
     }
     return value;
   }

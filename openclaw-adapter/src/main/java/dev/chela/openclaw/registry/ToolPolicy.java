@@ -3,6 +3,7 @@ package dev.chela.openclaw.registry;
 import dev.chela.mcp.protocol.JsonObject;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The config's {@code tools} section, as far as it concerns MCP tools by their qualified names. */
 public final class ToolPolicy {
@@ -10,9 +11,23 @@ public final class ToolPolicy {
 
   private final JsonObject tools;
 
+  /** What was meant to withhold tools must not, by a slip, offer them all. */
+  private final boolean isMalformed;
+
   /** Takes the registry whose config has the section. */
   public ToolPolicy(Registry registry) {
-    tools = registry.config().object("tools");
+    Object section = registry.config().getOrDefault("tools", JsonObject.EMPTY);
+    tools =
+        section instanceof JsonObject object
+            ? registry.entry("", object).resolved()
+            : JsonObject.EMPTY;
+    isMalformed =
+        !(section instanceof JsonObject)
+            || !String.valueOf(tools.getOrDefault("profile", "full"))
+                .matches("minimal|coding|messaging|full")
+            || Stream.of("allow", "alsoAllow", "deny")
+                .anyMatch(
+                    key -> tools.containsKey(key) && !tools.strings(key).equals(tools.get(key)));
   }
 
   /** Returns whether an agent is offered a tool. */
@@ -25,7 +40,11 @@ public final class ToolPolicy {
 
   /** Returns whether the deny list names a tool. */
   public boolean denies(String name) {
-    return lists("deny", name);
+    return isMalformed || lists("deny", name);
+  }
+
+  boolean deniesAny() {
+    return isMalformed || !tools.strings("deny").isEmpty();
   }
 
   /** Returns whether the deny list covers every tool that a server could have. */

@@ -91,7 +91,11 @@ public final class UtilityTools {
                   catalogue.withClient(
                       server.name(), options, client -> run(tool.original(), given, client)));
     } catch (McpException | JsonException e) {
-      return Optional.of(ToolResult.error(name + " failed. " + e.getMessage()));
+      return Optional.of(
+          ToolResult.error(
+              name
+                  + " failed. "
+                  + server.conceal(String.valueOf(e.getMessage()).lines().findFirst().orElse(""))));
     }
   }
 

@@ -7,6 +7,7 @@ import dev.chela.mcp.client.catalogue.ServerStatus;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.registry.Connections;
@@ -15,12 +16,14 @@ import dev.chela.openclaw.registry.SavedServer;
 import dev.chela.openclaw.registry.ToolPolicy;
 import dev.chela.openclaw.registry.UtilityTools;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +40,9 @@ public final class McpRuntime implements AutoCloseable {
 
   /** What each server in the catalogue was put there with. */
   private final Map<String, Object> applied = new HashMap<>();
+
+  /** Unless a server is marked parallel, its calls take turns. */
+  private final Map<String, Lock> turns = new ConcurrentHashMap<>();
 
   private Registry registry;
   private String lastFault = "";
@@ -113,21 +119,43 @@ public final class McpRuntime implements AutoCloseable {
       Predicate<String> servers,
       Predicate<String> names) {
     Registry now = refresh();
-    String owner =
+    // Of servers "a" and "a__b", either may have a tool whose name starts with "a__b__".
+    List<String> candidates =
         catalogue.status().stream()
             .filter(server -> name.startsWith(server.prefix() + "__"))
-            .max(Comparator.comparing(server -> server.prefix().length()))
             .map(ServerStatus::name)
-            .orElse(null);
+            .toList();
+    String owner =
+        candidates.size() < 2
+            ? candidates.stream().findFirst().orElse(null)
+            : tools(server -> candidates.contains(server) && servers.test(server), name::equals)
+                .stream()
+                .map(CatalogueTool::server)
+                .findFirst()
+                .orElse(null);
     if (owner == null || !now.entries().containsKey(owner)) {
       return ToolResult.error("There is no tool named " + Json.describe(name) + ".");
     } else if (!new ToolPolicy(now).allows(name) || !servers.test(owner) || !names.test(name)) {
       return ToolResult.error(
           "The tool " + Json.describe(name) + " is not allowed here, and was not called.");
     }
-    return utilities
-        .call(now.server(owner), name, arguments, options)
-        .orElseGet(() -> catalogue.call(name, arguments, options));
+    SavedServer saved = now.server(owner);
+    Lock turn =
+        saved.written().isTrue("supportsParallelToolCalls")
+            ? new ReentrantLock()
+            : turns.computeIfAbsent(owner, unused -> new ReentrantLock(true));
+    try {
+      turn.lockInterruptibly();
+    } catch (InterruptedException e) {
+      throw Threads.interrupted("Waiting to call " + name);
+    }
+    try {
+      return utilities
+          .call(saved, name, arguments, options)
+          .orElseGet(() -> catalogue.call(name, arguments, options));
+    } finally {
+      turn.unlock();
+    }
   }
 
   private synchronized Registry refresh() {

@@ -110,9 +110,10 @@ class McpCommandsTest {
 
       assertThat(saved("new")).containsEntry("transport", "streamable-http");
       assertThat(saved("old")).containsEntry("transport", "sse");
-      assertThat(mcp(0, "probe", "old")).contains("- old: 2 tools, resources", "old__delete-all");
+      assertThat(mcp(0, "probe", "old"))
+          .contains("- old: 2 tools (1 filtered out), resources", "old__delete-all");
       assertThat(chela(0, "call", "new", "delete.all")).isEqualTo("deleted\n");
-      assertThat(chela(2, "call", "new", "pid")).contains("Unknown tool");
+      assertThat(chela(2, "call", "new", "pid")).contains("Unknown tool", "may withhold");
       edit(text -> text.replaceFirst("\\{", "{tools: {deny: ['new__delete-all']},"));
       assertThat(chela(2, "call", "new", "delete.all")).contains("Unknown tool");
     }
@@ -123,7 +124,7 @@ class McpCommandsTest {
     String entry =
         """
         {"command":"x","args":["--token","hunter2a","--key=hunter2b","pg://me:hunter2c@db/${TOKEN}","--api-key","${TOKEN}"],\
-        "env":{"API_KEY":"hunter2d","B":"${TOKEN}"},"url":"https://hunter2e@h/?sig=hunter2f","headers":{"Authorization":"Bearer hunter2g"}}""";
+        "env":{"API_KEY":"hunter2d","B":"${TOKEN}","auth":"hunter2h","H":"{\\"apiKey\\":\\"hunter2i\\"}","U":"https://h/?code=hunter2j"},"url":"https://hunter2e@h/?sig=hunter2f","headers":{"Authorization":"Bearer hunter2g"}}""";
     mcp(0, "set", "a", entry);
     mcp(0, "list", "--json");
     mcp(0, "status", "--verbose");

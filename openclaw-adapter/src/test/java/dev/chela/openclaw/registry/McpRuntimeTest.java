@@ -1,12 +1,19 @@
 package dev.chela.openclaw.registry;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.chela.mcp.client.CallOptions;
+import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.client.catalogue.CatalogueTool;
 import dev.chela.mcp.client.catalogue.ServerStatus;
+import dev.chela.mcp.http.McpHttpServer;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.ToolDefinition;
+import dev.chela.mcp.protocol.transport.InMemoryTransport;
+import dev.chela.mcp.server.McpServer;
 import dev.chela.openclaw.config.Installation;
+import dev.chela.openclaw.diagnosis.Probe;
 import dev.chela.openclaw.runtime.Conversation;
 import dev.chela.openclaw.runtime.McpRuntime;
 import java.io.IOException;
@@ -68,6 +75,10 @@ class McpRuntimeTest {
 
     Map.of(
             "{deny: ['MY-DOCS__del*']}",
+            false,
+            "{deny: 'not a list'}",
+            false,
+            "{profile: 'minmal'}",
             false,
             "{deny: ['bundle-mcp']}",
             false,
@@ -148,5 +159,48 @@ class McpRuntimeTest {
     assertThat(List.of(pid, second, runtime.call("my-docs__pid", null).text()))
         .doesNotHaveDuplicates()
         .allMatch(id -> id.matches("\\d+"));
+  }
+
+  @Test
+  void aSavedServersClientIsHeldToTheDenyListWithoutListingFirst() throws IOException {
+    configure(SampleServer.entry(), "{deny: ['my-docs__delete-all-2']}");
+    SavedServer saved = Registry.read(Installation.find(environment, null)).server("my docs");
+    McpServer server =
+        SampleServer.builder()
+            .tool(ToolDefinition.of("delete-all", "A namesake."), (arguments, context) -> "fine")
+            .build();
+    try (McpClient client =
+        Connections.client(saved, InMemoryTransport.to(server))
+            .intercept(new ToolGate(saved))
+            .connect()) {
+      assertThatThrownBy(() -> client.callTool("delete.all", Map.of()))
+          .hasMessageContaining("withholds");
+      assertThat(client.callTool("delete-all", Map.of()).text()).isEqualTo("fine");
+
+      configure(SampleServer.entry().with("enabled", false), "{}");
+      assertThatThrownBy(() -> client.callTool("delete-all", Map.of()))
+          .hasMessageContaining("removed or disabled");
+    }
+  }
+
+  @Test
+  void twoHundredServersAreEachListed() throws IOException {
+    try (McpHttpServer http =
+        McpHttpServer.builder().serve("/mcp", SampleServer.builder().build()).start()) {
+      JsonObject.Builder entries = JsonObject.builder();
+      for (int i = 0; i < 200; i++) {
+        entries.put(
+            "s" + i,
+            JsonObject.of("url", http.uri("/mcp").toString(), "transport", "streamable-http"));
+      }
+      Files.writeString(
+          folder.resolve("openclaw.json"), "{mcp: {servers: " + entries.build() + "}}");
+
+      assertThat(Probe.run(Registry.read(Installation.find(environment, null)).servers(), false))
+          .hasSize(200)
+          .allSatisfy(probe -> assertThat(probe.toolNames()).hasSize(5));
+      assertThat(runtime.call("s199__delete-all", null).text()).isEqualTo("deleted");
+      runtime.close();
+    }
   }
 }

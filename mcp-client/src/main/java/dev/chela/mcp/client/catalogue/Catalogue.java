@@ -203,6 +203,15 @@ public final class Catalogue implements AutoCloseable {
     return names.reserve(server(server).name, tool);
   }
 
+  /**
+   * Returns the names that a server's tools have or would get, without asking it.
+   *
+   * @throws IllegalArgumentException if there is no such server
+   */
+  public List<CatalogueTool> name(String server, List<ToolDefinition> tools) {
+    return List.copyOf(names.name(server(server).name, tools).values());
+  }
+
   /** Returns how each server stands, in the order in which they were first put. Starts none. */
   public List<ServerStatus> status() {
     return servers.stream().filter(Server::exists).map(Server::status).toList();
