@@ -102,7 +102,13 @@ abstract class McpCommand implements Callable<Integer> {
    * Saves what {@code change} makes of the registry as one entry, or removes it if that is null.
    */
   final void save(Registry before, String name, Function<Registry, @Nullable JsonObject> change) {
-    Registry.update(before.installation(), now -> JsonObject.of(name, change.apply(now)));
+    Registry.update(
+        before.installation(),
+        now -> {
+          JsonObject entry = change.apply(now);
+          now.entry(name, entry).fragileUrl().ifPresent(console::warn);
+          return JsonObject.of(name, entry);
+        });
     // Tokens are kept by name and URL, so those of the old entry could never be used or removed.
     if (before.entries().containsKey(name) && before.server(name).direct().usesOAuth()) {
       SavedServer old = before.server(name).direct();

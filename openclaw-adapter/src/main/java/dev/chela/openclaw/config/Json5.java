@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Json5 {
   private static final int MAX_DEPTH = 256;
 
-  /** A value and its place in the text. Only an object has members. */
+  /** A value and its place in the text. A list's items are members with no name. */
   record Node(@Nullable Object value, int start, int end, List<Member> members) {
     /** The last member of a name is the one that counts. */
     @Nullable Member member(String name) {
@@ -64,11 +64,10 @@ public final class Json5 {
     int start = at;
     if (depth > MAX_DEPTH) {
       throw error("at most " + MAX_DEPTH + " levels of nesting");
-    } else if (first == '{') {
-      return object(depth);
+    } else if (first == '{' || first == '[') {
+      return first == '{' ? object(depth) : array(depth);
     }
-    Object value =
-        first == '[' ? array(depth) : first == '"' || first == '\'' ? string() : literal();
+    Object value = first == '"' || first == '\'' ? string() : literal();
     return new Node(value, start, at, List.of());
   }
 
@@ -90,15 +89,16 @@ public final class Json5 {
     return new Node(JsonObject.copyOf(values), start, ++at, members);
   }
 
-  private List<@Nullable Object> array(int depth) {
-    at++;
+  private Node array(int depth) {
+    int start = at++;
+    List<Member> members = new ArrayList<>();
     List<@Nullable Object> items = new ArrayList<>();
     while (next() != ']') {
-      items.add(value(depth + 1).value);
-      comma(']');
+      Node item = value(depth + 1);
+      members.add(new Member("", item.start, item, comma(']')));
+      items.add(item.value);
     }
-    at++;
-    return items;
+    return new Node(items, start, ++at, members);
   }
 
   private int comma(char closer) {

@@ -7,6 +7,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.openclaw.config.Json5.Member;
 import dev.chela.openclaw.config.Json5.Node;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,10 +38,19 @@ final class Json5Editor {
       }
       node = member.node();
     }
+    if (Json.write(node.value()).equals(Json.write(value))) {
+      return text;
+    } else if (node.value() instanceof List<?>
+        && value instanceof List<?> items
+        && editor.hasComments(node)) {
+      return putItems(text, path, items);
+    }
     if (!(node.value() instanceof JsonObject old && value instanceof JsonObject members)) {
-      return Json.write(node.value()).equals(Json.write(value))
-          ? text
-          : editor.replace(node, value);
+      return editor.replace(node, value);
+    }
+    String moved = old.isEmpty() || members.isEmpty() ? null : editor.moved(node, path, members);
+    if (moved != null) {
+      return moved;
     }
     // Member by member, so that comments inside the object stay.
     String edited = text;
@@ -61,6 +71,27 @@ final class Json5Editor {
     return member == null ? text : remove(editor.cut(requireNonNull(parent), member), path);
   }
 
+  /** Cuts the items that are out of place and appends what is missing, so that comments stay. */
+  private static String putItems(String text, List<String> path, List<?> items) {
+    String edited = text;
+    for (int i = 0; ; ) {
+      Json5Editor editor = new Json5Editor(edited);
+      Node list = requireNonNull(editor.find(path));
+      if (i < list.members().size()) {
+        Member item = list.members().get(i);
+        if (i < items.size() && Objects.equals(item.node().value(), items.get(i))) {
+          i++;
+        } else {
+          edited = editor.cut(list, item);
+        }
+      } else if (i < items.size()) {
+        edited = editor.insert(list, null, items.get(i++));
+      } else {
+        return edited;
+      }
+    }
+  }
+
   /** Returns whether there is an object at a path that has no member and no comment. */
   static boolean isBare(String text, List<String> path) {
     Node node = new Json5Editor(text).find(path);
@@ -69,6 +100,16 @@ final class Json5Editor {
 
   static List<String> child(List<String> path, String name) {
     return Stream.concat(path.stream(), Stream.of(name)).toList();
+  }
+
+  private boolean hasComments(Node list) {
+    StringBuilder gaps = new StringBuilder();
+    int at = list.start();
+    for (Member item : list.members()) {
+      gaps.append(text, at, item.start());
+      at = item.node().end();
+    }
+    return gaps.append(text, at, list.end()).indexOf("/") >= 0;
   }
 
   private @Nullable Node find(List<String> path) {
@@ -83,13 +124,39 @@ final class Json5Editor {
     return node;
   }
 
-  private String replace(Node node, @Nullable Object value) {
-    return text.substring(0, node.start())
-        + format(value, indent(node.start()))
-        + text.substring(node.end());
+  /** An object that only moves inside its replacement, or comes out again, keeps its text. */
+  private @Nullable String moved(Node node, List<String> path, JsonObject value) {
+    Node inner = descendant(node, value);
+    if (inner != null) {
+      return splice(node, text.substring(inner.start(), inner.end()));
+    }
+    Json5Editor replaced = new Json5Editor(replace(node, value));
+    Node place = descendant(requireNonNull(replaced.find(path)), node.value());
+    return place == null ? null : replaced.splice(place, text.substring(node.start(), node.end()));
   }
 
-  private String insert(Node object, String name, @Nullable Object value) {
+  private static @Nullable Node descendant(Node node, @Nullable Object value) {
+    for (Member member : node.members()) {
+      Node found =
+          Objects.equals(member.node().value(), value)
+              ? member.node()
+              : descendant(member.node(), value);
+      if (found != null) {
+        return found;
+      }
+    }
+    return null;
+  }
+
+  private String replace(Node node, @Nullable Object value) {
+    return splice(node, format(value, indent(node.start())));
+  }
+
+  private String splice(Node node, String source) {
+    return text.substring(0, node.start()) + source + text.substring(node.end());
+  }
+
+  private String insert(Node object, @Nullable String name, @Nullable Object value) {
     Member last =
         object.members().isEmpty() ? null : object.members().get(object.members().size() - 1);
     String outer = indent(object.start());
@@ -98,7 +165,8 @@ final class Json5Editor {
     // After any comment, which belongs to what came before.
     int end = object.end() - 1;
     int at = skipSpaceBefore(end);
-    String added = newline() + indent + Json.write(name) + ": " + format(value, indent);
+    String added =
+        newline() + indent + (name == null ? "" : Json.write(name) + ": ") + format(value, indent);
     if (last == null) {
       boolean isTight = hasOnlyLineBreaks(text.substring(object.start() + 1, end), outer);
       return text.substring(0, at)

@@ -26,6 +26,8 @@ public final class Variables {
 
   private final Map<String, String> values = new HashMap<>();
 
+  private final Set<String> stored;
+
   Variables(Installation installation, JsonObject config) {
     JsonObject env = config.object("env");
     env.withAll(env.object("vars"))
@@ -36,6 +38,7 @@ public final class Variables {
               }
             });
     values.putAll(dotEnv(installation.stateFolder().resolve(".env")));
+    stored = Set.copyOf(values.keySet());
     // Anyone may have written the folder that we happen to be in.
     dotEnv(Path.of(".env"))
         .forEach(
@@ -87,6 +90,11 @@ public final class Variables {
   /** Returns a variable's value, or null if it is unset or empty. */
   public @Nullable String get(String name) {
     return values.get(name);
+  }
+
+  /** Returns whether a variable has a value that a Gateway, started elsewhere, will not find. */
+  public boolean isLocal(String name) {
+    return values.containsKey(name) && !stored.contains(name);
   }
 
   /** Fills in references. One that is unset stays as it was written. */

@@ -101,6 +101,7 @@ public final class Doctor {
                         + ". This makes the whole config invalid for OpenClaw; run chela mcp configure "
                         + typed
                         + " to repair what can be, or set or unset it"));
+    saved.fragileUrl().ifPresent(warning -> add("warning", warning));
     if (saved.isEnabled()) {
       server
           .unsetVariables()

@@ -12,6 +12,7 @@ import dev.chela.openclaw.config.Variables;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -143,6 +144,19 @@ public final class SavedServer {
     return Variables.namedIn(written).stream()
         .filter(variable -> variables.get(variable) == null)
         .toList();
+  }
+
+  /** Returns a warning if its URL is one only thanks to a variable that a Gateway may lack. */
+  public Optional<String> fragileUrl() {
+    String url = written.string("url", "");
+    return Variables.namedIn(url).stream()
+        .filter(variable -> url.startsWith("${" + variable + "}") && variables.isLocal(variable))
+        .findFirst()
+        .map(
+            variable ->
+                variable
+                    + " is set only here, and without it a Gateway finds the whole config invalid; put it in "
+                    + installation.stateFolder().resolve(".env"));
   }
 
   /** Returns its URL or command line, as written and with secrets masked. */

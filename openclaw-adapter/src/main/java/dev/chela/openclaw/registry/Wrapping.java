@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /**
  * Entries that launch Chela. A Gateway passes on almost no environment, so they pin all they need.
- * One for the proxy keeps the server's own address under {@code chela.wrapped}.
+ * One for the proxy keeps the whole of the server's own entry under {@code chela.wrapped}.
  */
 public final class Wrapping {
   private static final int FORMAT = 1;
@@ -50,14 +50,7 @@ public final class Wrapping {
 
   /** Returns the entry that reaches a server through the proxy. */
   public static JsonObject wrap(SavedServer server) {
-    JsonObject address = JsonObject.EMPTY;
-    JsonObject rest = server.written();
-    for (String key : server.written().keySet()) {
-      if (ADDRESS.contains(key)) {
-        address = address.with(key, rest.get(key));
-        rest = rest.without(key);
-      }
-    }
+    JsonObject rest = only(server.written(), false);
     Installation installation = server.installation;
     JsonObject env =
         JsonObject.of(
@@ -86,7 +79,7 @@ public final class Wrapping {
         .withAll(addsTimeout ? rest.with(LISTING_TIMEOUT, 60_000) : rest)
         .with(
             "chela",
-            JsonObject.of("format", FORMAT, "wrapped", address)
+            JsonObject.of("format", FORMAT, "wrapped", server.written())
                 .withOptional("addedTimeout", addsTimeout ? true : null));
   }
 
@@ -96,13 +89,23 @@ public final class Wrapping {
     if (!Integer.valueOf(FORMAT).equals(own.get("format"))) {
       throw new ChelaException("This entry was put behind the proxy by a newer Chela");
     }
-    JsonObject rest = entry;
-    for (String key : ADDRESS) {
-      rest = rest.without(key);
-    }
+    JsonObject rest = only(entry, false);
     boolean untouched =
         own.isTrue("addedTimeout") && Integer.valueOf(60_000).equals(rest.get(LISTING_TIMEOUT));
-    return own.object("wrapped").withAll(untouched ? rest.without(LISTING_TIMEOUT) : rest);
+    return only(own.object("wrapped"), true)
+        .withAll(untouched ? rest.without(LISTING_TIMEOUT) : rest);
+  }
+
+  /** Returns the keys that are the address, or those that are not. */
+  private static JsonObject only(JsonObject entry, boolean address) {
+    JsonObject.Builder kept = JsonObject.builder();
+    entry.forEach(
+        (key, value) -> {
+          if (ADDRESS.contains(key) == address) {
+            kept.put(key, value);
+          }
+        });
+    return kept.build();
   }
 
   private static JsonObject launching(Installation installation, JsonObject env, String... args) {

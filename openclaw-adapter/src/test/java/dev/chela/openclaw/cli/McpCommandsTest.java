@@ -17,10 +17,15 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -295,10 +300,106 @@ class McpCommandsTest {
             output,
             false,
             false,
-            Map.of("OPENCLAW_STATE_DIR", folder.toString(), "TOKEN", SECRET));
+            Map.of(
+                "OPENCLAW_STATE_DIR",
+                folder.toString(),
+                "TOKEN",
+                SECRET,
+                "URL",
+                "http://127.0.0.1/mcp"));
     int actual = Chela.execute(console, args);
     everythingShown.append(output.toString(UTF_8));
     assertThat(actual).as(output.toString(UTF_8)).isEqualTo(exitCode);
     return output.toString(UTF_8);
+  }
+
+  @Test
+  void unwrappingRestoresEveryByte() throws IOException {
+    System.setProperty("chela.launcher", "/opt/chela");
+    String text =
+        "{mcp: {servers: {a: {\n  args: ['s.js', // the script\n  ],\n  toolFilter: {exclude: ['x']},\n  command: 'node', // mine\n}}}}";
+    Files.writeString(file(), text);
+
+    mcp(0, "wrap", "a");
+    assertThat(saved("a").strings("args")).containsExactly("proxy", "--", "a");
+    mcp(0, "unwrap", "a");
+
+    assertThat(Files.readString(file())).isEqualTo(text);
+  }
+
+  @Test
+  void aUrlThatOnlyThisShellKnowsIsWarnedOf() throws IOException {
+    assertThat(mcp(0, "set", "a", "{url: '${URL}'}")).contains("URL is set only here");
+    assertThat(mcp(0, "doctor")).contains("URL is set only here");
+    Files.writeString(folder.resolve(".env"), "URL=http://127.0.0.1/mcp");
+    assertThat(mcp(0, "doctor")).doesNotContain("only here");
+  }
+
+  @Test
+  void aClientCertificateIsSentAndVerificationCanBeSwitchedOff() throws Exception {
+    Path keys = folder.resolve("keys.p12");
+    new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
+            "-genkeypair",
+            "-alias",
+            "k",
+            "-keyalg",
+            "EC",
+            "-dname",
+            "CN=me",
+            "-ext",
+            "san=ip:127.0.0.1",
+            "-storepass",
+            "changeit",
+            "-keystore",
+            keys.toString())
+        .start()
+        .waitFor();
+    KeyStore store = KeyStore.getInstance(keys.toFile(), "changeit".toCharArray());
+    KeyManagerFactory identity = KeyManagerFactory.getInstance("PKIX");
+    identity.init(store, "changeit".toCharArray());
+    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+    trust.init(store);
+    SSLContext tls = SSLContext.getInstance("TLS");
+    tls.init(identity.getKeyManagers(), trust.getTrustManagers(), null);
+    String pem =
+        Files.writeString(
+                folder.resolve("both.pem"),
+                pem("PRIVATE KEY", store.getKey("k", "changeit".toCharArray()).getEncoded())
+                    + pem("CERTIFICATE", store.getCertificate("k").getEncoded()))
+            .toString();
+
+    try (McpHttpServer http =
+        McpHttpServer.builder()
+            .tls(tls)
+            .requireClientCertificates()
+            .serve("/mcp", SampleServer.builder().build())
+            .start()) {
+      String url = http.uri("/mcp").toString();
+      mcp(1, "add", "a", "--url", url, "--client-cert", pem, "--client-key", pem);
+      mcp(1, "add", "a", "--url", url, "--ssl-verify", "false");
+      mcp(
+          0,
+          "add",
+          "a",
+          "--url",
+          url,
+          "--client-cert",
+          pem,
+          "--client-key",
+          pem,
+          "--ssl-verify",
+          "false");
+    }
+  }
+
+  private static String pem(String kind, byte[] bytes) {
+    return "-----BEGIN "
+        + kind
+        + "-----\r\n"
+        + Base64.getMimeEncoder().encodeToString(bytes)
+        + "\r\n-----END "
+        + kind
+        + "-----\r\n";
   }
 }

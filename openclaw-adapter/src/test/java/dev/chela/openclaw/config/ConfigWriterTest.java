@@ -13,6 +13,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -124,5 +127,40 @@ class ConfigWriterTest {
 
     assertThatThrownBy(() -> put("a", ENTRY)).hasMessageStartingWith(file + ", line 3, column 1");
     assertThat(file).hasContent("{\n  mcp: {\n");
+  }
+
+  @Test
+  void aLiveHoldersLockIsWaitedFor() throws Exception {
+    Path lock =
+        Files.writeString(
+            folder.resolve("openclaw.json.lock"),
+            "{\"pid\": " + ProcessHandle.current().pid() + "}");
+
+    CompletableFuture<Void> writing = CompletableFuture.runAsync(() -> put("a", ENTRY));
+
+    assertThatThrownBy(() -> writing.get(300, TimeUnit.MILLISECONDS))
+        .isInstanceOf(TimeoutException.class);
+    Path file = config("{theirs: 1}");
+    Files.delete(lock);
+    writing.get();
+    assertThat(file).content().contains("theirs", "\"a\"");
+  }
+
+  @Test
+  void aProfileMovesTheFileAndAPinnedOneMustExist() {
+    assertThat(Installation.find(Map.of("HOME", folder.toString()), "work").configFile())
+        .isEqualTo(folder.resolve(".openclaw-work/openclaw.json"));
+    assertThatThrownBy(
+            () ->
+                Installation.find(
+                    Map.of(
+                        "HOME",
+                        folder.toString(),
+                        "OPENCLAW_CONFIG_PATH",
+                        "~/gone.json",
+                        Installation.PINNED,
+                        "1"),
+                    null))
+        .hasMessageStartingWith("The config file " + folder.resolve("gone.json") + " is missing");
   }
 }

@@ -11,6 +11,8 @@ import java.util.Random;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
 
 class Json5EditorTest {
   private static final JsonObject ENTRY =
@@ -47,6 +49,16 @@ class Json5EditorTest {
           .as(text)
           .isEqualTo(before.with("servers", servers.with(name, ENTRY)));
     }
+  }
+
+  @Property(seed = "3", tries = 300)
+  void aListKeepsItsComments(@ForAll @Size(max = 4) List<@IntRange(max = 3) Integer> items) {
+    String edited =
+        Json5Editor.put(
+            "{a: [ // first\n  1, /* second */ 2,\n  3 // third\n]}", List.of("a"), items);
+
+    assertThat(parse(edited).list("a")).isEqualTo(items);
+    assertThat(edited).contains("// first", "/* second */", "// third");
   }
 
   @Example
