@@ -86,8 +86,9 @@ class ProxyTest extends Rig {
     }
 
     @Tool(description = "Waits.", task = TaskSupport.OPTIONAL)
-    void hang() {
+    void hang(Progress progress) {
       started.countDown();
+      progress.report(1, 2);
       try {
         new CountDownLatch(1).await();
       } catch (InterruptedException e) {
@@ -184,9 +185,11 @@ class ProxyTest extends Rig {
   void cancellingStopsTheCallOrItsTask(Wire wire, Revision era) throws Exception {
     McpClient client = closing(through(wire, era).onElicitation(question -> YES).connect());
     Cancellation stop = new Cancellation();
-    var unused =
-        inBackground(() -> client.callTool("hang", Map.of(), new CallOptions().cancelOn(stop)));
-    await(shop.started);
+    // Progress shows that the proxy has the task's id, without which nobody can cancel it.
+    CountDownLatch heard = new CountDownLatch(1);
+    CallOptions options = new CallOptions().cancelOn(stop).onProgress(update -> heard.countDown());
+    var unused = inBackground(() -> client.callTool("hang", Map.of(), options));
+    await(heard);
     stop.cancel();
     await(shop.interrupted);
   }
