@@ -11,7 +11,15 @@ const server = createServer().listen(0, '127.0.0.1', () => {
   const provider = new Provider(issuer, {
     jwks: { keys: [key] },
     scopes: ['openid', 'offline_access', 'read', 'write'],
-    clients: [{ client_id: 'notes', client_secret: 'secret', grant_types: [], response_types: [] }],
+    clients: [
+      { client_id: 'notes', client_secret: 'secret', grant_types: [], response_types: [] },
+      {
+        client_id: 'desk',
+        client_secret: 'desk-secret',
+        application_type: 'native',
+        redirect_uris: ['http://127.0.0.1/back'],
+      },
+    ],
     features: {
       devInteractions: { enabled: false },
       registration: { enabled: true },

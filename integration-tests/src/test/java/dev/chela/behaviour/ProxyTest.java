@@ -377,6 +377,6 @@ class ProxyTest extends Rig {
   }
 
   private McpServer proxy(Supplier<McpClient.Builder> upstream) {
-    return server().relay(closing(new Proxy(upstream, failure -> failure))).build();
+    return server().relay(closing(new Proxy(upstream, () -> "", failure -> failure))).build();
   }
 }

@@ -3,6 +3,7 @@ package dev.chela.interop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.chela.examples.OpenClawHost;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.http.McpHttpServer;
@@ -21,15 +22,18 @@ import dev.chela.testing.Programs;
 import java.io.IOException;
 import java.net.CookieManager;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -157,6 +161,52 @@ class OidcProviderIT {
     assertThat(host.with("notes__who").succeed()).isEqualTo("alice [read]\n");
     chela.with("mcp", "unset", "notes").succeed();
     provider.await("revoked");
+  }
+
+  @Test
+  void aRegisteredClientSignsInByAPastedAddressAndEndsTheEarlierSignIn() throws Exception {
+    serve("jwt", 600, false);
+    Program chela =
+        new Program(List.of(Checkout.ROOT.resolve("chela").toString()), home, System.getenv())
+            .env("OPENCLAW_STATE_DIR", home.resolve(".openclaw").toString());
+    chela.with("mcp", "add", "notes", "--url", uri.toString(), "--auth", "oauth").succeed();
+    try (Listening login =
+        Listening.start(chela.with("mcp", "login", "notes"), "(http://\\S+/auth\\?\\S+)")) {
+      browse(login.url());
+      login.await("credentials saved");
+    }
+    // Whatever holds the port stands for a browser on another machine.
+    CompletableFuture<URI> endedAt = new CompletableFuture<>();
+    HttpServer elsewhere =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    elsewhere.createContext(
+        "/",
+        exchange -> {
+          endedAt.complete(exchange.getRequestURI());
+          exchange.sendResponseHeaders(200, -1);
+          exchange.close();
+        });
+    elsewhere.start();
+    try {
+      String origin = "http://127.0.0.1:" + elsewhere.getAddress().getPort();
+      Files.writeString(home.resolve("secret"), "\uFEFFdesk-secret\r\n");
+      chela.with("mcp", "configure", "notes", "--oauth-redirect-url", origin + "/back").succeed();
+      String shown =
+          chela
+              .with(
+                  "mcp", "login", "notes", "--client-id", "desk", "--client-secret-file", "secret")
+              .succeed();
+      provider.await("revoked");
+      browse(
+          URI.create(
+              shown.lines().filter(line -> line.startsWith("http")).findFirst().orElseThrow()));
+      assertThat(chela.with("mcp", "login", "notes", "--code", origin + endedAt.join()).succeed())
+          .contains("credentials saved");
+    } finally {
+      elsewhere.stop(0);
+    }
+    assertThat(chela.with("call", "notes", "who").succeed()).isEqualTo("alice [read]\n");
+    assertThat(home.resolve(".openclaw/openclaw.json")).content().doesNotContain("desk-secret");
   }
 
   private void serve(String format, int tokenSeconds, boolean oneOrigin) throws IOException {

@@ -92,4 +92,18 @@ class OpenClawIT {
         .env("OPENCLAW_DISABLE_BONJOUR", "1")
         .env("OPENCLAW_NO_RESPAWN", "1");
   }
+
+  @Test
+  void aSourceFileIsSavedInAWayThatOpenClawCanStart() throws IOException {
+    Program openclaw = openClaw(home).with("mcp");
+    new Program(
+            List.of(Checkout.ROOT.resolve("chela").toString()),
+            Checkout.ROOT.resolve("examples"),
+            System.getenv())
+        .env("OPENCLAW_STATE_DIR", home.resolve(".openclaw").toString())
+        .with("mcp", "add", "sums", "src/main/java/dev/chela/examples/Calculator.java")
+        .succeed();
+    assertThat(JsonObject.parse(openclaw.with("probe", "--json").succeed()).strings("tools"))
+        .contains("sums__add");
+  }
 }

@@ -14,7 +14,12 @@ public final class Folders {
       return Path.of(chosen).toAbsolutePath();
     }
     Path shared = Path.of(environment.getOrDefault("XDG_CACHE_HOME", ""));
-    String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
-    return (shared.isAbsolute() ? shared : Path.of(home, ".cache")).resolve("chela");
+
+    return (shared.isAbsolute() ? shared : home(environment).resolve(".cache")).resolve("chela");
+  }
+
+  /** Returns the user's home folder. */
+  public static Path home(Map<String, String> environment) {
+    return Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")));
   }
 }

@@ -187,11 +187,15 @@ public final class Chela {
         }
         problem = "Unknown option " + word + "." + hint;
       } else if (!command.subcommands().isEmpty()) {
+        boolean meansUnset =
+            word.matches("remove|rm|delete") && command.subcommands().containsKey("unset");
         problem =
             "Unknown command "
                 + Json.describe(word)
                 + "."
-                + Spelling.suggestion(word, command.subcommands().keySet());
+                + (meansUnset
+                    ? " Did you mean \"unset\"?"
+                    : Spelling.suggestion(word, command.subcommands().keySet()));
       } else {
         problem = "Unexpected argument " + Json.describe(word) + ".";
       }

@@ -10,8 +10,8 @@ import dev.chela.openclaw.registry.EntryRules;
 import dev.chela.openclaw.registry.Registry;
 import dev.chela.openclaw.registry.SavedServer;
 import dev.chela.openclaw.registry.Wrapping;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +21,10 @@ import picocli.CommandLine.Command;
 /** What the commands under {@code chela mcp} share. Like OpenClaw's, they exit with 0 or 1. */
 abstract class McpCommand implements Callable<Integer> {
   static final int FAILED = 1;
+
+  /** Lower case first, as OpenClaw has it. */
+  static final Comparator<String> ALPHABETICAL =
+      String.CASE_INSENSITIVE_ORDER.thenComparing(Comparator.reverseOrder());
 
   private static final List<String> NAMES =
       List.of(
@@ -109,12 +113,13 @@ abstract class McpCommand implements Callable<Integer> {
           now.entry(name, entry).fragileUrl().ifPresent(console::warn);
           return JsonObject.of(name, entry);
         });
-    // Tokens are kept by name and URL, so those of the old entry could never be used or removed.
+    // Tokens are kept by name, URL and client, so those of the old entry could never be used or
+    // removed.
     if (before.entries().containsKey(name) && before.server(name).direct().usesOAuth()) {
       SavedServer old = before.server(name).direct();
       Registry after = Registry.read(before.installation());
       SavedServer now = after.entry(name, after.entries().get(name)).direct();
-      if (!now.usesOAuth() || !Objects.equals(old.written().get("url"), now.written().get("url"))) {
+      if (!now.usesOAuth() || !account(old).equals(account(now))) {
         try {
           Connections.oauth(old).signOut();
         } catch (ChelaException | McpException unusable) {
@@ -161,5 +166,11 @@ abstract class McpCommand implements Callable<Integer> {
               + probe.failure());
     }
     probe.problemsForOpenClaw().forEach(console::warn);
+  }
+
+  private static List<String> account(SavedServer server) {
+    return List.of(
+        server.written().string("url", ""),
+        server.written().object("chela").string("clientId", ""));
   }
 }

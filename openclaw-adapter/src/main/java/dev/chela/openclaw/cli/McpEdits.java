@@ -3,6 +3,7 @@ package dev.chela.openclaw.cli;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.openclaw.ChelaException;
+import dev.chela.openclaw.Folders;
 import dev.chela.openclaw.config.Json5;
 import dev.chela.openclaw.registry.EntryRules;
 import dev.chela.openclaw.registry.Imports;
@@ -13,7 +14,6 @@ import dev.chela.openclaw.registry.Wrapping;
 import dev.chela.openclaw.targets.ShellWords;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -125,12 +125,7 @@ final class McpEdits {
 
     private static @Nullable List<String> sorted(String option, @Nullable String csv) {
       List<String> names = EntryOptions.names(option, csv);
-      return names == null
-          ? null
-          : names.stream()
-              .distinct()
-              .sorted(String.CASE_INSENSITIVE_ORDER.thenComparing(Comparator.reverseOrder()))
-              .toList();
+      return names == null ? null : names.stream().distinct().sorted(ALPHABETICAL).toList();
     }
   }
 
@@ -162,8 +157,7 @@ final class McpEdits {
                         Imports.convert(
                             found.object(name),
                             Path.of(file),
-                            console.environment.getOrDefault(
-                                "HOME", System.getProperty("user.home"))));
+                            Folders.home(console.environment).toString()));
                 server.requireValid();
                 if (server.transport() == null) {
                   throw new ChelaException("it has no command or url");
@@ -247,7 +241,7 @@ final class McpEdits {
     }
   }
 
-  @Command(description = "Have programs that embed McpRuntime connect to their servers afresh.")
+  @Command(description = "Have running Chela processes connect to their servers afresh.")
   static final class Reload extends McpCommand {
     Reload(Console console) {
       super(console);
@@ -257,7 +251,7 @@ final class McpEdits {
     int run(Registry registry) {
       registry.requestReload();
       print(
-          "Running Chela runtimes will connect afresh on their next use. An OpenClaw Gateway follows the config by itself, and is not affected.");
+          "Running Chela processes will connect afresh on their next use. An OpenClaw Gateway follows the config by itself, and is not affected.");
       return Chela.OK;
     }
   }

@@ -48,10 +48,7 @@ final class McpReports {
       return name != null
           ? List.of(registry.server(name))
           : registry.servers().stream()
-              .sorted(
-                  Comparator.comparing(
-                      SavedServer::name,
-                      String.CASE_INSENSITIVE_ORDER.thenComparing(Comparator.reverseOrder())))
+              .sorted(Comparator.comparing(SavedServer::name, ALPHABETICAL))
               .toList();
     }
 

@@ -78,7 +78,11 @@ final class ProxyCommand implements Callable<Integer> {
     }
     // A mistake on the command line shows now, and not when the first client comes.
     var unused = target.resolve(words, console);
-    Proxy proxy = new Proxy(() -> target.resolve(words, console).client(), this::report);
+    Proxy proxy =
+        new Proxy(
+            () -> target.resolve(words, console).client(),
+            () -> target.version(words),
+            this::report);
     Runtime.getRuntime().addShutdownHook(new Thread(proxy::close, "chela-proxy-stop"));
     server.relay(proxy).build().run(serving.arguments().toArray(new String[0]));
     return Chela.OK;

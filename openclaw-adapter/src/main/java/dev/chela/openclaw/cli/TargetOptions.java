@@ -13,6 +13,7 @@ import dev.chela.mcp.protocol.transport.ClientTransport;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.Folders;
 import dev.chela.openclaw.registry.Connections;
+import dev.chela.openclaw.registry.LiveRegistry;
 import dev.chela.openclaw.registry.Registry;
 import dev.chela.openclaw.registry.SavedServer;
 import dev.chela.openclaw.registry.ToolGate;
@@ -57,6 +58,8 @@ final class TargetOptions {
   private List<String> headers = new ArrayList<>();
 
   @Mixin private LibraryOption libraries = new LibraryOption();
+
+  private volatile @Nullable LiveRegistry live;
 
   /** Returns the words that follow the target, which is the first unless an option gave it. */
   List<String> after(List<String> words) {
@@ -130,8 +133,16 @@ final class TargetOptions {
     }
   }
 
+  /** Returns a value that changes when a saved target's address does, or on a reload. */
+  Object version(List<String> words) {
+    return live == null ? "" : live.get().addressState(words.get(0));
+  }
+
   private Target saved(String name, Console console) {
-    Registry registry = Registry.read(console.installation());
+    if (live == null) {
+      live = new LiveRegistry(console.installation(), Registry::read);
+    }
+    Registry registry = live.get();
     if (!registry.entries().containsKey(name)) {
       throw new ChelaException(
           "Unknown target "
@@ -152,7 +163,7 @@ final class TargetOptions {
                 + registry.installation()
                 + " may withhold others."
             : "";
-    return new Target(name, Connections.client(server).intercept(new ToolGate(server)));
+    return new Target(name, Connections.client(server).intercept(new ToolGate(live, name)));
   }
 
   private boolean isUrl(List<String> words) {

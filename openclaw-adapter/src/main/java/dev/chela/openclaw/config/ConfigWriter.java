@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -97,13 +98,34 @@ public final class ConfigWriter {
       edited.put(file, Json5Editor.put(text, path, value));
       return;
     }
-    text = Json5Editor.remove(text, path);
+    edited.put(file, withoutBareParents(Json5Editor.remove(text, path), path, file));
+  }
+
+  /** Objects that are left empty go too, as in OpenClaw, unless a backup shows they were there. */
+  private static String withoutBareParents(String text, List<String> path, Path file) {
+    List<String> choices = new ArrayList<>(List.of(text));
+    String bare = text;
     for (int length = path.size() - 1;
-        length > 0 && Json5Editor.isBare(text, path.subList(0, length));
+        length > 0 && Json5Editor.isBare(bare, path.subList(0, length));
         length--) {
-      text = Json5Editor.remove(text, path.subList(0, length));
+      bare = Json5Editor.remove(bare, path.subList(0, length));
+      choices.add(bare);
     }
-    edited.put(file, text);
+    for (int age = 0; age <= OLDER_BACKUPS && choices.size() > 1; age++) {
+      try {
+        String earlier = Files.readString(backup(file, age));
+        if (choices.contains(earlier)) {
+          return earlier;
+        }
+      } catch (IOException missingOrDamaged) {
+        // It shows nothing.
+      }
+    }
+    return bare;
+  }
+
+  private static Path backup(Path file, int age) {
+    return Path.of(file + ".bak" + (age == 0 ? "" : "." + age));
   }
 
   private static String textOrEmptyObject(Path file) {
@@ -138,11 +160,11 @@ public final class ConfigWriter {
 
   private static void backUp(Path file, byte[] contents) throws IOException {
     for (int age = OLDER_BACKUPS; age > 0; age--) {
-      Path newer = Path.of(file + ".bak" + (age == 1 ? "" : "." + (age - 1)));
+      Path newer = backup(file, age - 1);
       if (Files.exists(newer)) {
-        Files.move(newer, Path.of(file + ".bak." + age), StandardCopyOption.ATOMIC_MOVE);
+        Files.move(newer, backup(file, age), StandardCopyOption.ATOMIC_MOVE);
       }
     }
-    PrivateFiles.replace(Path.of(file + ".bak"), contents);
+    PrivateFiles.replace(backup(file, 0), contents);
   }
 }

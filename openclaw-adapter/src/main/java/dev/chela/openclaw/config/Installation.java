@@ -1,6 +1,7 @@
 package dev.chela.openclaw.config;
 
 import dev.chela.openclaw.ChelaException;
+import dev.chela.openclaw.Folders;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -21,7 +22,7 @@ public record Installation(Path configFile, Path stateFolder, Map<String, String
    * @param profile the value of {@code --profile}, or null
    */
   public static Installation find(Map<String, String> environment, @Nullable String profile) {
-    Path userHome = Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")));
+    Path userHome = Folders.home(environment);
     Path home = path(environment, "OPENCLAW_HOME", userHome, userHome);
     if (profile != null && !profile.matches("\\p{Alnum}[\\w-]{0,63}")) {
       throw new ChelaException("--profile takes letters, digits, \"_\" and \"-\"");

@@ -27,6 +27,7 @@ public final class Variables {
   private final Map<String, String> values = new HashMap<>();
 
   private final Set<String> stored;
+  private final List<Path> files;
 
   Variables(Installation installation, JsonObject config) {
     JsonObject env = config.object("env");
@@ -37,10 +38,11 @@ public final class Variables {
                 values.put(name, text);
               }
             });
-    values.putAll(dotEnv(installation.stateFolder().resolve(".env")));
+    files = List.of(installation.stateFolder().resolve(".env"), Path.of(".env"));
+    values.putAll(dotEnv(files.get(0)));
     stored = Set.copyOf(values.keySet());
     // Anyone may have written the folder that we happen to be in.
-    dotEnv(Path.of(".env"))
+    dotEnv(files.get(1))
         .forEach(
             (name, value) -> {
               if (!Secrets.isSecretName(name)) {
@@ -85,6 +87,16 @@ public final class Variables {
   /** Returns text that stands for itself in the config. */
   public static String escape(String text) {
     return text.replaceAll("\\$(?=\\{[A-Z_][A-Z0-9_]*})", "\\$\\$");
+  }
+
+  /** Returns the files that may hold values. */
+  public List<Path> files() {
+    return files;
+  }
+
+  /** Returns whether every reference means the same to both. */
+  public boolean hasSameValues(Variables other) {
+    return values.equals(other.values);
   }
 
   /** Returns a variable's value, or null if it is unset or empty. */

@@ -169,6 +169,15 @@ public final class Doctor {
               + " is found by this shell's PATH, which a Gateway that runs as a service may lack; to be safe, make the command "
               + found);
     }
+    if (entry.object("env").get("JAVA_HOME") instanceof String jdk
+        && find("java", new File(jdk, "bin").getPath(), folder) == null) {
+      add(
+          "error",
+          "env.JAVA_HOME has no bin/java: "
+              + jdk
+              + (server.isWrapped() ? "; run chela mcp wrap " : "; correct it with chela mcp set ")
+              + typed);
+    }
     if (!folder.isDirectory()) {
       add("error", "stdio cwd does not exist: " + entry.get("cwd"));
     }

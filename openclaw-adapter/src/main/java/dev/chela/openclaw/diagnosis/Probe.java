@@ -158,7 +158,7 @@ public final class Probe {
       }
       ServerDescription description = catalogue.withClient(name(), McpClient::server);
       capabilities = description.capabilities();
-      utilities = new UtilityTools(catalogue).of(server);
+      utilities = new UtilityTools(catalogue).of(List.of(server));
       catalogue.remove(name());
       if (asOpenClaw && !server.isWrapped()) {
         compareWithOpenClaw(description.revision());

@@ -1,5 +1,7 @@
 package dev.chela.openclaw.proxy;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
@@ -12,20 +14,29 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 
 /** Follows the target's lists and resources for a session, or for stateless clients' streams. */
 final class Changes {
   private static final String UPDATED = "notifications/resources/updated";
 
-  private final McpClient target;
+  private volatile McpClient target;
+  private final Set<Watch> watches = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean followsLists = new AtomicBoolean();
 
   /** By the URI that a session subscribed to, or by a stream's request. */
   private final Map<Object, Registration> subscriptions = new ConcurrentHashMap<>();
+
+  private record Watch(
+      Function<McpClient, Registration> start,
+      Runnable tell,
+      AtomicReference<Registration> current) {}
 
   Changes(McpClient target) {
     this.target = target;
@@ -120,15 +131,39 @@ final class Changes {
 
   private Registration follow(Topic topic, BiConsumer<String, JsonObject> client) {
     Runnable tell = () -> client.accept(topic.notification(), JsonObject.EMPTY);
-    return switch (topic) {
-      case TOOLS -> target.onToolsChanged(tell);
-      case PROMPTS -> target.onPromptsChanged(tell);
-      case RESOURCES -> target.onResourcesChanged(tell);
-    };
+    return watch(
+        server ->
+            switch (topic) {
+              case TOOLS -> server.onToolsChanged(tell);
+              case PROMPTS -> server.onPromptsChanged(tell);
+              case RESOURCES -> server.onResourcesChanged(tell);
+            },
+        tell);
   }
 
   private Registration follow(String uri, BiConsumer<String, JsonObject> client) {
-    return target.subscribe(uri, () -> client.accept(UPDATED, JsonObject.of("uri", uri)));
+    Runnable tell = () -> client.accept(UPDATED, JsonObject.of("uri", uri));
+    return watch(server -> server.subscribe(uri, tell), tell);
+  }
+
+  private Registration watch(Function<McpClient, Registration> start, Runnable tell) {
+    Watch watch = new Watch(start, tell, new AtomicReference<>(start.apply(target)));
+    watches.add(watch);
+    return () -> {
+      watches.remove(watch);
+      requireNonNull(watch.current.get()).close();
+    };
+  }
+
+  /** Follows everything at another target, where any of it may differ. */
+  void moveTo(McpClient next) {
+    target = next;
+    for (Watch watch : watches) {
+      Log.guard(
+          "Cannot follow the new target",
+          () -> requireNonNull(watch.current.getAndSet(watch.start.apply(next))).close());
+      watch.tell.run();
+    }
   }
 
   private void end(Object key) {

@@ -26,6 +26,7 @@ public final class Proxy implements Relay, AutoCloseable {
   private static final int MAX_CONNECTIONS = 32;
 
   private final Supplier<McpClient.Builder> target;
+  private final Supplier<Object> version;
   private final UnaryOperator<String> report;
 
   /** By session or by capabilities, the least recently used first. */
@@ -37,10 +38,13 @@ public final class Proxy implements Relay, AutoCloseable {
    * Makes a proxy that has not yet connected.
    *
    * @param target gives a new builder for each connection
+   * @param version gives a value that changes when connections are to be made afresh
    * @param report takes the reason why the target gave no answer, and returns what the client may
    *     be told of it
    */
-  public Proxy(Supplier<McpClient.Builder> target, UnaryOperator<String> report) {
+  public Proxy(
+      Supplier<McpClient.Builder> target, Supplier<Object> version, UnaryOperator<String> report) {
+    this.version = version;
     this.target = target;
     this.report = report;
   }
@@ -48,8 +52,10 @@ public final class Proxy implements Relay, AutoCloseable {
   @Override
   public Object answer(RelayedRequest request) {
     try {
-      Upstream upstream = enter(request);
+      Object latest = version.get();
+      Upstream upstream = enter(request, latest);
       try {
+        upstream.follow(latest, target);
         return upstream.answer(request);
       } finally {
         upstream.leave(request);
@@ -80,7 +86,7 @@ public final class Proxy implements Relay, AutoCloseable {
         .forEach(CompletableFuture::join);
   }
 
-  private synchronized Upstream enter(RelayedRequest request) {
+  private synchronized Upstream enter(RelayedRequest request, Object latest) {
     if (closed) {
       throw new McpException("The proxy is stopping");
     }
@@ -89,7 +95,7 @@ public final class Proxy implements Relay, AutoCloseable {
     Upstream upstream = upstreams.get(key);
     if (upstream == null) {
       makeRoom();
-      upstream = new Upstream(target.get(), request);
+      upstream = new Upstream(target.get(), latest, request);
       upstreams.put(key, upstream);
       if (!stateless) {
         request.watchSession(upstream::notified, () -> Threads.execute(() -> end(key)));

@@ -18,9 +18,11 @@ import java.time.Duration;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -31,8 +33,14 @@ import org.jspecify.annotations.Nullable;
 final class Upstream implements Forwarder {
   private static final Set<String> MAY_ASK = Set.of("tools/call", "prompts/get", "resources/read");
 
-  private final McpClient target;
-  private final Tools tools;
+  private final JsonObject capabilities;
+  private volatile McpClient target;
+  private volatile Tools tools;
+  private Object version;
+
+  /** Earlier targets, on which calls may still run. */
+  private final Queue<McpClient> retired = new ConcurrentLinkedQueue<>();
+
   private final Changes changes;
   private final boolean answersQuestions;
 
@@ -47,16 +55,44 @@ final class Upstream implements Forwarder {
 
   private final Map<String, Conversation> conversations = new ConcurrentHashMap<>();
 
-  Upstream(McpClient.Builder builder, RelayedRequest first) {
-    JsonObject capabilities = Translation.capabilities(first);
-    capabilities.keySet().forEach(name -> builder.capability(name, capabilities.object(name)));
+  Upstream(McpClient.Builder builder, Object version, RelayedRequest first) {
+    this.version = version;
+    capabilities = Translation.capabilities(first);
     answersQuestions =
         Stream.of("elicitation", "sampling", "roots").anyMatch(capabilities::containsKey);
     session = first.revision().isStateless() ? null : first;
-    // Clients choose their levels later and apart, so all are asked for, and tell() sifts them.
-    target = builder.onLog(LogLevel.DEBUG, message -> {}).forwardTo(this).build();
+    target = client(builder, capabilities, this);
     tools = new Tools(target);
     changes = new Changes(target);
+  }
+
+  private static McpClient client(
+      McpClient.Builder builder, JsonObject capabilities, Forwarder forwarder) {
+    capabilities.keySet().forEach(name -> builder.capability(name, capabilities.object(name)));
+    // Clients choose their levels later and apart, so all are asked for, and tell() sifts them.
+    return builder.onLog(LogLevel.DEBUG, message -> {}).forwardTo(forwarder).build();
+  }
+
+  /** Connects afresh if the target's settings have changed. Calls under way run to their end. */
+  synchronized void follow(Object latest, Supplier<McpClient.Builder> builder) {
+    if (!latest.equals(version)) {
+      McpClient next = client(builder.get(), capabilities, this);
+      retired.add(target);
+      version = latest;
+      target = next;
+      tools = new Tools(next);
+      // The last process may hold a port or a lock that the next one needs.
+      closeRetired(1);
+      changes.moveTo(next);
+    }
+  }
+
+  private void closeRetired(int idleRequests) {
+    if (!retired.isEmpty() && running.size() <= idleRequests && conversations.isEmpty()) {
+      for (McpClient old = retired.poll(); old != null; old = retired.poll()) {
+        old.close();
+      }
+    }
   }
 
   void enter(RelayedRequest request) {
@@ -68,6 +104,7 @@ final class Upstream implements Forwarder {
 
   void leave(RelayedRequest request) {
     running.remove(request);
+    closeRetired(0);
   }
 
   boolean isIdle() {
@@ -76,6 +113,7 @@ final class Upstream implements Forwarder {
 
   void close() {
     conversations.values().forEach(conversation -> conversation.cancellation.cancel());
+    retired.forEach(McpClient::close);
     target.close();
   }
 

@@ -26,11 +26,13 @@ public final class Registry {
   private final Installation installation;
   private final Config config;
   private final Variables variables;
+  private final String reloadMark;
 
   private Registry(Installation installation, Config config) {
     this.installation = installation;
     this.config = config;
     variables = config.variables();
+    reloadMark = Files.exists(reloadFile()) ? Config.text(reloadFile()) : "";
   }
 
   /**
@@ -74,9 +76,32 @@ public final class Registry {
     }
   }
 
-  /** Returns a text that changes with each {@link #requestReload}. */
-  public String reloadMark() {
-    return Files.exists(reloadFile()) ? Config.text(reloadFile()) : "";
+  /** Returns a value that changes with a server's entry, its variables, and each reload. */
+  Object state(String name) {
+    return List.of(entry(name, entries().get(name)).resolved(), reloadMark);
+  }
+
+  /** Like {@link #state}, but blind to the filter, which needs no new connection. */
+  public Object addressState(String name) {
+    return List.of(
+        entry(name, entries().get(name)).direct().resolved().without("toolFilter"), reloadMark);
+  }
+
+  /** Returns the files that it depends on, whether or not they exist. */
+  List<Path> files() {
+    return Stream.of(
+            List.of(installation.configFile(), reloadFile()), config.files(), variables.files())
+        .flatMap(List::stream)
+        .distinct()
+        .toList();
+  }
+
+  boolean hasSameContents(Registry other) {
+    // As text, because the order of the servers decides their prefixes.
+    return config().toString().equals(other.config().toString())
+        && reloadMark.equals(other.reloadMark)
+        && variables.hasSameValues(other.variables)
+        && files().equals(other.files());
   }
 
   /** Returns where the files are. */

@@ -14,7 +14,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The tools through which a model reaches a server's resources and prompts. */
@@ -49,12 +51,21 @@ public final class UtilityTools {
     this.catalogue = catalogue;
   }
 
-  /** Returns the tools of a server that the catalogue has listed, if they pass its filter. */
-  public List<CatalogueTool> of(SavedServer server) {
+  /** Returns the tools of servers that the catalogue has listed, if they pass their filters. */
+  public List<CatalogueTool> of(List<SavedServer> servers) {
+    Set<String> ready =
+        catalogue.status().stream()
+            .filter(status -> status.state() == ServerStatus.State.READY)
+            .map(ServerStatus::name)
+            .collect(Collectors.toSet());
+    return servers.stream()
+        .flatMap(server -> of(server, ready.contains(server.name())).stream())
+        .toList();
+  }
+
+  private List<CatalogueTool> of(SavedServer server, boolean isConnected) {
     String name = server.name();
-    if (catalogue.status().stream()
-        .anyMatch(
-            status -> status.name().equals(name) && status.state() == ServerStatus.State.READY)) {
+    if (isConnected) {
       try {
         capabilities.put(
             name, catalogue.withClient(name, client -> client.server().capabilities()));
@@ -83,7 +94,7 @@ public final class UtilityTools {
       }
       JsonObject given =
           arguments == null || arguments.isBlank() ? JsonObject.EMPTY : JsonObject.parse(arguments);
-      return of(server).stream()
+      return of(List.of(server)).stream()
           .filter(tool -> tool.name().equals(name))
           .findFirst()
           .map(

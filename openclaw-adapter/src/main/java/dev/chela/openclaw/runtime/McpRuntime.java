@@ -6,18 +6,17 @@ import dev.chela.mcp.client.catalogue.CatalogueTool;
 import dev.chela.mcp.client.catalogue.ServerStatus;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.ToolResult;
-import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Installation;
-import dev.chela.openclaw.registry.Connections;
+import dev.chela.openclaw.registry.CatalogueFeed;
+import dev.chela.openclaw.registry.LiveRegistry;
 import dev.chela.openclaw.registry.Registry;
 import dev.chela.openclaw.registry.SavedServer;
 import dev.chela.openclaw.registry.ToolPolicy;
 import dev.chela.openclaw.registry.UtilityTools;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,26 +29,34 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The tools of the servers in OpenClaw's config, named {@code server__tool}, under its filters and
- * tool policy. Servers start on first use and are shared. The config is read again before each list
- * and call, so edits need no restart. Safe for any thread.
+ * tool policy. Servers start on first use and are shared. Edits to the config take effect on the
+ * next list or call. Safe for any thread.
  */
 public final class McpRuntime implements AutoCloseable {
-  private final Catalogue catalogue = Catalogue.create();
-  private final UtilityTools utilities = new UtilityTools(catalogue);
-  private final Installation installation;
-
-  /** What each server in the catalogue was put there with. */
-  private final Map<String, Object> applied = new HashMap<>();
+  private final LiveRegistry live;
+  private final Catalogue catalogue;
+  private final CatalogueFeed feed;
+  private final UtilityTools utilities;
 
   /** Unless a server is marked parallel, its calls take turns. */
   private final Map<String, Lock> turns = new ConcurrentHashMap<>();
 
-  private Registry registry;
-  private String lastFault = "";
+  private volatile ToolPolicy policy;
 
   private McpRuntime(Installation installation) {
-    this.installation = installation;
-    registry = Registry.read(installation);
+    live = new LiveRegistry(installation, Registry::read);
+    Registry registry = live.get();
+    policy = new ToolPolicy(registry);
+    Catalogue.Builder builder = Catalogue.builder().allow(name -> policy.allows(name));
+    if (registry.config().object("mcp").get("sessionIdleTtlMs") instanceof Number millis
+        && millis.longValue() > 0) {
+      builder.idleTimeout(Duration.ofMillis(millis.longValue()));
+    } else {
+      builder.keepConnections();
+    }
+    catalogue = builder.build();
+    feed = new CatalogueFeed(catalogue);
+    utilities = new UtilityTools(catalogue);
   }
 
   /**
@@ -97,16 +104,15 @@ public final class McpRuntime implements AutoCloseable {
 
   List<CatalogueTool> tools(Predicate<String> servers, Predicate<String> names) {
     Registry now = refresh();
-    ToolPolicy policy = new ToolPolicy(now);
-    Set<String> wanted =
+    Set<String> chosen =
         catalogue.status().stream()
             .filter(server -> servers.test(server.name()) && !policy.deniesServer(server.prefix()))
             .map(ServerStatus::name)
             .collect(Collectors.toSet());
-    List<CatalogueTool> tools = new ArrayList<>(catalogue.tools(wanted::contains));
-    now.servers().stream()
-        .filter(server -> wanted.contains(server.name()))
-        .forEach(server -> tools.addAll(utilities.of(server)));
+    List<CatalogueTool> tools = new ArrayList<>(catalogue.tools(chosen::contains));
+    tools.addAll(
+        utilities.of(
+            now.servers().stream().filter(server -> chosen.contains(server.name())).toList()));
     return tools.stream()
         .filter(tool -> policy.allows(tool.name()) && names.test(tool.name()))
         .toList();
@@ -119,23 +125,10 @@ public final class McpRuntime implements AutoCloseable {
       Predicate<String> servers,
       Predicate<String> names) {
     Registry now = refresh();
-    // Of servers "a" and "a__b", either may have a tool whose name starts with "a__b__".
-    List<String> candidates =
-        catalogue.status().stream()
-            .filter(server -> name.startsWith(server.prefix() + "__"))
-            .map(ServerStatus::name)
-            .toList();
-    String owner =
-        candidates.size() < 2
-            ? candidates.stream().findFirst().orElse(null)
-            : tools(server -> candidates.contains(server) && servers.test(server), name::equals)
-                .stream()
-                .map(CatalogueTool::server)
-                .findFirst()
-                .orElse(null);
+    String owner = catalogue.serverOf(name).orElse(null);
     if (owner == null || !now.entries().containsKey(owner)) {
       return ToolResult.error("There is no tool named " + Json.describe(name) + ".");
-    } else if (!new ToolPolicy(now).allows(name) || !servers.test(owner) || !names.test(name)) {
+    } else if (!policy.allows(name) || !servers.test(owner) || !names.test(name)) {
       return ToolResult.error(
           "The tool " + Json.describe(name) + " is not allowed here, and was not called.");
     }
@@ -159,29 +152,9 @@ public final class McpRuntime implements AutoCloseable {
   }
 
   private synchronized Registry refresh() {
-    try {
-      registry = Registry.read(installation);
-      lastFault = "";
-    } catch (ChelaException e) {
-      // An editor may be halfway through saving.
-      if (!lastFault.equals(e.getMessage())) {
-        lastFault = String.valueOf(e.getMessage());
-        Log.warn("Keeping the last good config. " + lastFault);
-      }
-    }
-    String reloads = registry.reloadMark();
-    Set<String> gone = new HashSet<>(applied.keySet());
-    for (SavedServer server : registry.servers()) {
-      if (server.isEnabled()) {
-        gone.remove(server.name());
-        Object state = List.of(server.resolved(), reloads);
-        if (!state.equals(applied.put(server.name(), state))) {
-          catalogue.put(server.name(), () -> Connections.client(server.direct()), server::offers);
-        }
-      }
-    }
-    gone.forEach(catalogue::remove);
-    applied.keySet().removeAll(gone);
+    Registry registry = live.get();
+    policy = new ToolPolicy(registry);
+    feed.follow(registry);
     return registry;
   }
 }

@@ -85,7 +85,11 @@ class McpCommandsTest {
   void theDoctorFindsMissingScriptsAndVariables() {
     mcp(0, "set", "a", "{command: '/bin/sh', args: ['gone.sh'], env: {A: '${UNSET}'}}");
 
-    assertThat(mcp(1, "doctor")).contains("gone.sh does not exist", "UNSET is not set");
+    mcp(0, "set", "b", "{command: '/bin/sh', env: {JAVA_HOME: '/gone'}}");
+    assertThat(mcp(1, "doctor"))
+        .contains(
+            "gone.sh does not exist", "UNSET is not set", "env.JAVA_HOME has no bin/java: /gone");
+    assertThat(mcp(1, "remove", "a")).contains("Did you mean \"unset\"?");
   }
 
   @Test

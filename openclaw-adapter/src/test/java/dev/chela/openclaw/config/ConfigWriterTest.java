@@ -163,4 +163,19 @@ class ConfigWriterTest {
                     null))
         .hasMessageStartingWith("The config file " + folder.resolve("gone.json") + " is missing");
   }
+
+  @Test
+  void emptySectionsThatWereThereBeforeStay() throws IOException {
+    for (String text :
+        List.of(
+            "{mcp: {servers: {}}}",
+            "{\n  \"mcp\": {\n    \"servers\": {}\n  }\n}\n",
+            "{mcp: {}}",
+            "{}")) {
+      Path file = config(text);
+      put("a", ENTRY);
+      put("a", null);
+      assertThat(file).content().isEqualTo(text);
+    }
+  }
 }

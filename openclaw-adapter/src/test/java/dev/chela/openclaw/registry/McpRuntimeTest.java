@@ -9,19 +9,29 @@ import dev.chela.mcp.client.catalogue.CatalogueTool;
 import dev.chela.mcp.client.catalogue.ServerStatus;
 import dev.chela.mcp.http.McpHttpServer;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolDefinition;
+import dev.chela.mcp.protocol.ToolResult;
+import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.transport.InMemoryTransport;
 import dev.chela.mcp.server.McpServer;
 import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.diagnosis.Probe;
+import dev.chela.openclaw.proxy.Proxy;
 import dev.chela.openclaw.runtime.Conversation;
 import dev.chela.openclaw.runtime.McpRuntime;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -171,11 +181,19 @@ class McpRuntimeTest {
             .build();
     try (McpClient client =
         Connections.client(saved, InMemoryTransport.to(server))
-            .intercept(new ToolGate(saved))
+            .intercept(
+                new ToolGate(
+                    new LiveRegistry(Installation.find(environment, null), Registry::read),
+                    "my docs"))
             .connect()) {
       assertThatThrownBy(() -> client.callTool("delete.all", Map.of()))
           .hasMessageContaining("withholds");
       assertThat(client.callTool("delete-all", Map.of()).text()).isEqualTo("fine");
+      // It sorts between the two, and would take the denied name if it were remembered.
+      assertThatThrownBy(() -> client.callTool("delete,all", Map.of()))
+          .isInstanceOf(RpcException.class);
+      assertThatThrownBy(() -> client.callTool("delete.all", Map.of()))
+          .hasMessageContaining("withholds");
 
       configure(SampleServer.entry().with("enabled", false), "{}");
       assertThatThrownBy(() -> client.callTool("delete-all", Map.of()))
@@ -202,5 +220,94 @@ class McpRuntimeTest {
       assertThat(runtime.call("s199__delete-all", null).text()).isEqualTo("deleted");
       runtime.close();
     }
+  }
+
+  @Test
+  void aDeniedToolIsNotSuggested() throws IOException {
+    configure(SampleServer.entry(), "{deny: ['my-docs__delete-all']}");
+    assertThat(runtime.call("my-docs__delete-al", null).text())
+        .isEqualTo("There is no tool named \"my-docs__delete-al\".");
+    assertThat(runtime.call("my-docs__pi", null).text()).contains("Did you mean \"my-docs__pid\"");
+  }
+
+  @Test
+  void callsTakeTurnsUnlessTheServerIsMarkedParallel() throws IOException {
+    CyclicBarrier both = new CyclicBarrier(2);
+    McpServer server =
+        SampleServer.builder()
+            .tool(
+                ToolDefinition.of("meet", "Waits for another call.")
+                    .withInputSchema(JsonObject.of("type", "object")),
+                (arguments, context) ->
+                    both.await(
+                        ((Number) arguments.get("millis")).longValue(), TimeUnit.MILLISECONDS))
+            .build();
+    try (McpHttpServer http = McpHttpServer.builder().serve("/mcp", server).start()) {
+      for (boolean parallel : List.of(true, false)) {
+        configure(
+            JsonObject.of(
+                "url",
+                http.uri("/mcp").toString(),
+                "transport",
+                "streamable-http",
+                "supportsParallelToolCalls",
+                parallel),
+            "{}");
+        String arguments = "{\"millis\":" + (parallel ? 10_000 : 200) + "}";
+        CompletableFuture<ToolResult> other =
+            CompletableFuture.supplyAsync(
+                () -> runtime.call("my-docs__meet", arguments), Threads::execute);
+        assertThat(List.of(runtime.call("my-docs__meet", arguments), other.join()))
+            .allMatch(result -> result.isError() != parallel);
+      }
+      runtime.close();
+    }
+  }
+
+  @Test
+  void aProxyFollowsAReloadAndKeepsItsClientInformed() throws Exception {
+    configure(SampleServer.entry(), "{}");
+    LiveRegistry live = new LiveRegistry(Installation.find(environment, null), Registry::read);
+    CountDownLatch told = new CountDownLatch(1);
+    try (Proxy proxy =
+            new Proxy(
+                () -> Connections.client(live.get().server("my docs")),
+                () -> live.get().addressState("my docs"),
+                text -> text);
+        McpClient client =
+            McpClient.connect(
+                InMemoryTransport.to(McpServer.builder("proxy", "1").relay(proxy).build()))) {
+      client.onToolsChanged(told::countDown);
+      String pid = client.callTool("pid", Map.of()).text();
+      configure(
+          SampleServer.entry().with("toolFilter", JsonObject.of("include", List.of("*"))), "{}");
+      assertThat(client.callTool("pid", Map.of()).text()).isEqualTo(pid);
+      live.get().requestReload();
+      assertThat(client.callTool("pid", Map.of()).text()).isNotEqualTo(pid);
+      assertThat(ProcessHandle.of(Long.parseLong(pid))).isEmpty();
+      assertThat(told.await(10, TimeUnit.SECONDS)).isTrue();
+      configure(SampleServer.entry().with("env", JsonObject.of("MOVED", "yes")), "{}");
+      assertThat(client.callTool("env", Map.of()).text()).contains("MOVED=yes");
+    }
+  }
+
+  @Test
+  void anOldFileIsReadAgainOnlyOnceItChanges() throws IOException {
+    configure(SampleServer.entry(), "{}");
+    Files.setLastModifiedTime(folder.resolve("openclaw.json"), FileTime.fromMillis(0));
+    AtomicInteger reads = new AtomicInteger();
+    LiveRegistry live =
+        new LiveRegistry(
+            Installation.find(environment, null),
+            installation -> {
+              reads.incrementAndGet();
+              return Registry.read(installation);
+            });
+    Registry first = live.get();
+    reads.set(0);
+    assertThat(live.get()).isSameAs(first);
+    assertThat(reads).hasValue(0);
+    Files.writeString(folder.resolve(".env"), "A=b");
+    assertThat(live.get()).isNotSameAs(first);
   }
 }

@@ -41,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Catalogue implements AutoCloseable {
   private final Patience patience;
+  private final Predicate<String> allowed;
   private final Names names = new Names();
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
   private final Executor listenerQueue = CatalogueAccess.listenerQueue();
@@ -51,7 +52,8 @@ public final class Catalogue implements AutoCloseable {
   private final Map<String, Server> byName = new ConcurrentHashMap<>();
   private volatile boolean closed;
 
-  private Catalogue(Patience patience) {
+  private Catalogue(Patience patience, Predicate<String> allowed) {
+    this.allowed = allowed;
     this.patience = patience;
   }
 
@@ -133,6 +135,14 @@ public final class Catalogue implements AutoCloseable {
     return withTool(name, new CallOptions(), (server, lease, tool) -> tool);
   }
 
+  /** Returns the one server that could have a tool of this name, without starting any. */
+  public Optional<String> serverOf(String name) {
+    return Optional.ofNullable(names.owner(name))
+        .map(byName::get)
+        .filter(Server::exists)
+        .map(server -> server.name);
+  }
+
   /** Calls a tool with the default options. */
   public ToolResult call(String name, @Nullable String arguments) {
     return call(name, arguments, new CallOptions());
@@ -142,7 +152,7 @@ public final class Catalogue implements AutoCloseable {
   public ToolResult call(String name, @Nullable String arguments, CallOptions options) {
     JsonObject json;
     try {
-      json = parse(arguments);
+      json = ModelText.arguments(arguments);
     } catch (JsonException e) {
       return ToolResult.error(
           "%s was not called. Send its arguments as one JSON object. %s"
@@ -161,7 +171,7 @@ public final class Catalogue implements AutoCloseable {
     try {
       return withTool(
               name, options, (server, lease, tool) -> send(server, lease, tool, arguments, options))
-          .orElseGet(() -> unknown(name));
+          .orElseGet(() -> ModelText.unknown(name, knownTools(servers)));
     } catch (McpException e) {
       return ToolResult.error(
           "%s was not called, because server %s is unavailable. %s"
@@ -249,7 +259,7 @@ public final class Catalogue implements AutoCloseable {
 
   private <T> Optional<T> withTool(String name, CallOptions options, ToolWork<T> work) {
     requireOpen();
-    String owner = names.owner(name);
+    String owner = allowed.test(name) ? names.owner(name) : null;
     Server server = owner == null ? null : byName.get(owner);
     // A miss is checked against a new list: the notice of a new tool may be late, or never come.
     for (int attempt = 0; attempt < 2 && server != null && server.exists(); attempt++) {
@@ -292,37 +302,11 @@ public final class Catalogue implements AutoCloseable {
     }
   }
 
-  private ToolResult unknown(String name) {
-    List<CatalogueTool> known = knownTools(servers);
-    List<String> unqualified =
-        known.stream()
-            .filter(tool -> tool.original().name().equals(name))
-            .map(tool -> Json.describe(tool.name()))
-            .limit(10)
-            .toList();
-    return ToolResult.error(
-        "There is no tool named "
-            + Json.describe(name)
-            + "."
-            + (unqualified.isEmpty()
-                ? Spelling.suggestion(name, known.stream().map(CatalogueTool::name).toList())
-                : " Did you mean " + String.join(" or ", unqualified) + "?"));
-  }
-
-  private static JsonObject parse(@Nullable String arguments) {
-    Object value = arguments == null || arguments.isBlank() ? null : Json.parse(arguments);
-    // Models sometimes quote the whole object.
-    if (value instanceof String quoted && quoted.stripLeading().startsWith("{")) {
-      value = Json.parse(quoted);
-    }
-    if (value == null || value instanceof JsonObject) {
-      return value == null ? JsonObject.EMPTY : (JsonObject) value;
-    }
-    throw new JsonException("Got " + (value instanceof List ? "an array." : "a single value."));
-  }
-
-  private static List<CatalogueTool> knownTools(List<Server> servers) {
-    return servers.stream().flatMap(server -> server.knownTools().stream()).toList();
+  private List<CatalogueTool> knownTools(List<Server> servers) {
+    return servers.stream()
+        .flatMap(server -> server.knownTools().stream())
+        .filter(tool -> allowed.test(tool.name()))
+        .toList();
   }
 
   private Server server(String name) {
@@ -356,7 +340,18 @@ public final class Catalogue implements AutoCloseable {
     private Duration firstPause = Duration.ofSeconds(5);
     private Duration longestPause = Duration.ofMinutes(5);
 
+    private Predicate<String> allowed = name -> true;
+
     private Builder() {}
+
+    /**
+     * Sets a test of {@code server__tool} names, which is asked anew on each use. A tool that fails
+     * it is not listed, suggested or called.
+     */
+    public Builder allow(Predicate<String> names) {
+      allowed = requireNonNull(names);
+      return this;
+    }
 
     /** Sets how long {@link Catalogue#tools()} waits for a server; the default is 5 seconds. */
     public Builder listWait(Duration wait) {
@@ -396,7 +391,7 @@ public final class Catalogue implements AutoCloseable {
     /** Returns an empty catalogue. */
     public Catalogue build() {
       return new Catalogue(
-          new Patience(listWait, idleTimeout, failuresToPause, firstPause, longestPause));
+          new Patience(listWait, idleTimeout, failuresToPause, firstPause, longestPause), allowed);
     }
   }
 }

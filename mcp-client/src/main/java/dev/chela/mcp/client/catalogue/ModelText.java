@@ -9,6 +9,7 @@ import dev.chela.mcp.protocol.ResourceContents;
 import dev.chela.mcp.protocol.ResourceDefinition;
 import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -102,5 +103,35 @@ public final class ModelText {
     return message
         .replaceAll("(?s) Its last output was:.*", "")
         .replaceAll("(?s)`.*`", "its process");
+  }
+
+  /** Reads the arguments that a model wrote. */
+  static JsonObject arguments(@Nullable String arguments) {
+    Object value = arguments == null || arguments.isBlank() ? null : Json.parse(arguments);
+    // Models sometimes quote the whole object.
+    if (value instanceof String quoted && quoted.stripLeading().startsWith("{")) {
+      value = Json.parse(quoted);
+    }
+    if (value == null || value instanceof JsonObject) {
+      return value == null ? JsonObject.EMPTY : (JsonObject) value;
+    }
+    throw new JsonException("Got " + (value instanceof List ? "an array." : "a single value."));
+  }
+
+  static ToolResult unknown(String name, List<CatalogueTool> known) {
+
+    List<String> unqualified =
+        known.stream()
+            .filter(tool -> tool.original().name().equals(name))
+            .map(tool -> Json.describe(tool.name()))
+            .limit(10)
+            .toList();
+    return ToolResult.error(
+        "There is no tool named "
+            + Json.describe(name)
+            + "."
+            + (unqualified.isEmpty()
+                ? Spelling.suggestion(name, known.stream().map(CatalogueTool::name).toList())
+                : " Did you mean " + String.join(" or ", unqualified) + "?"));
   }
 }

@@ -1,0 +1,43 @@
+package dev.chela.openclaw.registry;
+
+import dev.chela.mcp.client.catalogue.Catalogue;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a catalogue's servers in step with a registry's, disturbing only those that changed. */
+public final class CatalogueFeed {
+  private final Catalogue catalogue;
+
+  /** What each server in the catalogue was put there with. */
+  private final Map<String, Object> applied = new HashMap<>();
+
+  private @Nullable Registry followed;
+
+  /** Takes a catalogue that has no servers of its own. */
+  public CatalogueFeed(Catalogue catalogue) {
+    this.catalogue = catalogue;
+  }
+
+  /** Puts and removes servers. Starts none. */
+  public synchronized void follow(Registry registry) {
+    if (registry.equals(followed)) {
+      return;
+    }
+    followed = registry;
+    Set<String> gone = new HashSet<>(applied.keySet());
+    for (SavedServer server : registry.servers()) {
+      if (server.isEnabled()) {
+        gone.remove(server.name());
+        Object state = registry.state(server.name());
+        if (!state.equals(applied.put(server.name(), state))) {
+          catalogue.put(server.name(), () -> Connections.client(server.direct()), server::offers);
+        }
+      }
+    }
+    gone.forEach(catalogue::remove);
+    applied.keySet().removeAll(gone);
+  }
+}
