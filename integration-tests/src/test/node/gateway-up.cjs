@@ -26,6 +26,7 @@
 //   GET  /pending  open approvals as an admin sees them: {exec: [...], plugin: [...]}
 //   POST /deny-all deny them all (a "run:" turn holds up its conversation until it is answered)
 //   GET  /model    the tool names offered in the latest model request: {requests, tools}
+//   POST /restart  stop the Gateway and start it again; the channel goes on taking messages
 //   GET  /refused  outside hosts the Gateway asked for and was refused
 'use strict';
 (async () => {
@@ -220,6 +221,7 @@ const mock = http.createServer(async (req, res) => {
     if (route === 'GET /sent') return json(200, sent);
     if (route === 'GET /pending' || route === 'POST /deny-all') return json(200, await pendingApprovals(req.method === 'POST'));
     if (route === 'GET /refused') return json(200, fs.readFileSync(at('refused.log'), 'utf8').split('\n').filter(Boolean));
+    if (route === 'POST /restart') return json(200, await restart());
     if (route === 'GET /model') return json(200, model);
     if (route === 'POST /approval') return json(200, await raiseApproval(body));
     const approval = route.startsWith('GET /approval/') && approvals.get(decodeURIComponent(pathname.slice(10)));
@@ -299,9 +301,24 @@ const env = { ...Object.fromEntries(Object.entries(process.env).filter(([name]) 
   OPENCLAW_STATE_DIR: at('state'), OPENCLAW_CONFIG_PATH: configPath, OPENCLAW_OFFLINE: '1', OPENCLAW_NO_AUTO_UPDATE: '1',
   OPENCLAW_DISABLE_BONJOUR: '1', OPENCLAW_NO_RESPAWN: '1', OPENCLAW_SKIP_CANVAS_HOST: '1', OPENCLAW_SKIP_GMAIL_WATCHER: '1' };
 const log = fs.openSync(at('gateway.log'), 'a');
-const child = spawn('openclaw', ['gateway', 'run'], { cwd: dir, env, stdio: ['ignore', log, log], detached: true });
-let running = true;
-const exited = new Promise(done => { child.on('exit', done); child.on('error', done); }).then(why => { running = false; return why; });
+let child, running, exited, restarting = false;
+function launch() {
+  child = spawn('openclaw', ['gateway', 'run'], { cwd: dir, env, stdio: ['ignore', log, log], detached: true });
+  running = true;
+  exited = new Promise(done => { child.on('exit', done); child.on('error', done); }).then(why => {
+    running = false;
+    if (!restarting) stop(1, `the Gateway ended early: ${why}`);
+  });
+}
+async function restart() {
+  restarting = true;
+  child.kill('SIGTERM');
+  await exited;
+  restarting = false;
+  launch();
+  return {};
+}
+launch();
 const killGroup = signal => { try { process.kill(-child.pid, signal); } catch { /* already gone */ } };
 
 let stopping = false;
@@ -318,7 +335,6 @@ async function stop(code, message) {
   process.exit(code);
 }
 for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => stop(0));
-exited.then(why => stop(1, `the Gateway ended early: ${why}`));
 
 const deadline = Date.now() + START_TIMEOUT_MS;
 async function until(what, check) {

@@ -3,6 +3,7 @@ package dev.chela.registry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.testing.Gateway;
 import dev.chela.testing.Program;
 import dev.chela.testing.Programs;
 import java.io.IOException;

@@ -124,6 +124,12 @@ final class Changes implements Consumer<JsonObject> {
     }
   }
 
+  boolean notifySessions(Message.Notification notification) {
+    List<ServerConnection> open = List.copyOf(sessions);
+    open.forEach(connection -> connection.session.send(notification));
+    return !open.isEmpty();
+  }
+
   void resourceUpdated(String uri) {
     changed(SUBSCRIBED + uri);
   }

@@ -7,7 +7,9 @@ import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Definition;
 import dev.chela.mcp.protocol.Implementation;
 import dev.chela.mcp.protocol.Interceptor;
+import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Limits;
+import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.PromptDefinition;
 import dev.chela.mcp.protocol.ResourceDefinition;
 import dev.chela.mcp.protocol.Revision;
@@ -25,6 +27,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -139,6 +142,14 @@ public final class McpServer implements Service {
   /** Tells the clients to list the prompts again. */
   public void promptsChanged() {
     engine.changes.listChanged(Topic.PROMPTS);
+  }
+
+  /**
+   * Sends a notification of your own to each client that has a session with this process, and
+   * returns whether there was one. Revision 2026-07-28 has no way to carry it.
+   */
+  public boolean notifySessions(String method, JsonObject params) {
+    return engine.changes.notifySessions(new Message.Notification(method, params));
   }
 
   @Override
@@ -288,6 +299,18 @@ public final class McpServer implements Service {
     /** Adds an interceptor around every request. The first one added is the outermost. */
     public Builder intercept(Interceptor interceptor) {
       settings.interceptors.add(requireNonNull(interceptor));
+      return this;
+    }
+
+    /** Declares a capability of your own, such as {@code experimental} or {@code extensions}. */
+    public Builder capability(String name, JsonObject value) {
+      settings.capabilities = settings.capabilities.with(name, value);
+      return this;
+    }
+
+    /** Gives {@code handler} the parameters of each notification of this method from a client. */
+    public Builder onNotification(String method, Consumer<JsonObject> handler) {
+      settings.notified.put(method, requireNonNull(handler));
       return this;
     }
 

@@ -63,8 +63,11 @@ final class Offerings {
         .putOptional("prompts", offersPrompts() ? changing : null)
         .putOptional("completions", offersResources() || offersPrompts() ? JsonObject.EMPTY : null)
         .put("logging", JsonObject.EMPTY)
-        .put("extensions", JsonObject.of(Meta.TASKS, JsonObject.EMPTY))
-        .build();
+        .put(
+            "extensions",
+            settings.capabilities.object("extensions").with(Meta.TASKS, JsonObject.EMPTY))
+        .build()
+        .withAll(settings.capabilities.without("extensions"));
   }
 
   /** Returns what serves a URI, whether or not the caller may see it. */

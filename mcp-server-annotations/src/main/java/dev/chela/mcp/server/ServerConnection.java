@@ -2,10 +2,12 @@ package dev.chela.mcp.server;
 
 import dev.chela.mcp.protocol.Cancellation;
 import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.TransportException;
+import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.PendingRequests;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.transport.Exchange;
@@ -103,6 +105,13 @@ final class ServerConnection implements Service.Connection {
   private @Nullable Runnable notified(Message.Notification notification) {
     Object id = notification.params().get("requestId");
     if (id == null || !notification.method().equals("notifications/cancelled")) {
+      Consumer<JsonObject> handler = engine.settings.notified.get(notification.method());
+      if (handler != null) {
+        return () ->
+            Log.guard(
+                "The handler of " + notification.method() + " failed",
+                () -> handler.accept(notification.params()));
+      }
       Consumer<Message.Notification> told = listener;
       return told == null ? null : () -> told.accept(notification);
     }

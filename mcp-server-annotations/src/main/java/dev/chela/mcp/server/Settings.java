@@ -13,10 +13,13 @@ import dev.chela.mcp.schema.JsonTypes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What the builder has been told. A server works from a copy, which nothing changes. */
@@ -37,6 +40,8 @@ final class Settings implements Cloneable {
   Store store = Store.inMemory();
   @Nullable Authenticator authenticator;
   @Nullable Relay relay;
+  JsonObject capabilities = JsonObject.EMPTY;
+  Map<String, Consumer<JsonObject>> notified = new HashMap<>();
   Duration taskRetention = Duration.ofHours(1);
   int maxTasks = 100_000;
   Duration listTtl = Duration.ZERO;
@@ -69,6 +74,7 @@ final class Settings implements Cloneable {
     try {
       Settings copy = (Settings) clone();
       copy.interceptors = List.copyOf(interceptors);
+      copy.notified = Map.copyOf(notified);
       return copy;
     } catch (CloneNotSupportedException e) {
       throw new AssertionError(e);

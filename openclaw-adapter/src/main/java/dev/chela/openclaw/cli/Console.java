@@ -3,12 +3,16 @@ package dev.chela.openclaw.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.chela.mcp.protocol.internal.Secrets;
+import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Installation;
+import dev.chela.openclaw.config.SecretReferences;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -99,6 +103,17 @@ final class Console {
       text = text.replace(secret, Secrets.MASK);
     }
     return text;
+  }
+
+  /**
+   * Reads a secret from the file that a flag names. A wrong name may be the secret, so is not
+   * shown.
+   */
+  static String secretIn(Path file, String flag) {
+    if (!Files.exists(file)) {
+      throw new ChelaException(flag + " names a file that does not exist");
+    }
+    return SecretReferences.inFile(file);
   }
 
   Installation installation() {

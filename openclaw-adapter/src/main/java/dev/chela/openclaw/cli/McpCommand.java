@@ -43,7 +43,8 @@ abstract class McpCommand implements Callable<Integer> {
           "wrap",
           "unwrap",
           "reload",
-          "unset");
+          "unset",
+          "serve");
 
   final Console console;
 
@@ -66,7 +67,7 @@ abstract class McpCommand implements Callable<Integer> {
     return group;
   }
 
-  private static McpCommand command(String name, Console console) {
+  private static Object command(String name, Console console) {
     return switch (name) {
       case "list" -> new McpReports.Names(console);
       case "show" -> new McpReports.Show(console);
@@ -84,6 +85,7 @@ abstract class McpCommand implements Callable<Integer> {
       case "unwrap" -> new McpEdits.Unwrap(console);
       case "reload" -> new McpEdits.Reload(console);
       case "unset" -> new McpEdits.Unset(console);
+      case "serve" -> new McpServe(console);
       default -> throw new IllegalArgumentException(name);
     };
   }

@@ -7,10 +7,6 @@ import dev.chela.mcp.protocol.internal.Secrets;
 import dev.chela.mcp.server.McpServer;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.proxy.Proxy;
-import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,7 +91,9 @@ final class ProxyCommand implements Callable<Integer> {
 
   private Authenticator authenticator() {
     String token =
-        tokenFile != null ? read(tokenFile) : console.environment.getOrDefault(TOKEN_VARIABLE, "");
+        tokenFile != null
+            ? Console.secretIn(tokenFile, "--token-file")
+            : console.environment.getOrDefault(TOKEN_VARIABLE, "");
     if (tokenFile == null && token.isBlank()) {
       throw new ChelaException(
           "Over HTTP the proxy lends its credentials to its clients, so they need a bearer token."
@@ -112,20 +110,6 @@ final class ProxyCommand implements Callable<Integer> {
               + " has no usable token. "
               + e.getMessage(),
           e);
-    }
-  }
-
-  /** The name is not repeated, in case it is the token itself. */
-  private static String read(Path file) {
-    try {
-      return Files.readString(file).replaceFirst("^\uFEFF", "");
-    } catch (IOException e) {
-      throw new ChelaException(
-          e instanceof NoSuchFileException
-              ? "--token-file names a file that does not exist"
-              : e instanceof CharacterCodingException
-                  ? file + " is not UTF-8 text"
-                  : "Cannot read " + file + ": " + e);
     }
   }
 }

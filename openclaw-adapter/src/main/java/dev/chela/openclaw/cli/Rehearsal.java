@@ -9,9 +9,12 @@ import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.transport.InMemoryTransport;
 import dev.chela.mcp.server.McpServer;
 import dev.chela.mcp.stdio.StdioServer;
+import dev.chela.openclaw.bridge.Bridge;
+import dev.chela.openclaw.gateway.GatewayAddress;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -86,6 +89,17 @@ final class Rehearsal {
       Chela.execute(console, "call", http.uri("/mcp").toString(), "repeat", "-H", "X-Part: 1");
       Chela.execute(console, "mcp", "add", "own", "--url", http.uri("/mcp").toString());
       Chela.execute(console, "mcp", "probe", "own", "--json");
+      GatewayAddress refusing =
+          new GatewayAddress(URI.create("ws://" + http.uri("/").getAuthority()), null, null, null);
+      try (Bridge bridge =
+              new Bridge(
+                  () -> refusing,
+                  Path.of(args[0]),
+                  new Bridge.Options(Bridge.ChannelMode.AUTO, false, false, null, "1"));
+          McpClient client = McpClient.connect(InMemoryTransport.to(bridge.server()))) {
+        client.callTool("conversations_list", Map.of());
+      }
+      Chela.execute(console, "mcp", "serve", "--help");
     } catch (TransportException e) {
       // A sandbox may forbid listening. The other commands still get their classes.
     }

@@ -52,6 +52,11 @@ public record Installation(Path configFile, Path stateFolder, Map<String, String
     return stateFolder.resolve("chela");
   }
 
+  /** Returns the file that a setting names, where {@code ~} is the user's home. */
+  public Path expand(String path) {
+    return expand(path, Folders.home(environment));
+  }
+
   /** Leaves out the environment, which holds secrets. */
   @Override
   public String toString() {
@@ -65,10 +70,12 @@ public record Installation(Path configFile, Path stateFolder, Map<String, String
   private static Path path(
       Map<String, String> environment, String variable, Path home, Path otherwise) {
     String text = environment.getOrDefault(variable, "").strip();
-    Path path =
-        text.equals("~") || text.startsWith("~/")
-            ? Path.of(home + text.substring(1))
-            : Path.of(text);
-    return (text.isEmpty() ? otherwise : path).toAbsolutePath().normalize();
+    return (text.isEmpty() ? otherwise : expand(text, home)).toAbsolutePath().normalize();
+  }
+
+  private static Path expand(String text, Path home) {
+    return text.equals("~") || text.startsWith("~/")
+        ? Path.of(home + text.substring(1))
+        : Path.of(text);
   }
 }

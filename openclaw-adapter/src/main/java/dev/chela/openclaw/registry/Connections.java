@@ -9,7 +9,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import dev.chela.mcp.stdio.StdioTransport;
 import dev.chela.openclaw.ChelaException;
-import dev.chela.openclaw.config.Config;
+import dev.chela.openclaw.config.SecretReferences;
 import dev.chela.openclaw.targets.ShellWords;
 import dev.chela.openclaw.targets.Urls;
 import java.net.URI;
@@ -94,8 +94,7 @@ public final class Connections {
       JsonObject own = entry.object("chela");
       if (own.get("clientId") instanceof String id) {
         String file = own.string("clientSecretFile");
-        builder.client(
-            id, file == null ? null : Config.text(Path.of(file)).replace("\uFEFF", "").strip());
+        builder.client(id, file == null ? null : SecretReferences.inFile(Path.of(file)));
       }
       return builder.build();
     } catch (IllegalArgumentException e) {

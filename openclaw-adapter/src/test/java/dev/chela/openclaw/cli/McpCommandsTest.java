@@ -17,15 +17,12 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -341,36 +338,12 @@ class McpCommandsTest {
 
   @Test
   void aClientCertificateIsSentAndVerificationCanBeSwitchedOff() throws Exception {
-    Path keys = folder.resolve("keys.p12");
-    new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-            "-genkeypair",
-            "-alias",
-            "k",
-            "-keyalg",
-            "EC",
-            "-dname",
-            "CN=me",
-            "-ext",
-            "san=ip:127.0.0.1",
-            "-storepass",
-            "changeit",
-            "-keystore",
-            keys.toString())
-        .start()
-        .waitFor();
-    KeyStore store = KeyStore.getInstance(keys.toFile(), "changeit".toCharArray());
-    KeyManagerFactory identity = KeyManagerFactory.getInstance("PKIX");
-    identity.init(store, "changeit".toCharArray());
-    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-    trust.init(store);
-    SSLContext tls = SSLContext.getInstance("TLS");
-    tls.init(identity.getKeyManagers(), trust.getTrustManagers(), null);
+    Certificates own = new Certificates(folder);
+    SSLContext tls = own.context();
     String pem =
         Files.writeString(
                 folder.resolve("both.pem"),
-                pem("PRIVATE KEY", store.getKey("k", "changeit".toCharArray()).getEncoded())
-                    + pem("CERTIFICATE", store.getCertificate("k").getEncoded()))
+                pem("PRIVATE KEY", own.key()) + pem("CERTIFICATE", own.certificate()))
             .toString();
 
     try (McpHttpServer http =

@@ -1,11 +1,8 @@
-package dev.chela.registry;
+package dev.chela.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.testing.Listening;
-import dev.chela.testing.Program;
-import dev.chela.testing.Programs;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -13,6 +10,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A real Gateway with a mock channel and model, which is refused every host but loopback. */
-final class Gateway implements AutoCloseable {
+public final class Gateway implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofSeconds(90);
 
   private final HttpClient http = HttpClient.newHttpClient();
@@ -29,8 +27,11 @@ final class Gateway implements AutoCloseable {
   private Listening running;
   private int turns;
 
-  /** Starts it with all its files in {@code folder}. A variable's name starts with FIXTURE_. */
-  Gateway(Path folder, Map<String, String> variables) throws IOException {
+  /**
+   * Starts it with all its files in {@code folder}. A variable's name starts with FIXTURE_, or is
+   * GATEWAY_UP_SEED.
+   */
+  public Gateway(Path folder, Map<String, String> variables) throws IOException {
     this.folder = folder;
     Program script = Programs.script("gateway-up.cjs", folder).env("GATEWAY_UP_SEED", "0");
     for (Map.Entry<String, String> variable : variables.entrySet()) {
@@ -45,26 +46,26 @@ final class Gateway implements AutoCloseable {
     start();
   }
 
-  Path state() {
+  public Path state() {
     return folder.resolve("state");
   }
 
-  Path config() {
+  public Path config() {
     return folder.resolve("settings/gateway.json");
   }
 
-  void start() {
+  public void start() {
     running = Listening.start(fixture, "CONTROL_URL=(\\S+)");
   }
 
   /** Stops it gently, so that the fixture ends the Gateway and its servers. */
-  void stop() {
+  public void stop() {
     running.process().toHandle().destroy();
     running.process().onExit().join();
   }
 
   /** Writes to the agent, and returns its reply. */
-  String say(String text) throws IOException, InterruptedException {
+  public String say(String text) throws IOException, InterruptedException {
     int before = replies().size();
     send(request("/inbound").POST(BodyPublishers.ofString(JsonObject.of("text", text).toString())));
     Instant deadline = Instant.now().plus(PATIENCE);
@@ -76,14 +77,14 @@ final class Gateway implements AutoCloseable {
   }
 
   /** Takes a turn, and returns the names of the tools that the model was offered in it. */
-  List<String> tools() throws IOException, InterruptedException {
+  public List<String> tools() throws IOException, InterruptedException {
     String text = "turn " + ++turns + ".";
     assertThat(say(text)).isEqualTo("echo: " + text);
     return JsonObject.parse(send(request("/model"))).strings("tools");
   }
 
   /** Takes turns until a tool is offered: the Gateway applies an edit some seconds later. */
-  void awaitTool(String name) throws IOException, InterruptedException {
+  public void awaitTool(String name) throws IOException, InterruptedException {
     Instant deadline = Instant.now().plus(PATIENCE);
     while (!tools().contains(name)) {
       assertThat(Instant.now()).as("the time when %s is offered", name).isBefore(deadline);
@@ -91,12 +92,26 @@ final class Gateway implements AutoCloseable {
     }
   }
 
+  /** Returns what the fixture says of it, such as GATEWAY_URL and TOKEN_FILE. */
+  public JsonObject facts() throws IOException {
+    return JsonObject.parse(Files.readString(folder.resolve("ready.json")));
+  }
+
+  /** Uses the fixture's control API, which the script's header describes. */
+  public String control(String path, JsonObject body) throws IOException, InterruptedException {
+    return send(
+        body == null
+            ? request(path)
+            : request(path).POST(BodyPublishers.ofString(body.toString())));
+  }
+
   @Override
   public void close() {
     stop();
   }
 
-  private List<String> replies() throws IOException, InterruptedException {
+  /** Returns the texts that were delivered to the channel. */
+  public List<String> replies() throws IOException, InterruptedException {
     return JsonObject.parse("{\"sent\": " + send(request("/sent")) + "}")
         .objects("sent", message -> message.string("text", ""));
   }

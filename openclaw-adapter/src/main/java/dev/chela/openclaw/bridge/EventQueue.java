@@ -1,0 +1,78 @@
+package dev.chela.openclaw.bridge;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The latest events, numbered from 1. Reading takes none away. */
+final class EventQueue {
+  static final int CAPACITY = 1_000;
+
+  private final Deque<Event> events = new ArrayDeque<>();
+  private long last;
+
+  /** Says that events after the cursor are no longer in the queue. */
+  record Gap(
+      @JsonProperty("requested_after_cursor") long requested,
+      @JsonProperty("oldest_available_cursor") long oldest,
+      String message) {}
+
+  /** Some events, the cursor to go on from, and what is missing before them. */
+  record Slice(List<Event> events, long next, @Nullable Gap gap) {}
+
+  synchronized Event add(LongFunction<Event> numbered) {
+    Event event = numbered.apply(++last);
+    events.add(event);
+    if (events.size() > CAPACITY) {
+      events.remove();
+    }
+    notifyAll();
+    return event;
+  }
+
+  synchronized Slice after(long cursor, @Nullable String sessionKey, int limit) {
+    long oldest = last - events.size() + 1;
+    Gap gap = null;
+    if (cursor > last) {
+      gap =
+          new Gap(
+              cursor,
+              oldest,
+              "The cursor is from an earlier run of the bridge, and this one counts from 1. messages_read shows what came in between.");
+    } else if (cursor < oldest - 1) {
+      gap =
+          new Gap(
+              cursor,
+              oldest,
+              "The queue overflowed: it keeps the last "
+                  + CAPACITY
+                  + " events, and "
+                  + (oldest - 1 - cursor)
+                  + " after your cursor are gone. messages_read still has the messages.");
+    }
+    long from = gap == null ? cursor : oldest - 1;
+    List<Event> found =
+        events.stream()
+            .filter(event -> event.cursor() > from && event.concerns(sessionKey))
+            .limit(limit)
+            .toList();
+    // Past the events of other conversations too, so that their leaving the queue is no gap.
+    return new Slice(found, found.size() == limit ? found.get(limit - 1).cursor() : last, gap);
+  }
+
+  /** Waits for one event or a gap. A call that is cancelled is interrupted, which ends the wait. */
+  synchronized Slice await(long cursor, @Nullable String sessionKey, long millis)
+      throws InterruptedException {
+    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
+    Slice slice = after(cursor, sessionKey, 1);
+    while (slice.events.isEmpty() && slice.gap == null && deadline - System.nanoTime() > 0) {
+      TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+      slice = after(slice.next, sessionKey, 1);
+    }
+    return slice;
+  }
+}

@@ -1,0 +1,218 @@
+package dev.chela.openclaw.bridge;
+
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.openclaw.gateway.Gateway;
+import dev.chela.openclaw.gateway.GatewayException;
+import dev.chela.openclaw.gateway.GatewaySocket;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts the Gateway's events in the queue. A Gateway replays nothing, so what happened during an
+ * outage is read from its transcripts. Times are by the Gateway's clock, and one thread calls this.
+ */
+final class Follower implements Gateway.Listener {
+  /** How long after a message is stored its event may still be on the way. */
+  private static final long LAG_MILLIS = 60_000;
+
+  private static final int MAX_CONVERSATIONS = 2_000;
+
+  /** A transcript so large that reading it breaks the connection must not be tried forever. */
+  private static final int MAX_TRIES = 3;
+
+  private final EventQueue queue;
+  private final ClaudeChannel claude;
+  private final long startNanos = System.nanoTime();
+
+  /** When each recent message was queued, by its conversation and id; the oldest first. */
+  private final Map<String, Long> seen = new LinkedHashMap<>();
+
+  private final Map<ApprovalTools.Kind, Set<String>> openApprovals = new HashMap<>();
+
+  /** Every message that was stored before this time has been dealt with. */
+  private long since;
+
+  private int tries;
+
+  Follower(EventQueue queue, ClaudeChannel claude) {
+    this.queue = queue;
+    this.claude = claude;
+  }
+
+  private record Missed(long order, JsonObject payload) {}
+
+  @Override
+  public void connected(GatewaySocket socket) {
+    if (since == 0) {
+      since = socket.now() - (System.nanoTime() - startNanos) / 1_000_000;
+    } else if (socket.now() < since || tries >= MAX_TRIES) {
+      gap(
+          null,
+          tries >= MAX_TRIES
+              ? "The connection broke each time they were read."
+              : "The Gateway's clock has gone back.");
+      since = socket.now();
+      tries = 0;
+    }
+    tries++;
+    // Rows are listed by when they changed, and that has to be asked for in whole minutes.
+    long minutes = (socket.now() - since + LAG_MILLIS) / 60_000 + 1;
+    JsonObject recent =
+        socket.request(
+            "sessions.list", JsonObject.of("limit", MAX_CONVERSATIONS, "activeMinutes", minutes));
+    if (recent.isTrue("hasMore")) {
+      gap(null, "More than " + MAX_CONVERSATIONS + " conversations changed.");
+    }
+    catchUp(socket, recent.objects("sessions", row -> row));
+    tries = 0;
+    for (ApprovalTools.Kind kind : ApprovalTools.Kind.values()) {
+      try {
+        catchUp(socket, kind);
+      } catch (GatewayException e) {
+        // Messages must flow even so, and permissions_list_open asks for itself.
+        Log.warn("Cannot load the open approvals. " + e.getMessage());
+      }
+    }
+  }
+
+  @Override
+  public void event(GatewaySocket socket, String name, JsonObject payload, boolean isLatest) {
+    if (name.equals("session.message")) {
+      message(socket, payload);
+    } else if (name.equals("sessions.changed")
+        && "message".equals(payload.get("phase"))
+        && !payload.containsKey("messageId")) {
+      // This is what a Gateway sends when it has stored a message and cannot read it back yet.
+      catchUp(socket, List.of(payload.with("key", payload.get("sessionKey"))));
+    }
+    for (ApprovalTools.Kind kind : ApprovalTools.Kind.values()) {
+      if (name.equals(kind.method("requested")) || name.equals(kind.method("resolved"))) {
+        approval(kind, name.endsWith("requested"), payload);
+      }
+    }
+    if (isLatest && socket.isOpen()) {
+      since = Math.max(since, socket.now() - LAG_MILLIS);
+      var oldest = seen.values().iterator();
+      while (oldest.hasNext() && oldest.next() < since - LAG_MILLIS) {
+        oldest.remove();
+      }
+    }
+  }
+
+  private void catchUp(GatewaySocket socket, List<JsonObject> sessions) {
+    List<Missed> missed = new ArrayList<>();
+    for (JsonObject session : sessions) {
+      long order = 0;
+      for (ChatMessage message : storedSince(socket, session)) {
+        // Whatever the clock did, a conversation keeps its own order.
+        order = Math.max(order, message.storedAt());
+        missed.add(
+            new Missed(
+                order,
+                session
+                    .withAll(
+                        JsonObject.of(
+                            "sessionKey",
+                            session.get("key"),
+                            "message",
+                            message.json(),
+                            "messageId",
+                            message.id(),
+                            "replayed",
+                            true))
+                    .withOptional("messageSeq", message.notes().get("seq"))
+                    .withOptional("senderIsOwner", message.notes().get("senderIsOwner"))));
+      }
+    }
+    missed.sort(Comparator.comparingLong(Missed::order));
+    missed.forEach(each -> message(socket, each.payload));
+  }
+
+  private List<ChatMessage> storedSince(GatewaySocket socket, JsonObject session) {
+    String key = session.string("key", "");
+    try {
+      int limit = 50;
+      List<ChatMessage> latest = ChatMessage.latest(socket, key, limit);
+      if (latest.size() == limit && isNew(key, latest.get(0))) {
+        limit = EventQueue.CAPACITY;
+        latest = ChatMessage.latest(socket, key, limit);
+      }
+      if (!latest.isEmpty() && isNew(key, latest.get(0))) {
+        if (latest.size() == limit) {
+          gap(key, "Only its last " + limit + " were read.");
+        } else if (session.get("createdAt") instanceof Number created
+            && created.longValue() < since - LAG_MILLIS) {
+          gap(key, "It was reset or compacted, so its transcript starts later.");
+        }
+      }
+      // A Gateway raises no event for a tool's result, or for an agent's choice to stay silent.
+      return latest.stream()
+          .filter(
+              message ->
+                  isNew(key, message)
+                      && (message.role().equals("user")
+                          || (message.role().equals("assistant")
+                              && !"NO_REPLY".equals(message.text()))))
+          .toList();
+    } catch (GatewayException e) {
+      if (!socket.isOpen()) {
+        throw e;
+      }
+      gap(key, String.valueOf(e.getMessage()));
+      return List.of();
+    }
+  }
+
+  private boolean isNew(String sessionKey, ChatMessage message) {
+    return message.storedAt() >= since && !seen.containsKey(sessionKey + " " + message.id());
+  }
+
+  private void message(GatewaySocket socket, JsonObject payload) {
+    String id = payload.string("messageId", new ChatMessage(payload.object("message")).id());
+    boolean isRepeat =
+        !id.isEmpty()
+            && seen.putIfAbsent(payload.get("sessionKey") + " " + id, socket.now()) != null;
+    if (!isRepeat && !claude.takeAsAnswer(payload)) {
+      claude.announce(queue.add(cursor -> Event.message(cursor, payload)));
+    }
+  }
+
+  private void catchUp(GatewaySocket socket, ApprovalTools.Kind kind) {
+    Set<String> ended = new HashSet<>(openApprovals.getOrDefault(kind, Set.of()));
+    for (JsonObject open : socket.list(kind.method("list"))) {
+      ended.remove(open.string("id", ""));
+      approval(kind, true, open);
+    }
+    // How they ended is not kept.
+    ended.forEach(id -> approval(kind, false, JsonObject.of("id", id, "replayed", true)));
+  }
+
+  private void approval(ApprovalTools.Kind kind, boolean isOpen, JsonObject payload) {
+    Set<String> open = openApprovals.computeIfAbsent(kind, unused -> new HashSet<>());
+    String id = payload.string("id", "");
+    boolean isNews = isOpen ? open.add(id) : open.remove(id) || !payload.isTrue("replayed");
+    if (isNews) {
+      var unused =
+          queue.add(
+              cursor ->
+                  Event.approval(cursor, kind.method(isOpen ? "requested" : "resolved"), payload));
+    }
+  }
+
+  private void gap(@Nullable String sessionKey, String why) {
+    String text =
+        "Messages"
+            + (sessionKey == null ? "" : " of " + sessionKey)
+            + " may have been missed while the Gateway was out of reach. "
+            + why;
+    claude.announce(queue.add(cursor -> Event.gap(cursor, sessionKey, text)));
+  }
+}

@@ -1,0 +1,378 @@
+package dev.chela.openclaw.bridge;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.chela.mcp.client.CallOptions;
+import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.protocol.Cancellation;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.Message.Notification;
+import dev.chela.mcp.protocol.Message.Request;
+import dev.chela.mcp.protocol.ToolDefinition;
+import dev.chela.mcp.protocol.ToolResult;
+import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.transport.DuplexSession;
+import dev.chela.mcp.protocol.transport.InMemoryTransport;
+import dev.chela.mcp.protocol.transport.Service;
+import dev.chela.openclaw.cli.Certificates;
+import dev.chela.openclaw.gateway.GatewayAddress;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BridgeTest {
+  private static final Bridge.Options USUAL =
+      new Bridge.Options(Bridge.ChannelMode.AUTO, false, false, null, "1");
+
+  @TempDir Path folder;
+  private FakeGateway gateway = new FakeGateway(null);
+  private Bridge bridge;
+  private McpClient client;
+
+  @AfterEach
+  void stop() {
+    client.close();
+    bridge.close();
+    gateway.close();
+  }
+
+  @Test
+  void listsItsToolsWhileTheGatewayIsDownAndRecovers() throws IOException {
+    gateway.isDown = true;
+    start(USUAL);
+
+    assertThat(client.listTools())
+        .hasSize(9)
+        .allSatisfy(
+            tool -> {
+              assertThat(tool.outputSchema()).isNotNull();
+              assertThat(tool.json().object("annotations")).containsKey("readOnlyHint");
+            });
+    assertThat(failure("conversations_list"))
+        .isEqualTo(
+            "Not connected to the OpenClaw Gateway at ws://127.0.0.1:"
+                + gateway.port()
+                + ". gateway starting");
+    assertThat(call("events_poll").string("outage")).contains("gateway starting");
+    gateway.say("a", "user", "before the first connection", false);
+    gateway.isDown = false;
+
+    assertThat(client.callTool("conversations_list", Map.of()).text()).contains("\"to\":\"to:a\"");
+    assertThat(call("events_wait").object("event"))
+        .containsEntry("text", "before the first connection");
+    assertThat(Files.getPosixFilePermissions(folder.resolve("device.json")))
+        .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+  }
+
+  @Test
+  void filtersApplyBeforeTheLimitAndListsArePaged() {
+    start(USUAL);
+    for (int i = 0; i < 450; i++) {
+      gateway.addSession("s" + i, i % 100 == 99 ? "Slack" : i % 2 == 0 ? null : "irc");
+    }
+    JsonObject first = call("conversations_list", "channel", "slack", "limit", 3);
+    JsonObject second =
+        call(
+            "conversations_list",
+            "channel",
+            "slack",
+            "limit",
+            3,
+            "offset",
+            first.get("next_offset"));
+
+    assertThat(first.objects("conversations", each -> each.get("sessionKey")))
+        .containsExactly("s99", "s199", "s299");
+    assertThat(second.objects("conversations", each -> each.get("sessionKey")))
+        .containsExactly("s399");
+    assertThat(second).doesNotContainKey("next_offset");
+
+    Stream.of("1", "2", "3").forEach(text -> gateway.say("a", "user", text, false));
+    assertThat(client.callTool("messages_read", Map.of("session_key", "a", "limit", 2)).text())
+        .containsSubsequence("\"2\"", "\"3\"", "\"next_offset\":2");
+    assertThat(
+            call("messages_read", "session_key", "a", "limit", 2, "offset", 2)
+                .objects("messages", each -> each.get("content")))
+        .containsExactly("1");
+    assertThat(failure("messages_read", "session_key", "typo"))
+        .startsWith("Conversation not found");
+    assertThat(failure("messages_send", "session_key", "s0", "text", "hi"))
+        .contains("has no stored route");
+    assertThat(gateway.paramsOf("send")).isEmpty();
+  }
+
+  @Test
+  void whateverTheCutsEachMessageComesOnceAndInOrder() {
+    start(USUAL);
+    gateway.addSession("b", "irc");
+    Random random = new Random(7);
+    Map<String, List<String>> said = Map.of("a", new ArrayList<>(), "b", new ArrayList<>());
+    for (int i = 0; i < 400; i++) {
+      String key = random.nextBoolean() ? "a" : "b";
+      switch (random.nextInt(40)) {
+        case 0 -> gateway.cut();
+        case 1, 2 -> client.callTool("conversations_list", Map.of());
+        case 3 -> gateway.say(key, "toolResult", "hidden", false);
+        default -> {
+          gateway.say(key, "user", "text " + i, false);
+          said.get(key).add("text " + i);
+        }
+      }
+    }
+    said.forEach(
+        (key, texts) -> {
+          gateway.say(key, "user", "last", false);
+          Object cursor = 0;
+          for (String text : Stream.concat(texts.stream(), Stream.of("last")).toList()) {
+            JsonObject next = call("events_wait", "after_cursor", cursor, "session_key", key);
+            assertThat(next.object("event")).containsEntry("text", text);
+            cursor = next.get("next_cursor");
+          }
+        });
+  }
+
+  @Test
+  void whatCannotBeCaughtUpOnIsAGap() {
+    gateway.isDown = true;
+    start(USUAL);
+    gateway.sessions.add(JsonObject.of("key", "reset", "createdAt", 1));
+    gateway.say("reset", "user", "after the reset", false);
+    gateway.isDown = false;
+    call("conversations_list");
+    assertThat(call("events_wait", "session_key", "reset").object("event").string("text"))
+        .contains("may have been missed", "reset or compacted");
+
+    gateway.isDown = true;
+    gateway.cut();
+    IntStream.range(0, 1_200).forEach(i -> gateway.say("a", "user", "text " + i, false));
+    gateway.isDown = false;
+    call("conversations_list");
+    while (!"text 1199"
+        .equals(
+            call("events_poll", "after_cursor", 1_002)
+                .objects("events", event -> event.get("text"))
+                .stream()
+                .findFirst()
+                .orElse(""))) {
+      Thread.onSpinWait();
+    }
+    JsonObject overflowed = call("events_poll", "limit", 1);
+    assertThat(overflowed.object("gap")).containsEntry("oldest_available_cursor", 4);
+    assertThat(overflowed.object("gap").string("message"))
+        .contains("The queue overflowed", "3 after your cursor are gone");
+    assertThat(call("events_poll", "after_cursor", overflowed.get("next_cursor")))
+        .doesNotContainKey("gap");
+    assertThat(call("events_wait", "after_cursor", 5_000).object("gap").string("message"))
+        .contains("earlier run");
+  }
+
+  @Test
+  void aSendThatIsCutOffIsRepeatedOnlyToTheProcessThatKnowsItsKey() {
+    start(USUAL);
+    gateway.cutSend = params -> {};
+    call("messages_send", "session_key", "a", "text", "hi");
+    assertThat(gateway.paramsOf("send")).hasSize(2).containsOnly(gateway.paramsOf("send").get(0));
+    assertThat(gateway.paramsOf("send").get(0))
+        .containsEntry("threadId", "7")
+        .containsEntry("to", "to:a");
+
+    gateway.cutSend = params -> gateway.boot = 1;
+    assertThat(failure("messages_send", "session_key", "a", "text", "hi"))
+        .startsWith("It is uncertain whether");
+
+    gateway.cutSend =
+        params -> {
+          gateway.boot = 2;
+          gateway
+              .transcript("a")
+              .add(JsonObject.of("idempotencyKey", params.get("idempotencyKey")));
+        };
+    assertThat(call("messages_send", "session_key", "a", "text", "hi").object("result"))
+        .containsEntry("channel", "telegram");
+    assertThat(gateway.paramsOf("send")).hasSize(4);
+  }
+
+  @Test
+  void anApprovalOutlastsAFailedAnswerAndItsEndDuringAnOutageIsTold() {
+    gateway.approvals.add(JsonObject.of("id", "x", "createdAtMs", 1));
+    start(USUAL);
+    assertThat(call("events_wait").object("event"))
+        .containsEntry("type", "exec_approval_requested");
+    gateway.isDown = true;
+    assertThat(failure("permissions_respond", "kind", "exec", "id", "x", "decision", "deny"))
+        .isEqualTo("gateway starting");
+    gateway.isDown = false;
+    assertThat(call("permissions_list_open").list("approvals")).hasSize(1);
+
+    gateway.approvals.clear();
+    gateway.cut();
+    assertThat(call("events_wait", "after_cursor", 1).object("event"))
+        .containsEntry("type", "exec_approval_resolved");
+    assertThat(call("permissions_list_open").list("approvals")).isEmpty();
+  }
+
+  @Test
+  void aCancelledWaitFreesItsThread() throws InterruptedException {
+    start(USUAL);
+    Cancellation cancellation = new Cancellation();
+    CompletableFuture<?> wait =
+        CompletableFuture.runAsync(
+            () ->
+                client.callTool(
+                    "events_wait",
+                    Map.of("timeout_ms", 300_000),
+                    new CallOptions().cancelOn(cancellation)),
+            Threads::execute);
+    while (!isWaiting()) {
+      Thread.sleep(1);
+    }
+    cancellation.cancel();
+    assertThatThrownBy(wait::join).hasCauseInstanceOf(CancellationException.class);
+    while (isWaiting()) {
+      Thread.sleep(1);
+    }
+  }
+
+  @Test
+  void readOnlyHasNoToolOrScopeThatActs() {
+    start(new Bridge.Options(Bridge.ChannelMode.OFF, true, false, null, "1"));
+    call("conversations_list");
+
+    assertThat(client.listTools())
+        .extracting(ToolDefinition::name)
+        .hasSize(7)
+        .doesNotContain("messages_send", "permissions_respond");
+    assertThatThrownBy(() -> call("messages_send", "session_key", "a", "text", "hi"))
+        .hasMessageContaining("Unknown tool");
+    assertThat(gateway.paramsOf("connect").get(0).strings("scopes"))
+        .doesNotContain("operator.write", "operator.admin");
+    assertThat(client.server().capabilities()).doesNotContainKey("experimental");
+  }
+
+  @Test
+  void claudeGetsASessionAndItsRequestReachesTheOwner() throws InterruptedException {
+    start(new Bridge.Options(Bridge.ChannelMode.AUTO, false, false, "a", "1"));
+    assertThat(client.server().revision().isStateless()).isTrue();
+    try (McpClient claude =
+        McpClient.builder(InMemoryTransport.to(bridge.server()))
+            .clientInfo("claude-code", "1")
+            .connect()) {
+      assertThat(claude.server().revision().isStateless()).isFalse();
+    }
+    BlockingQueue<Message> heard = new LinkedBlockingQueue<>();
+    DuplexSession session =
+        new DuplexSession() {
+          @Override
+          public void send(Message message) {
+            heard.add(message);
+          }
+        };
+    Service.Connection connection = bridge.server().connect(session);
+    connection
+        .accept(
+            new Notification(
+                ClaudeChannel.PERMISSION_REQUEST,
+                JsonObject.of(
+                    "request_id",
+                    "abcde",
+                    "tool_name",
+                    "Bash",
+                    "description",
+                    "List",
+                    "input_preview",
+                    "ls")),
+            session)
+        .run();
+    while (gateway.paramsOf("send").isEmpty()) {
+      Thread.sleep(1);
+    }
+    assertThat(gateway.paramsOf("send").get(0).string("message"))
+        .contains("Bash: List", "\"yes abcde\"");
+
+    // With no session to hear it, the answer is an ordinary message, and the request stays open.
+    gateway.say("a", "user", "yes abcde", true);
+    assertThat(call("events_wait", "after_cursor", 1).object("event"))
+        .containsEntry("text", "yes abcde");
+    connection
+        .accept(
+            new Request(1, "initialize", JsonObject.of("protocolVersion", "2025-11-25")), session)
+        .run();
+    gateway.say("a", "user", "yes abcde", false);
+    gateway.say("a", "user", "No ABCDE", true);
+    Object last = heard.take();
+    while (!(last instanceof Notification notice && notice.method().endsWith("/permission"))) {
+      last = heard.take();
+    }
+    assertThat(notice.params()).isEqualTo(JsonObject.of("request_id", "abcde", "behavior", "deny"));
+  }
+
+  @Test
+  void aCertificateIsAcceptedOnlyIfItIsTrustedOrPinned() throws Exception {
+    Certificates own = new Certificates(folder);
+    gateway.close();
+    gateway = new FakeGateway(own.context());
+    String right =
+        HexFormat.ofDelimiter(":")
+            .formatHex(MessageDigest.getInstance("SHA-256").digest(own.certificate()));
+    URI url = URI.create("wss://127.0.0.1:" + gateway.port());
+    for (String pin : Arrays.asList(null, "0".repeat(64))) {
+      start(new GatewayAddress(url, "t", null, pin), USUAL);
+      assertThat(failure("conversations_list"))
+          .contains(pin == null ? "certification path" : "not the pinned one");
+      bridge.close();
+    }
+    assertThat(gateway.requests).isEmpty();
+    start(new GatewayAddress(url, "t", null, right), USUAL);
+    assertThat(call("conversations_list").list("conversations")).isNotEmpty();
+  }
+
+  private static boolean isWaiting() {
+    return Thread.getAllStackTraces().values().stream()
+        .flatMap(Arrays::stream)
+        .anyMatch(frame -> frame.getClassName().equals(EventQueue.class.getName()));
+  }
+
+  private void start(Bridge.Options options) {
+    start(
+        new GatewayAddress(URI.create("ws://127.0.0.1:" + gateway.port()), "t", null, null),
+        options);
+  }
+
+  private void start(GatewayAddress address, Bridge.Options options) {
+    gateway.addSession("a", "telegram");
+    bridge = new Bridge(() -> address, folder, options);
+    client = McpClient.connect(InMemoryTransport.to(bridge.server()));
+  }
+
+  private JsonObject call(String tool, Object... arguments) {
+    ToolResult result = client.callTool(tool, JsonObject.of(arguments));
+    assertThat(result.isError()).as(result.text()).isFalse();
+    return (JsonObject) result.structuredContent();
+  }
+
+  private String failure(String tool, Object... arguments) {
+    ToolResult result = client.callTool(tool, JsonObject.of(arguments));
+    assertThat(result.isError()).as(result.text()).isTrue();
+    return result.text();
+  }
+}
