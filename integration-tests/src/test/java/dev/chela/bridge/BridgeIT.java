@@ -1,5 +1,6 @@
 package dev.chela.bridge;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chela.mcp.client.McpClient;
@@ -144,18 +145,18 @@ class BridgeIT {
       int before =
           call(direct, "messages_read", "session_key", dm, "limit", 200).list("messages").size();
       call(late, "conversation_get", "session_key", dm);
-      gateway.say("m0.");
+      say(direct, "m0.");
       // This one comes back only when all is over, so it has to catch up on everything.
       wire.isDown = true;
       wire.cut();
-      gateway.say("m1.");
+      say(direct, "m1.");
       gateway.control("/inbound", JsonObject.of("text", "m2."));
       gateway.control("/restart", JsonObject.EMPTY);
       gateway.control("/inbound", JsonObject.of("text", "m3."));
       assertThat(direct.callTool("conversations_list", Map.of()).text())
           .contains("Not connected to the OpenClaw Gateway");
       textsUntil(direct, texts -> texts.contains("echo: m3."));
-      gateway.say("m4.");
+      say(direct, "m4.");
       wire.isDown = false;
 
       List<JsonObject> stored =
@@ -166,12 +167,15 @@ class BridgeIT {
               .map(message -> message.object("__openclaw").string("id"))
               .toList();
       for (McpClient client : List.of(direct, late)) {
-        assertThat(textsUntil(client, texts -> texts.contains("echo: m4.")))
-            .containsOnlyOnce("m0.", "m1.", "m2.", "m3.", "m4.");
+        List<String> texts = textsUntil(client, all -> all.contains("echo: m4."));
         assertThat(
                 call(client, "events_poll", "limit", 200)
                     .objects("events", event -> event.string("messageId")))
+            .as("%s of %s", texts, stored.stream().map(message -> message.get("content")).toList())
             .isEqualTo(ids);
+        assertThat(texts)
+            .as("%s", gateway.replies())
+            .containsOnlyOnce("m0.", "m1.", "m2.", "m3.", "m4.");
       }
     }
   }
@@ -213,6 +217,11 @@ class BridgeIT {
           .succeed();
       assertThat(call(client, "conversations_list").list("conversations")).hasSize(2);
     }
+  }
+
+  private static void say(McpClient listener, String text) throws Exception {
+    gateway.control("/inbound", JsonObject.of("text", text));
+    textsUntil(listener, texts -> texts.contains("echo: " + text));
   }
 
   private static Wire wire() throws IOException {
@@ -292,5 +301,40 @@ class BridgeIT {
       items.forEach(item -> paths.addAll(fields(item)));
     }
     return paths;
+  }
+
+  @Test
+  @Order(3)
+  void aPermissionRequestIsShownToTheOwnerAsItWasWritten() throws Exception {
+    String command = "rm __init__.py ``` [a](b) *x*";
+    Process bridge = configured().with("--permission-conversation", dm).builder().start();
+    try (var in = bridge.outputWriter(UTF_8)) {
+      JsonObject params =
+          JsonObject.of(
+              "request_id",
+              "abcde",
+              "tool_name",
+              "Bash",
+              "description",
+              "d",
+              "input_preview",
+              command);
+      in.write(
+          JsonObject.of(
+                  "jsonrpc",
+                  "2.0",
+                  "method",
+                  "notifications/claude/channel/permission_request",
+                  "params",
+                  params)
+              + "\n");
+      in.flush();
+      while (gateway.replies().stream().noneMatch(text -> text.contains("Claude asks"))) {
+        Thread.sleep(100);
+      }
+    }
+    assertThat(bridge.waitFor()).isZero();
+    assertThat(gateway.replies())
+        .anySatisfy(text -> assertThat(text).contains(command, "yes abcde"));
   }
 }

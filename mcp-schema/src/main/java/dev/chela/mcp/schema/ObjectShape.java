@@ -12,9 +12,14 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The shape of an object with known members. A null member is left out, both ways. */
+/** The shape of an object with known members. A null member is left out, unless it asks to stay. */
 final class ObjectShape extends ObjectModel {
-  record Entry(Model shape, boolean required, String description, @Nullable String defaultText) {}
+  record Entry(
+      Model shape,
+      boolean required,
+      String description,
+      @Nullable String defaultText,
+      boolean keepsNull) {}
 
   final Map<String, Entry> members = new LinkedHashMap<>();
 
@@ -58,7 +63,12 @@ final class ObjectShape extends ObjectModel {
                   : member.shape.bind(member.defaultText, Mode.ARGUMENTS, 0);
           properties.put(
               key,
-              SchemaWriter.describe(member.shape.present().schema(writer), member.description)
+              SchemaWriter.describe(
+                      (member.keepsNull
+                              ? OptionalModel.of(Object.class, member.shape)
+                              : member.shape.present())
+                          .schema(writer),
+                      member.description)
                   .withOptional("default", fallback));
           if (member.required) {
             required.add(key);
@@ -97,8 +107,8 @@ final class ObjectShape extends ObjectModel {
       Object value = bind(member.getValue(), object, member.getKey(), mode, depth + 1);
       if (value instanceof Problems found) {
         problems = found.at(member.getKey()).after(problems);
-      } else {
-        checked.putOptional(member.getKey(), value);
+      } else if (value != null || member.getValue().keepsNull) {
+        checked.put(member.getKey(), value);
       }
     }
     // A subclass writes members of its own.

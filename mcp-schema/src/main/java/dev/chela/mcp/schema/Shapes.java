@@ -119,13 +119,22 @@ abstract class Shapes {
         !property.type.isOptional()
             && (Constraint.requires(property.type)
                 || (property.isComponent() && !property.type.nullable));
+    boolean keepsNull =
+        !input
+            && property.annotations.stream()
+                .anyMatch(
+                    annotation ->
+                        annotation.annotationType().getSimpleName().equals("JsonInclude")
+                            && String.valueOf(Annotations.element(annotation, "value"))
+                                .equals("ALWAYS"));
     object.members.put(
         name,
         new ObjectShape.Entry(
             shape,
             input && required && defaultText == null,
             description != null ? description : property.javadoc(),
-            input ? defaultText : null));
+            input ? defaultText : null,
+            keepsNull));
     if (input && defaultText != null) {
       later.add(
           () -> {

@@ -5,6 +5,7 @@ import dev.chela.mcp.server.McpServer;
 import dev.chela.openclaw.gateway.Gateway;
 import dev.chela.openclaw.gateway.GatewayAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -50,6 +51,8 @@ public final class Bridge implements AutoCloseable {
         McpServer.builder("openclaw", options.version)
             .instructions(
                 "These are the conversations of an OpenClaw assistant. To answer a message, give its session_key to messages_send.")
+            // A client that has gone may have left an events_wait behind.
+            .shutdownGrace(Duration.ofSeconds(3))
             .add(new ConversationTools(gateway, replies))
             .add(new EventTools(gateway, events))
             .add(new ApprovalTools(gateway, options.admin))

@@ -17,6 +17,12 @@ record ChatMessage(JsonObject json) {
         .objects("messages", ChatMessage::new);
   }
 
+  /** Returns the Gateway's answer: a message as people are shown it, or why there is none. */
+  static JsonObject lookUp(GatewaySocket socket, String sessionKey, String id) {
+    return socket.request(
+        "chat.message.get", JsonObject.of("sessionKey", sessionKey, "messageId", id));
+  }
+
   /** Returns what OpenClaw has noted beside the message itself. */
   JsonObject notes() {
     return json.object("__openclaw");

@@ -98,13 +98,14 @@ final class ClaudeChannel {
     var unused = queue.add(cursor -> Event.permissionRequest(cursor, params));
     String conversation = options.permissionConversation();
     if (conversation != null) {
-      String question =
-          "Claude asks to use %s: %s%n%s%n%nAnswer \"yes %s\" or \"no %4$s\"."
+      String asked =
+          "%s: %s\n%s"
               .formatted(
                   params.string("tool_name", ""),
                   params.string("description", ""),
-                  params.string("input_preview", ""),
-                  id);
+                  params.string("input_preview", ""));
+      String question =
+          "Claude asks to use:\n%s\nAnswer \"yes %s\" or \"no %2$s\".".formatted(fenced(asked), id);
       Threads.execute(() -> ask(conversation, question));
     }
   }
@@ -134,11 +135,9 @@ final class ClaudeChannel {
 
   private void ask(String conversation, String question) {
     try {
-      var unused = replies.send(conversation, question);
+      replies.tellOwner(conversation, question);
     } catch (ToolException e) {
-      Log.warn(
-          "Claude's permission request may not have reached --permission-conversation. "
-              + e.getMessage());
+      Log.warn("Claude's permission request, for --permission-conversation: " + e.getMessage());
     }
   }
 
@@ -164,5 +163,18 @@ final class ClaudeChannel {
 
   private static boolean hasExpired(long askedNanos) {
     return System.nanoTime() - askedNanos > ANSWER_LIMIT.toNanos();
+  }
+
+  /** Channels render Markdown, and the owner must see the command as it would run. */
+  private static String fenced(String text) {
+    int longest =
+        Pattern.compile("`+")
+            .matcher(text)
+            .results()
+            .mapToInt(run -> run.group().length())
+            .max()
+            .orElse(0);
+    String fence = "`".repeat(Math.max(3, longest + 1));
+    return fence + "\n" + text + "\n" + fence;
   }
 }

@@ -141,7 +141,7 @@ final class ConversationTools {
    * bytes.
    *
    * @param sessionKey from conversations_list or an event
-   * @param messageId from messages_read or an event
+   * @param messageId a message's __openclaw.id, or an event's messageId
    * @param limit how many of the latest messages to search, if the Gateway cannot look one up
    */
   @Tool(name = "attachments_fetch", readOnly = true, openWorld = false)
@@ -152,10 +152,7 @@ final class ConversationTools {
     GatewaySocket socket = gateway.socket();
     Optional<ChatMessage> found =
         socket.offers("chat.message.get")
-            ? Optional.of(
-                    socket.request(
-                        "chat.message.get",
-                        JsonObject.of("sessionKey", sessionKey, "messageId", messageId)))
+            ? Optional.of(ChatMessage.lookUp(socket, sessionKey, messageId))
                 .filter(answer -> answer.isTrue("ok"))
                 .map(answer -> new ChatMessage(answer.object("message")))
             : ChatMessage.latest(socket, sessionKey, limit).stream()
@@ -163,7 +160,14 @@ final class ConversationTools {
                 .findFirst();
     return found
         .map(message -> new Attachments(message.attachments(), message.json()))
-        .orElseThrow(() -> new ToolException("Message not found: " + Json.describe(messageId)));
+        .orElseThrow(
+            () ->
+                new ToolException(
+                    "Message not found: "
+                        + Json.describe(messageId)
+                        + " in "
+                        + Conversation.find(socket, sessionKey).sessionKey()
+                        + ". Give a message's __openclaw.id, or an event's messageId."));
   }
 
   /**
@@ -177,7 +181,7 @@ final class ConversationTools {
    * Sends a message to the people in a conversation, by the route that OpenClaw has stored for it.
    *
    * @param sessionKey from conversations_list or an event
-   * @param text what to say
+   * @param text what to say, in Markdown
    */
   @Tool(
       name = "messages_send",

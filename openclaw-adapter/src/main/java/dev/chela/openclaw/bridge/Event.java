@@ -91,6 +91,6 @@ record Event(
   boolean concerns(@Nullable String wanted) {
     return wanted == null
         || wanted.isBlank()
-        || (sessionKey == null ? type.equals(GAP) : sessionKey.equals(wanted.strip()));
+        || (sessionKey == null ? type.equals(GAP) : sessionKey.equalsIgnoreCase(wanted.strip()));
   }
 }

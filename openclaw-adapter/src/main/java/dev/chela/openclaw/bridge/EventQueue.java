@@ -15,6 +15,9 @@ final class EventQueue {
   private final Deque<Event> events = new ArrayDeque<>();
   private long last;
 
+  /** The highest cursor that a client has been given. A higher one is another run's. */
+  private long issued;
+
   /** Says that events after the cursor are no longer in the queue. */
   record Gap(
       @JsonProperty("requested_after_cursor") long requested,
@@ -37,7 +40,7 @@ final class EventQueue {
   synchronized Slice after(long cursor, @Nullable String sessionKey, int limit) {
     long oldest = last - events.size() + 1;
     Gap gap = null;
-    if (cursor > last) {
+    if (cursor > issued) {
       gap =
           new Gap(
               cursor,
@@ -61,7 +64,9 @@ final class EventQueue {
             .limit(limit)
             .toList();
     // Past the events of other conversations too, so that their leaving the queue is no gap.
-    return new Slice(found, found.size() == limit ? found.get(limit - 1).cursor() : last, gap);
+    long next = found.size() == limit ? found.get(limit - 1).cursor() : last;
+    issued = Math.max(issued, next);
+    return new Slice(found, next, gap);
   }
 
   /** Waits for one event or a gap. A call that is cancelled is interrupted, which ends the wait. */

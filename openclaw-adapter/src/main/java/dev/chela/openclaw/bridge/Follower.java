@@ -1,5 +1,7 @@
 package dev.chela.openclaw.bridge;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.openclaw.gateway.Gateway;
@@ -65,13 +67,18 @@ final class Follower implements Gateway.Listener {
     tries++;
     // Rows are listed by when they changed, and that has to be asked for in whole minutes.
     long minutes = (socket.now() - since + LAG_MILLIS) / 60_000 + 1;
-    JsonObject recent =
-        socket.request(
-            "sessions.list", JsonObject.of("limit", MAX_CONVERSATIONS, "activeMinutes", minutes));
-    if (recent.isTrue("hasMore")) {
-      gap(null, "More than " + MAX_CONVERSATIONS + " conversations changed.");
+    JsonObject query = JsonObject.of("limit", MAX_CONVERSATIONS, "archived", "all");
+    Map<Object, JsonObject> changed = new LinkedHashMap<>();
+    // In a long turn, messages are stored without the row changing.
+    for (JsonObject filter :
+        List.of(JsonObject.of("activeOnly", true), JsonObject.of("activeMinutes", minutes))) {
+      JsonObject page = socket.request("sessions.list", query.withAll(filter));
+      if (page.isTrue("hasMore")) {
+        gap(null, "More than " + MAX_CONVERSATIONS + " conversations changed.");
+      }
+      page.objects("sessions", row -> row).forEach(row -> changed.put(row.string("key", ""), row));
     }
-    catchUp(socket, recent.objects("sessions", row -> row));
+    catchUp(socket, List.copyOf(changed.values()));
     tries = 0;
     for (ApprovalTools.Kind kind : ApprovalTools.Kind.values()) {
       try {
@@ -145,23 +152,28 @@ final class Follower implements Gateway.Listener {
         limit = EventQueue.CAPACITY;
         latest = ChatMessage.latest(socket, key, limit);
       }
-      if (!latest.isEmpty() && isNew(key, latest.get(0))) {
-        if (latest.size() == limit) {
-          gap(key, "Only its last " + limit + " were read.");
-        } else if (session.get("createdAt") instanceof Number created
-            && created.longValue() < since - LAG_MILLIS) {
-          gap(key, "It was reset or compacted, so its transcript starts later.");
+      List<ChatMessage> unseen = latest.stream().filter(message -> isNew(key, message)).toList();
+      boolean isAllNew = !latest.isEmpty() && isNew(key, latest.get(0));
+      // The Gateway limits the bytes of an answer too.
+      if (isAllNew
+          && (latest.size() == limit
+              || requireNonNullElse(latest.get(0).notes().number("seq"), 1).longValue() > 1)) {
+        gap(key, "Only its last " + latest.size() + " could be read.");
+      } else if (unseen.stream().anyMatch(message -> "reset".equals(message.notes().get("kind")))
+          || (isAllNew
+              && session.get("createdAt") instanceof Number created
+              && created.longValue() < since - LAG_MILLIS)) {
+        gap(key, "It was reset or compacted, so its transcript starts later.");
+      }
+      List<ChatMessage> shown = new ArrayList<>();
+      for (ChatMessage message : unseen) {
+        if (raisesEvent(socket, key, message)) {
+          shown.add(message);
+        } else {
+          seen.put(key + " " + message.id(), socket.now());
         }
       }
-      // A Gateway raises no event for a tool's result, or for an agent's choice to stay silent.
-      return latest.stream()
-          .filter(
-              message ->
-                  isNew(key, message)
-                      && (message.role().equals("user")
-                          || (message.role().equals("assistant")
-                              && !"NO_REPLY".equals(message.text()))))
-          .toList();
+      return shown;
     } catch (GatewayException e) {
       if (!socket.isOpen()) {
         throw e;
@@ -169,6 +181,14 @@ final class Follower implements Gateway.Listener {
       gap(key, String.valueOf(e.getMessage()));
       return List.of();
     }
+  }
+
+  /** A transcript also has tools' results, heartbeats and other things that are not for people. */
+  private static boolean raisesEvent(GatewaySocket socket, String key, ChatMessage message) {
+    return message.role().matches("user|assistant")
+        && !(socket.offers("chat.message.get")
+            && "not_visible"
+                .equals(ChatMessage.lookUp(socket, key, message.id()).get("unavailableReason")));
   }
 
   private boolean isNew(String sessionKey, ChatMessage message) {

@@ -56,4 +56,22 @@ final class Replies {
               + cause);
     }
   }
+
+  /** By default all direct chats share one session, whose route leads to whoever wrote last. */
+  void tellOwner(String sessionKey, String text) {
+    GatewaySocket socket = gateway.socket();
+    String key = Conversation.find(socket, sessionKey).sessionKey();
+    if (key.matches("global|agent:[^:]+:[^:]+")
+        && !ChatMessage.latest(socket, key, 200).stream()
+            .filter(message -> message.role().equals("user"))
+            .reduce((earlier, later) -> later)
+            .map(last -> last.notes().isTrue("senderIsOwner"))
+            .orElse(false)) {
+      throw new ToolException(
+          "It was not sent, because "
+              + key
+              + " is shared, and the owner was not the last to write there. session.dmScope gives each person a session.");
+    }
+    var unused = send(key, text);
+  }
 }

@@ -113,7 +113,12 @@ final class Console {
     if (!Files.exists(file)) {
       throw new ChelaException(flag + " names a file that does not exist");
     }
-    return SecretReferences.inFile(file);
+    String secret = SecretReferences.inFile(file);
+    if (secret.lines().count() > 1) {
+      throw new ChelaException(
+          file + " has several lines, but " + flag + " takes the secret alone");
+    }
+    return secret;
   }
 
   Installation installation() {

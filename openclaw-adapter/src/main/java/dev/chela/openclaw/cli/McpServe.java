@@ -30,16 +30,19 @@ final class McpServe implements Callable<Integer> {
   @Option(
       names = "--token",
       paramLabel = "TOKEN",
-      description = "Its token. Other users can see a command line, so prefer a file.")
+      description = "The Gateway's token. Other users can see a command line, so prefer a file.")
   private @Nullable String token;
 
-  @Option(names = "--token-file", paramLabel = "FILE", description = "Holds its token.")
+  @Option(names = "--token-file", paramLabel = "FILE", description = "Holds the Gateway's token.")
   private @Nullable Path tokenFile;
 
-  @Option(names = "--password", paramLabel = "PASSWORD", description = "Its password.")
+  @Option(names = "--password", paramLabel = "PASSWORD", description = "The Gateway's password.")
   private @Nullable String password;
 
-  @Option(names = "--password-file", paramLabel = "FILE", description = "Holds its password.")
+  @Option(
+      names = "--password-file",
+      paramLabel = "FILE",
+      description = "Holds the Gateway's password.")
   private @Nullable Path passwordFile;
 
   @Option(

@@ -25,7 +25,7 @@ public final class SecretReferences {
   public static String inFile(Path file) {
     String secret = Config.text(file).replace("\uFEFF", "").strip();
     if (secret.isEmpty()) {
-      throw new ChelaException(file + " is empty");
+      throw new ChelaException("The file " + file + " should hold a secret, but is empty");
     }
     return secret;
   }

@@ -153,7 +153,7 @@ public final class Gateway implements AutoCloseable {
       String advice =
           cause.startsWith("Connection refused")
               ? ". Is it running? Start it with: openclaw gateway run"
-              : "";
+              : cause.contains("plaintext connection") ? " Try ws:// in place of wss://" : "";
       changed(
           null,
           "Not connected to the OpenClaw Gateway" + where + ". " + cause + advice,

@@ -28,13 +28,17 @@ import org.jspecify.annotations.Nullable;
  */
 public record GatewayAddress(
     URI url, @Nullable String token, @Nullable String password, @Nullable String fingerprint) {
+  private static final String FORM =
+      "The Gateway's URL must be ws://HOST:PORT or wss://HOST:PORT, with no user name and a port up to 65535";
+
   /** Checks that the secret will not cross a public network in the clear. */
   public GatewayAddress {
     boolean isSecure = "wss".equals(url.getScheme());
     if (url.getHost() == null
         || !(isSecure || "ws".equals(url.getScheme()))
-        || url.getUserInfo() != null) {
-      throw new ChelaException("The Gateway's URL must be ws://HOST:PORT or wss://HOST:PORT");
+        || url.getUserInfo() != null
+        || url.getPort() > 65_535) {
+      throw new ChelaException(FORM);
     } else if (!isSecure && !isPrivate(url.getHost())) {
       throw new ChelaException(
           "Plain ws:// would show the Gateway's secret and messages to the network. Reach "
@@ -122,10 +126,10 @@ public record GatewayAddress(
     }
 
     private @Nullable String secret(String kind, JsonObject first, JsonObject second) {
+      Object variable = config.variables().get("OPENCLAW_GATEWAY_" + kind.toUpperCase(Locale.ROOT));
+      boolean isRemotePassword = kind.equals("password") && first.containsKey("url");
       return Stream.of(
-              first.get(kind),
-              config.variables().get("OPENCLAW_GATEWAY_" + kind.toUpperCase(Locale.ROOT)),
-              second.get(kind))
+              isRemotePassword ? variable : null, first.get(kind), variable, second.get(kind))
           .filter(source -> source != null && !source.equals(""))
           .findFirst()
           .map(source -> references.resolve(source, "the Gateway's " + kind))
@@ -137,7 +141,7 @@ public record GatewayAddress(
     try {
       return new URI(url.strip());
     } catch (URISyntaxException e) {
-      throw new ChelaException("The Gateway's URL is malformed: " + e.getReason());
+      throw new ChelaException(FORM);
     }
   }
 

@@ -2,7 +2,7 @@ package dev.chela.openclaw.gateway;
 
 import dev.chela.mcp.server.ToolException;
 
-/** A request that the Gateway refused, or that could not be sent. It has had no effect. */
+/** A request that the Gateway refused, or that could not be sent. */
 public class GatewayException extends ToolException {
   GatewayException(String message) {
     super(message);

@@ -89,7 +89,14 @@ final class Handshake {
     JsonObject details = error.object("details");
     String code = details.string("code", "");
     String said = error.string("message", "The Gateway refused the request");
-    if (code.equals("PAIRING_REQUIRED")) {
+    if (code.equals("OUTBOUND_DELIVERY_QUEUED") || details.containsKey("partialDelivery")) {
+      return new GatewayException(
+          (code.isEmpty()
+                  ? "Part of the message was delivered"
+                  : "The Gateway holds the message, and will deliver it later")
+              + ", so do not send it again. "
+              + said);
+    } else if (code.equals("PAIRING_REQUIRED")) {
       // It goes into a command that the user will paste.
       String request = details.string("requestId", "").replaceAll("[^\\w-]", "");
       return new GatewayException(
@@ -99,11 +106,13 @@ final class Handshake {
       String kind = code.contains("TOKEN") ? "token" : "password";
       return new GatewayException.BadSecret(
           (code.endsWith("MISSING") ? "It needs a " + kind : "It refused the " + kind)
-              + ". Give its gateway.auth."
+              + ". A flag, or else the config or the environment, must give exactly its gateway.auth."
               + kind
-              + " with --"
+              + "; --url takes only --"
               + kind
-              + "-file; with --url, none is taken from the config or the environment");
+              + " or --"
+              + kind
+              + "-file");
     }
     return new GatewayException(
         code.equals("PROTOCOL_MISMATCH")

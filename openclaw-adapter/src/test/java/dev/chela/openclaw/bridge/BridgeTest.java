@@ -17,6 +17,7 @@ import dev.chela.mcp.protocol.transport.DuplexSession;
 import dev.chela.mcp.protocol.transport.InMemoryTransport;
 import dev.chela.mcp.protocol.transport.Service;
 import dev.chela.openclaw.cli.Certificates;
+import dev.chela.openclaw.gateway.Gateway;
 import dev.chela.openclaw.gateway.GatewayAddress;
 import java.io.IOException;
 import java.net.URI;
@@ -167,15 +168,12 @@ class BridgeTest {
     IntStream.range(0, 1_200).forEach(i -> gateway.say("a", "user", "text " + i, false));
     gateway.isDown = false;
     call("conversations_list");
-    while (!"text 1199"
-        .equals(
-            call("events_poll", "after_cursor", 1_002)
-                .objects("events", event -> event.get("text"))
-                .stream()
-                .findFirst()
-                .orElse(""))) {
-      Thread.onSpinWait();
-    }
+    Object cursor = 1;
+    JsonObject next;
+    do {
+      next = call("events_wait", "after_cursor", cursor);
+      cursor = next.get("next_cursor");
+    } while (!"text 1199".equals(next.object("event").get("text")));
     JsonObject overflowed = call("events_poll", "limit", 1);
     assertThat(overflowed.object("gap")).containsEntry("oldest_available_cursor", 4);
     assertThat(overflowed.object("gap").string("message"))
@@ -311,7 +309,7 @@ class BridgeTest {
 
     // With no session to hear it, the answer is an ordinary message, and the request stays open.
     gateway.say("a", "user", "yes abcde", true);
-    assertThat(call("events_wait", "after_cursor", 1).object("event"))
+    assertThat(call("events_wait", "session_key", "a").object("event"))
         .containsEntry("text", "yes abcde");
     connection
         .accept(
@@ -374,5 +372,48 @@ class BridgeTest {
     ToolResult result = client.callTool(tool, JsonObject.of(arguments));
     assertThat(result.isError()).as(result.text()).isTrue();
     return result.text();
+  }
+
+  @Test
+  void aCursorThatThisRunNeverGaveIsAGap() {
+    start(USUAL);
+    assertThat(call("events_wait", "timeout_ms", 1)).containsEntry("event", null);
+    IntStream.range(0, 8).forEach(i -> gateway.say("a", "user", "text " + i, false));
+    call("conversations_list");
+    assertThat(call("events_wait", "after_cursor", 5).object("gap").string("message"))
+        .contains("earlier run");
+  }
+
+  @Test
+  void aSharedSessionIsToldSomethingForTheOwnerOnlyIfTheOwnerWroteLast() {
+    start(USUAL);
+    gateway.addSession("agent:main:main", "telegram");
+    try (Gateway own =
+        new Gateway(
+            () ->
+                new GatewayAddress(URI.create("ws://127.0.0.1:" + gateway.port()), "t", null, null),
+            folder,
+            List.of(),
+            "1")) {
+      EventQueue events = new EventQueue();
+      Replies replies = new Replies(own);
+      own.start(new Follower(events, new ClaudeChannel(events, replies, USUAL)));
+      gateway.say("agent:main:main", "user", "a guest", false);
+      assertThatThrownBy(() -> replies.tellOwner("agent:main:main", "private"))
+          .hasMessageContaining("is shared");
+      gateway.say("agent:main:main", "user", "the owner", true);
+      replies.tellOwner("agent:main:main", "private");
+      assertThat(gateway.paramsOf("send")).hasSize(1);
+    }
+  }
+
+  @Test
+  void aSendThatTheGatewayStillHoldsIsNotToBeRepeated() {
+    start(USUAL);
+    gateway.sendError =
+        JsonObject.of(
+            "message", "offline", "details", JsonObject.of("code", "OUTBOUND_DELIVERY_QUEUED"));
+    assertThat(failure("messages_send", "session_key", "a", "text", "hi"))
+        .contains("will deliver it later, so do not send it again");
   }
 }

@@ -30,6 +30,7 @@ public final class FakeGateway implements AutoCloseable {
   volatile Consumer<JsonObject> cutSend;
 
   volatile int boot;
+  volatile JsonObject sendError;
 
   private final Server server = new Server();
   private final ServerConnector connector;
@@ -163,7 +164,9 @@ public final class FakeGateway implements AutoCloseable {
       requests.add(request);
       JsonObject answer = JsonObject.of("type", "res", "id", request.get("id"), "ok", !isDown);
       Consumer<JsonObject> instead = "send".equals(request.get("method")) ? cutSend : null;
-      if (instead != null) {
+      if (sendError != null && "send".equals(request.get("method"))) {
+        send(answer.with("ok", false).with("error", sendError));
+      } else if (instead != null) {
         cutSend = null;
         instead.accept(request.object("params"));
         cut();
