@@ -24,6 +24,8 @@
     <module>mcp-server-annotations</module>
     <module>mcp-client</module>
     <module>extensions/oauth</module>
+    <module>extensions/router</module>
+    <module>extensions/minilm</module>
     <module>openclaw-adapter</module>
     <module>examples</module>
     <module>benchmarks</module>

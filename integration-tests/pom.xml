@@ -16,6 +16,13 @@
   </properties>
 
   <dependencies>
+    <!-- For the order of the build: the chela command finds the model in that module's folder. -->
+    <dependency>
+      <groupId>dev.chela</groupId>
+      <artifactId>mcp-minilm</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>dev.chela</groupId>
       <artifactId>mcp-oauth</artifactId>

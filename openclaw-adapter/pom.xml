@@ -50,6 +50,11 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
+      <groupId>dev.chela</groupId>
+      <artifactId>mcp-router</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.eclipse.jetty.websocket</groupId>
       <artifactId>jetty-websocket-jetty-client</artifactId>
     </dependency>

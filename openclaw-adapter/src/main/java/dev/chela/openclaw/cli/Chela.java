@@ -14,6 +14,7 @@ import java.io.StringWriter;
 import java.nio.file.InvalidPathException;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.BiFunction;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -29,7 +30,10 @@ public final class Chela {
   static final int FAILED = 2;
 
   private static final List<String> COMMANDS =
-      List.of("call", "inspect", "run", "proxy", "classpath", "mcp");
+      List.of("call", "inspect", "run", "proxy", "classpath", "mcp", "router");
+
+  /** Their commands exit with 0 or 1, as OpenClaw's do. */
+  private static final List<String> GROUPS = List.of("mcp", "router");
 
   private final Console console;
 
@@ -58,15 +62,34 @@ public final class Chela {
     return requireNonNullElse(Chela.class.getPackage().getImplementationVersion(), "unpackaged");
   }
 
-  private Object command(String name) {
+  private Object command(String name, String[] args) {
     return switch (name) {
       case "call" -> new CallCommand(console);
       case "inspect" -> new InspectCommand(console);
       case "run" -> new RunCommand(console);
       case "proxy" -> new ProxyCommand(console);
       case "classpath" -> new ClasspathCommand(console);
+      case "mcp" -> group(new McpCommand.Group(), McpCommand.NAMES, McpCommand::command, args);
+      case "router" ->
+          group(new RouterCommands.Group(), RouterCommands.NAMES, RouterCommands::command, args);
       default -> throw new IllegalArgumentException(name);
     };
+  }
+
+  /** Returns a group, with only the command that will run if that is plain to see. */
+  private CommandLine group(
+      Object description,
+      List<String> names,
+      BiFunction<String, Console, Object> commands,
+      String[] args) {
+    CommandLine group = new CommandLine(description);
+    for (String name :
+        args.length > 1 && GROUPS.contains(args[0]) && names.contains(args[1])
+            ? List.of(args[1])
+            : names) {
+      group.addSubcommand(name, commands.apply(name, console));
+    }
+    return group;
   }
 
   private int execute(String[] args) {
@@ -79,14 +102,14 @@ public final class Chela {
       return exitCode;
     } catch (ParameterException e) {
       console.warn(usageError(e, List.of(args)));
-      return e.getCommandLine().getCommandSpec().qualifiedName().startsWith("chela mcp")
+      return e.getCommandLine().getCommandSpec().qualifiedName().matches("chela (mcp|router).*")
           ? McpCommand.FAILED
           : FAILED;
     } catch (Exception | Error e) {
       report(e);
       ParseResult group =
           parser.getParseResult() == null ? null : parser.getParseResult().subcommand();
-      if (group == null || !group.commandSpec().name().equals("mcp")) {
+      if (group == null || !GROUPS.contains(group.commandSpec().name())) {
         return FAILED;
       }
       if (group.hasSubcommand() && group.subcommand().hasMatchedOption("--json")) {
@@ -130,8 +153,7 @@ public final class Chela {
     // Reading a command's annotations takes time, so only the one that will run is read.
     for (String name :
         args.length > 0 && COMMANDS.contains(args[0]) ? List.of(args[0]) : COMMANDS) {
-      parser.addSubcommand(
-          name, name.equals("mcp") ? McpCommand.group(console, args) : command(name));
+      parser.addSubcommand(name, command(name, args));
     }
     // "--args @file" is ours to read.
     return parser.setExpandAtFiles(false);
@@ -154,7 +176,7 @@ public final class Chela {
       last = level;
     }
     CommandLine command = last.commandSpec().commandLine();
-    help |= command.getCommandName().equals("mcp");
+    help |= GROUPS.contains(command.getCommandName());
     if (parsed.isVersionHelpRequested()) {
       console.out.println("chela " + version());
       return OK;

@@ -1,14 +1,18 @@
 package dev.chela.openclaw.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.protocol.internal.Secrets;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.config.SecretReferences;
+import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -28,6 +32,7 @@ final class Console {
   private static final int MIN_SECRET_LENGTH = 8;
 
   final InputStream in;
+  final BufferedReader keyboard;
   final PrintStream out;
   final PrintStream err;
   final Map<String, String> environment;
@@ -65,6 +70,7 @@ final class Console {
       boolean interactive,
       Map<String, String> environment) {
     this.in = in;
+    keyboard = new BufferedReader(new InputStreamReader(in, UTF_8));
     this.out = new PrintStream(out, true, UTF_8);
     this.err = new PrintStream(err, true, UTF_8);
     this.errIsTerminal = errIsTerminal;
@@ -123,6 +129,23 @@ final class Console {
 
   Installation installation() {
     return Installation.find(environment, profile);
+  }
+
+  /** Prints a result, whose lines may hold a server's text. */
+  void print(String text) {
+    text.lines().map(Console::printable).forEach(out::println);
+  }
+
+  /** Reads a line that the user types, or an empty one at the end of the input. */
+  String ask(String question) {
+    prompt(question);
+    try {
+      String line = keyboard.readLine();
+      endPrompt(line != null);
+      return requireNonNullElse(line, "").strip();
+    } catch (IOException e) {
+      throw ChelaException.cannotRead("standard input", e);
+    }
   }
 
   /** Prints a message of our own, which may quote a server. */

@@ -143,4 +143,17 @@ final class EntryOptions {
   private static @Nullable Long millis(String option, @Nullable String seconds) {
     return seconds == null ? null : TargetOptions.duration(option, seconds).toMillis();
   }
+
+  /** Reads the values of {@code --env}. */
+  static JsonObject variables(List<String> assignments) {
+    JsonObject.Builder variables = JsonObject.builder();
+    for (String assignment : assignments) {
+      int equals = assignment.indexOf('=');
+      if (equals < 1) {
+        throw new ChelaException("--env takes NAME=VALUE");
+      }
+      variables.put(assignment.substring(0, equals), assignment.substring(equals + 1));
+    }
+    return variables.build();
+  }
 }

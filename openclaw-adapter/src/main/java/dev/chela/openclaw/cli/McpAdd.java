@@ -127,7 +127,7 @@ final class McpAdd extends McpCommand {
       server = server.with(server.written().with("transport", findTransport(server, probes)));
     }
     if (probes) {
-      requireWorking(server);
+      requireWorking(server, true);
     }
     JsonObject entry = server.written().withOptional("enabled", disabled ? false : null);
     save(
@@ -194,14 +194,7 @@ final class McpAdd extends McpCommand {
         source != null
             ? Wrapping.forSource(Path.of(source), registry.installation())
             : JsonObject.of("command", command);
-    JsonObject variables = entry.object("env");
-    for (String assignment : env) {
-      int equals = assignment.indexOf('=');
-      if (equals < 1) {
-        throw new ChelaException("--env takes NAME=VALUE");
-      }
-      variables = variables.with(assignment.substring(0, equals), assignment.substring(equals + 1));
-    }
+    JsonObject variables = entry.object("env").withAll(EntryOptions.variables(env));
     List<String> words = Stream.concat(entry.strings("args").stream(), args.stream()).toList();
     return Imports.withPinnedFolder(
         EntryOptions.given(
@@ -216,7 +209,7 @@ final class McpAdd extends McpCommand {
   }
 
   /** OpenClaw would take a URL with no transport for SSE, so one is always saved. */
-  private static String findTransport(SavedServer server, boolean mayConnect) {
+  static String findTransport(SavedServer server, boolean mayConnect) {
     if (!mayConnect) {
       return Imports.likelyTransport(server.written().string("url", ""));
     }

@@ -14,8 +14,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
 /** What the commands under {@code chela mcp} share. Like OpenClaw's, they exit with 0 or 1. */
@@ -26,7 +26,7 @@ abstract class McpCommand implements Callable<Integer> {
   static final Comparator<String> ALPHABETICAL =
       String.CASE_INSENSITIVE_ORDER.thenComparing(Comparator.reverseOrder());
 
-  private static final List<String> NAMES =
+  static final List<String> NAMES =
       List.of(
           "list",
           "show",
@@ -55,19 +55,9 @@ abstract class McpCommand implements Callable<Integer> {
   @Command(
       description = "Manage the MCP servers in OpenClaw's config.",
       synopsisSubcommandLabel = "COMMAND")
-  private static final class Group {}
+  static final class Group {}
 
-  /** Returns the group, with only the command that will run if that is plain to see. */
-  static CommandLine group(Console console, String[] args) {
-    CommandLine group = new CommandLine(new Group());
-    boolean isNamed = args.length > 1 && args[0].equals("mcp") && NAMES.contains(args[1]);
-    for (String name : isNamed ? List.of(args[1]) : NAMES) {
-      group.addSubcommand(name, command(name, console));
-    }
-    return group;
-  }
-
-  private static Object command(String name, Console console) {
+  static Object command(String name, Console console) {
     return switch (name) {
       case "list" -> new McpReports.Names(console);
       case "show" -> new McpReports.Show(console);
@@ -93,23 +83,26 @@ abstract class McpCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     LogFormat.install();
-    return run(Registry.read(console.installation()));
+    return run(registry());
+  }
+
+  /** Returns the list of servers that the command is about. */
+  Registry registry() {
+    return Registry.read(console.installation());
   }
 
   /** Returns the exit code. */
   abstract int run(Registry registry);
 
-  /** Prints lines that may hold a server's text. */
   final void print(String text) {
-    text.lines().map(Console::printable).forEach(console.out::println);
+    console.print(text);
   }
 
   /**
    * Saves what {@code change} makes of the registry as one entry, or removes it if that is null.
    */
   final void save(Registry before, String name, Function<Registry, @Nullable JsonObject> change) {
-    Registry.update(
-        before.installation(),
+    before.update(
         now -> {
           JsonObject entry = change.apply(now);
           now.entry(name, entry).fragileUrl().ifPresent(console::warn);
@@ -119,9 +112,16 @@ abstract class McpCommand implements Callable<Integer> {
     // removed.
     if (before.entries().containsKey(name) && before.server(name).direct().usesOAuth()) {
       SavedServer old = before.server(name).direct();
-      Registry after = Registry.read(before.installation());
+      Registry after = before.reread();
       SavedServer now = after.entry(name, after.entries().get(name)).direct();
-      if (!now.usesOAuth() || !account(old).equals(account(now))) {
+      // A server that has been moved behind the router is in both lists, with one sign-in.
+      Registry other =
+          before.isRouted()
+              ? Registry.read(before.installation())
+              : Registry.routed(before.installation());
+      SavedServer twin = other.entry(name, other.entries().get(name)).direct();
+      if (Stream.of(now, twin)
+          .noneMatch(kept -> kept.usesOAuth() && account(old).equals(account(kept)))) {
         try {
           Connections.oauth(old).signOut();
         } catch (ChelaException | McpException unusable) {
@@ -158,8 +158,8 @@ abstract class McpCommand implements Callable<Integer> {
   }
 
   /** Connects to a server that is about to be saved, and says what OpenClaw will stumble over. */
-  final void requireWorking(SavedServer server) {
-    Probe probe = Probe.run(List.of(server), true).get(0);
+  final void requireWorking(SavedServer server, boolean asOpenClaw) {
+    Probe probe = Probe.run(List.of(server), asOpenClaw).get(0);
     if (probe.failure() != null) {
       throw new ChelaException(
           "MCP probe failed for "

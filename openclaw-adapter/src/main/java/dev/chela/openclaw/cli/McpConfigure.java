@@ -56,7 +56,7 @@ final class McpConfigure extends McpCommand {
     } else if (options.needsHttp() && server.isStdio()) {
       throw new ChelaException("--auth and the OAuth and TLS flags are for a server with a url");
     } else if (probe && !disable) {
-      requireWorking(server.with(changed(server)));
+      requireWorking(server.with(changed(server)), true);
     }
     edit(registry, name, this::changed);
     print("Updated MCP server " + Json.write(name) + " in " + registry.installation() + ".");

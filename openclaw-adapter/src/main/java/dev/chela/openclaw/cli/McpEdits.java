@@ -145,8 +145,7 @@ final class McpEdits {
       JsonObject found = Imports.read(Path.of(file));
       List<String> saved = new ArrayList<>();
       List<String> refused = new ArrayList<>();
-      Registry.update(
-          registry.installation(),
+      registry.update(
           now -> {
             JsonObject.Builder entries = JsonObject.builder();
             for (String name : found.keySet()) {

@@ -94,6 +94,16 @@ final class McpSignIn {
     }
 
     @Override
+    Registry registry() {
+      return Registry.holding(console.installation(), name);
+    }
+
+    void signIn(Registry registry, String server) {
+      name = server;
+      var unused = run(registry);
+    }
+
+    @Override
     int run(Registry registry) {
       SavedServer server = signingIn(registry, name);
       if (secretFile != null && clientId == null) {
@@ -124,13 +134,15 @@ final class McpSignIn {
       }
       print("MCP OAuth credentials saved for " + Json.write(name) + ".");
       print(
-          registry.server(name).isWrapped()
-              ? "This covers Chela, and OpenClaw's agents through chela proxy."
-              : "This covers Chela, but not OpenClaw's agents. For them, run chela mcp wrap "
-                  + typed
-                  + ", or openclaw mcp login "
-                  + typed
-                  + ".");
+          registry.isRouted()
+              ? "This covers Chela, and every client of the router."
+              : registry.server(name).isWrapped()
+                  ? "This covers Chela, and OpenClaw's agents through chela proxy."
+                  : "This covers Chela, but not OpenClaw's agents. For them, run chela mcp wrap "
+                      + typed
+                      + ", or openclaw mcp login "
+                      + typed
+                      + ".");
       return Chela.OK;
     }
 
@@ -154,6 +166,11 @@ final class McpSignIn {
 
     Logout(Console console) {
       super(console);
+    }
+
+    @Override
+    Registry registry() {
+      return Registry.holding(console.installation(), name);
     }
 
     @Override

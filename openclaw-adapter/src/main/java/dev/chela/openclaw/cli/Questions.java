@@ -1,16 +1,12 @@
 package dev.chela.openclaw.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.chela.mcp.protocol.Elicitation;
 import dev.chela.mcp.protocol.ElicitationResult;
 import dev.chela.mcp.protocol.Implementation;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.openclaw.ChelaException;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
@@ -31,7 +27,7 @@ final class Questions {
 
   private final Console console;
   private final String target;
-  private final BufferedReader keyboard;
+
   private final ReentrantLock turn = new ReentrantLock(true);
   private volatile String asker;
 
@@ -42,7 +38,6 @@ final class Questions {
     this.console = console;
     this.target = target;
     asker = target;
-    keyboard = new BufferedReader(new InputStreamReader(console.in, UTF_8));
   }
 
   /** A server can call itself anything, so what the user typed to start it comes first. */
@@ -190,7 +185,7 @@ final class Questions {
 
   private Optional<String> readLine() {
     try {
-      return Optional.ofNullable(keyboard.readLine());
+      return Optional.ofNullable(console.keyboard.readLine());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

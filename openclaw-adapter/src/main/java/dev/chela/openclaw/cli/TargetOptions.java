@@ -140,7 +140,9 @@ final class TargetOptions {
 
   private Target saved(String name, Console console) {
     if (live == null) {
-      live = new LiveRegistry(console.installation(), Registry::read);
+      live =
+          new LiveRegistry(
+              console.installation(), installation -> Registry.holding(installation, name));
     }
     Registry registry = live.get();
     if (!registry.entries().containsKey(name)) {

@@ -13,6 +13,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,8 @@ final class ConfigLock {
   /** A holder writes its process id at once, unless it is killed in between. */
   private static final long UNSIGNED_MILLIS = 5000;
 
+  private static final Set<Path> QUEUED = new HashSet<>();
+
   private ConfigLock() {}
 
   /**
@@ -31,13 +35,15 @@ final class ConfigLock {
    */
   static synchronized void hold(Path configFile, Runnable work) throws IOException {
     Path lock = Path.of(configFile + ".lock");
+    Path queueFile = configFile.resolveSibling(".chela.lock");
+    long start = System.nanoTime();
+    // One edit may span two files of a folder, and closing a second channel would free the lock.
+    boolean isOutermost = QUEUED.add(queueFile);
     try (FileChannel queue =
-        FileChannel.open(
-            configFile.resolveSibling(".chela.lock"),
-            StandardOpenOption.CREATE,
-            StandardOpenOption.WRITE)) {
-      long start = System.nanoTime();
-      while (queue.tryLock() == null) {
+        isOutermost
+            ? FileChannel.open(queueFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE)
+            : null) {
+      while (queue != null && queue.tryLock() == null) {
         pause(lock, start);
       }
       while (!take(lock)) {
@@ -47,6 +53,10 @@ final class ConfigLock {
         work.run();
       } finally {
         Files.deleteIfExists(lock);
+      }
+    } finally {
+      if (isOutermost) {
+        QUEUED.remove(queueFile);
       }
     }
   }

@@ -42,7 +42,7 @@ public record Installation(Path configFile, Path stateFolder, Map<String, String
       throw new ChelaException(
           "The config file "
               + config
-              + " is missing. This entry is pinned to it; if it has moved, run chela mcp unwrap and wrap again.");
+              + " is missing. This entry is pinned to it; if it has moved, run chela mcp wrap or chela router setup again.");
     }
     return new Installation(config, state, environment);
   }

@@ -12,6 +12,7 @@ import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.ParkedCall;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.server.RelayedRequest;
 import java.time.Duration;
@@ -209,14 +210,8 @@ final class Upstream implements Forwarder {
 
   /** A target with a session does not say which call a question belongs to. */
   private Conversation conversationFor(String method) {
-    List<Conversation> all = List.copyOf(conversations.values());
-    for (Conversation conversation : all) {
-      if (conversation.runsOnThisThread()) {
-        return conversation;
-      }
-    }
-    List<Conversation> active = all.stream().filter(each -> !each.awaitsClient()).toList();
-    List<Conversation> candidates = active.isEmpty() ? all : active;
+    List<Conversation> candidates =
+        ParkedCall.askers(List.copyOf(conversations.values()), conversation -> conversation.call);
     if (candidates.isEmpty()) {
       throw new RpcException(
           RpcException.METHOD_NOT_FOUND,
@@ -224,13 +219,7 @@ final class Upstream implements Forwarder {
     } else if (candidates.size() > 1
         && !candidates.get(0).request().context().headers().isEmpty()) {
       // Over HTTP the calls may be different people's.
-      throw new RpcException(
-          RpcException.INTERNAL_ERROR,
-          "chela proxy cannot tell which of "
-              + candidates.size()
-              + " calls this "
-              + method
-              + " belongs to. Make the call again when the others have ended");
+      throw ParkedCall.unclearAsker(candidates.size());
     }
     return candidates.get(0);
   }

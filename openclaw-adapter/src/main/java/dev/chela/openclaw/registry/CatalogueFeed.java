@@ -1,10 +1,14 @@
 package dev.chela.openclaw.registry;
 
+import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.client.catalogue.Catalogue;
+import dev.chela.mcp.protocol.internal.Threads;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a catalogue's servers in step with a registry's, disturbing only those that changed. */
@@ -33,11 +37,34 @@ public final class CatalogueFeed {
         gone.remove(server.name());
         Object state = registry.state(server.name());
         if (!state.equals(applied.put(server.name(), state))) {
-          catalogue.put(server.name(), () -> Connections.client(server.direct()), server::offers);
+          catalogue.put(server.name(), () -> client(server.direct()), server::offers);
         }
       }
     }
     gone.forEach(catalogue::remove);
     applied.keySet().removeAll(gone);
+  }
+
+  private static McpClient.Builder client(SavedServer server) {
+    McpClient.Builder client = Connections.client(server);
+    Lock turn = new ReentrantLock(true);
+    return server.takesParallelCalls()
+        ? client
+        : client.intercept(
+            (call, next) -> {
+              if (!call.method().equals("tools/call")) {
+                return next.proceed(call);
+              }
+              try {
+                turn.lockInterruptibly();
+              } catch (InterruptedException e) {
+                throw Threads.interrupted("Waiting to call " + call.target());
+              }
+              try {
+                return next.proceed(call);
+              } finally {
+                turn.unlock();
+              }
+            });
   }
 }

@@ -92,7 +92,7 @@ public final class ChildEnvironment {
         .object("env")
         .forEach(
             (name, value) -> {
-              if (!isDropped(name)) {
+              if (server.isRouted || !isDropped(name)) {
                 child.put(name, String.valueOf(value));
               }
             });

@@ -1,6 +1,7 @@
 package dev.chela.openclaw.registry;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
@@ -28,7 +29,17 @@ public final class Registry {
   private final Variables variables;
   private final String reloadMark;
 
-  private Registry(Installation installation, Config config) {
+  /** Set if the servers are the router's, and not those of {@code mcp.servers}. */
+  private final @Nullable RouterConfig routerConfig;
+
+  private final JsonObject entries;
+
+  private Registry(Installation installation, Config config, boolean isRouted) {
+    routerConfig = isRouted ? new RouterConfig(installation, config.json()) : null;
+    entries =
+        routerConfig != null
+            ? routerConfig.entries()
+            : config.json().object("mcp").object("servers");
     this.installation = installation;
     this.config = config;
     variables = config.variables();
@@ -41,7 +52,39 @@ public final class Registry {
    * @throws ChelaException if the config cannot be read
    */
   public static Registry read(Installation installation) {
-    return new Registry(installation, Config.read(installation));
+    return new Registry(installation, Config.read(installation), false);
+  }
+
+  /** Reads the router's own list of servers. */
+  public static Registry routed(Installation installation) {
+    return new Registry(installation, Config.read(installation), true);
+  }
+
+  /**
+   * Reads the list that a name stands for: the router's, unless a saved server that is on has it.
+   */
+  public static Registry holding(Installation installation, String name) {
+    Registry saved = read(installation);
+    if (saved.entries.containsKey(name) && saved.server(name).isEnabled()) {
+      return saved;
+    }
+    Registry routed = new Registry(installation, saved.config, true);
+    return routed.entries.containsKey(name) ? routed : saved;
+  }
+
+  /** Returns the same list as it is now. */
+  public Registry reread() {
+    return new Registry(installation, Config.read(installation), isRouted());
+  }
+
+  /** Returns whether this is the router's list. */
+  public boolean isRouted() {
+    return routerConfig != null;
+  }
+
+  /** Returns the router's settings, if this is its list. */
+  public RouterConfig routerConfig() {
+    return requireNonNull(routerConfig);
   }
 
   /**
@@ -50,20 +93,24 @@ public final class Registry {
    *
    * @throws ChelaException if OpenClaw would refuse one, in which case none is saved
    */
-  public static void update(Installation installation, Function<Registry, JsonObject> changes) {
-    new ConfigWriter(installation, List.of("mcp", "servers"))
-        .update(
-            config -> {
-              Registry registry = new Registry(installation, config);
-              JsonObject entries = changes.apply(registry);
-              entries.forEach(
-                  (name, entry) -> {
-                    if (entry instanceof JsonObject json) {
-                      registry.entry(name, json).requireValid();
-                    }
-                  });
-              return entries;
-            });
+  public void update(Function<Registry, JsonObject> changes) {
+    Function<Registry, JsonObject> checked =
+        now -> {
+          JsonObject changed = changes.apply(now);
+          changed.forEach(
+              (name, entry) -> {
+                if (entry instanceof JsonObject json) {
+                  now.entry(name, json).requireValid();
+                }
+              });
+          return changed;
+        };
+    if (routerConfig != null) {
+      routerConfig.update(checked);
+    } else {
+      new ConfigWriter(installation, List.of("mcp", "servers"))
+          .update(locked -> checked.apply(new Registry(installation, locked, false)));
+    }
   }
 
   /** Tells every process that uses this registry to connect afresh. */
@@ -90,7 +137,10 @@ public final class Registry {
   /** Returns the files that it depends on, whether or not they exist. */
   List<Path> files() {
     return Stream.of(
-            List.of(installation.configFile(), reloadFile()), config.files(), variables.files())
+            List.of(installation.configFile(), reloadFile()),
+            config.files(),
+            variables.files(),
+            routerConfig == null ? List.<Path>of() : routerConfig.files())
         .flatMap(List::stream)
         .distinct()
         .toList();
@@ -99,6 +149,9 @@ public final class Registry {
   boolean hasSameContents(Registry other) {
     // As text, because the order of the servers decides their prefixes.
     return config().toString().equals(other.config().toString())
+        && entries.toString().equals(other.entries.toString())
+        && isRouted() == other.isRouted()
+        && (routerConfig == null || routerConfig.settings().equals(other.routerConfig().settings()))
         && reloadMark.equals(other.reloadMark)
         && variables.hasSameValues(other.variables)
         && files().equals(other.files());
@@ -116,7 +169,7 @@ public final class Registry {
 
   /** Returns the entries by name, as written. */
   public JsonObject entries() {
-    return config.json().object("mcp").object("servers");
+    return entries;
   }
 
   /** Returns the servers in the file's order. */
@@ -137,10 +190,12 @@ public final class Registry {
           "No MCP server named "
               + Json.describe(name)
               + " in "
-              + installation
+              + (isRouted() ? "the router's list" : installation)
               + "."
               + Spelling.suggestion(name, entries().keySet())
-              + " Run chela mcp list to see configured servers.");
+              + " Run chela "
+              + (isRouted() ? "router" : "mcp")
+              + " list to see configured servers.");
     }
     return entry(name, entries().get(name));
   }
@@ -152,16 +207,16 @@ public final class Registry {
       throw new ChelaException(
           "MCP server "
               + Json.describe(name)
-              + " is disabled. Run chela mcp configure "
-              + ShellWords.quote(name)
-              + " --enable.");
+              + " is disabled. Run chela "
+              + (isRouted() ? "router enable %s." : "mcp configure %s --enable.")
+                  .formatted(ShellWords.quote(name)));
     }
     return server;
   }
 
   /** Returns the server that an entry would be, if it were saved here. */
   public SavedServer entry(String name, @Nullable Object json) {
-    return new SavedServer(name, json, installation, variables);
+    return new SavedServer(name, json, installation, variables, isRouted());
   }
 
   /** Returns a sentence for each block of servers that stands where OpenClaw does not look. */

@@ -24,11 +24,18 @@ public final class SavedServer {
 
   final Installation installation;
   final Variables variables;
+  final boolean isRouted;
   private final String name;
   private final boolean isObject;
   private final JsonObject written;
 
-  SavedServer(String name, @Nullable Object json, Installation installation, Variables variables) {
+  SavedServer(
+      String name,
+      @Nullable Object json,
+      Installation installation,
+      Variables variables,
+      boolean isRouted) {
+    this.isRouted = isRouted;
     this.name = name;
     this.installation = installation;
     this.variables = variables;
@@ -53,7 +60,7 @@ public final class SavedServer {
 
   /** Returns this server with another entry. */
   public SavedServer with(JsonObject entry) {
-    return new SavedServer(name, entry, installation, variables);
+    return new SavedServer(name, entry, installation, variables, isRouted);
   }
 
   /**
@@ -144,6 +151,18 @@ public final class SavedServer {
     return Variables.namedIn(written).stream()
         .filter(variable -> variables.get(variable) == null)
         .toList();
+  }
+
+  /** Returns whether it names a variable that another process, started elsewhere, may lack. */
+  public boolean needsLocalVariable() {
+    return Variables.namedIn(written).stream().anyMatch(variables::isLocal);
+  }
+
+  /**
+   * Returns whether it takes calls side by side. OpenClaw assumes not, and the router's plugin so.
+   */
+  boolean takesParallelCalls() {
+    return Boolean.TRUE.equals(written.getOrDefault("supportsParallelToolCalls", isRouted));
   }
 
   /** Returns a warning if its URL is one only thanks to a variable that a Gateway may lack. */

@@ -4,6 +4,7 @@ import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.client.catalogue.Catalogue;
 import dev.chela.mcp.client.catalogue.CatalogueTool;
+import dev.chela.mcp.client.catalogue.ModelText;
 import dev.chela.mcp.client.catalogue.ServerStatus;
 import dev.chela.mcp.protocol.JsonException;
 import dev.chela.mcp.protocol.JsonObject;
@@ -92,8 +93,7 @@ public final class UtilityTools {
           || catalogue.find(name).isPresent()) {
         return Optional.empty();
       }
-      JsonObject given =
-          arguments == null || arguments.isBlank() ? JsonObject.EMPTY : JsonObject.parse(arguments);
+      JsonObject given = ModelText.arguments(arguments);
       return of(List.of(server)).stream()
           .filter(tool -> tool.name().equals(name))
           .findFirst()

@@ -44,14 +44,15 @@ public final class Wrapping {
 
   /** Returns the entry that serves a source file. */
   public static JsonObject forSource(Path file, Installation installation) {
-    return launching(
+    return launch(
         installation, JsonObject.EMPTY, "run", file.toAbsolutePath().normalize().toString());
   }
 
-  /** Returns the entry that reaches a server through the proxy. */
-  public static JsonObject wrap(SavedServer server) {
-    JsonObject rest = only(server.written(), false);
-    Installation installation = server.installation;
+  /**
+   * Returns an entry that runs a command on this config, with the variables that {@code needs}
+   * names.
+   */
+  public static JsonObject launching(Installation installation, JsonObject needs, String... args) {
     JsonObject env =
         JsonObject.of(
             "OPENCLAW_CONFIG_PATH",
@@ -64,18 +65,22 @@ public final class Wrapping {
     if (roots != null) {
       env = env.with("OPENCLAW_INCLUDE_ROOTS", Variables.escape(roots));
     }
-    for (String variable : Variables.namedIn(server.written())) {
+    for (String variable : Variables.namedIn(needs)) {
       if (ChildEnvironment.isDropped(variable)) {
         throw new ChelaException(
-            "OpenClaw does not pass "
-                + variable
-                + " on to the proxy. Use a variable of another name.");
+            "OpenClaw does not pass " + variable + " on to Chela. Use a variable of another name.");
       }
       env = env.with(variable, "${" + variable + "}");
     }
+    return launch(installation, env, args);
+  }
+
+  /** Returns the entry that reaches a server through the proxy. */
+  public static JsonObject wrap(SavedServer server) {
+    JsonObject rest = only(server.written(), false);
     // Without one, OpenClaw allows 1.5 s for the list, in which the server behind has to start.
     boolean addsTimeout = !rest.containsKey(LISTING_TIMEOUT);
-    return launching(installation, env, "proxy", "--", server.name())
+    return launching(server.installation, server.written(), "proxy", "--", server.name())
         .withAll(addsTimeout ? rest.with(LISTING_TIMEOUT, 60_000) : rest)
         .with(
             "chela",
@@ -108,7 +113,7 @@ public final class Wrapping {
     return kept.build();
   }
 
-  private static JsonObject launching(Installation installation, JsonObject env, String... args) {
+  private static JsonObject launch(Installation installation, JsonObject env, String... args) {
     String launcher = System.getProperty("chela.launcher");
     if (launcher == null) {
       throw new ChelaException("This needs Chela to have been started by its chela script");

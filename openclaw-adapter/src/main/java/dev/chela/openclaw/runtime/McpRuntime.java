@@ -6,13 +6,11 @@ import dev.chela.mcp.client.catalogue.CatalogueTool;
 import dev.chela.mcp.client.catalogue.ServerStatus;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.ToolResult;
-import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.registry.CatalogueFeed;
 import dev.chela.openclaw.registry.LiveRegistry;
 import dev.chela.openclaw.registry.Registry;
-import dev.chela.openclaw.registry.SavedServer;
 import dev.chela.openclaw.registry.ToolPolicy;
 import dev.chela.openclaw.registry.UtilityTools;
 import java.time.Duration;
@@ -20,9 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -37,9 +32,6 @@ public final class McpRuntime implements AutoCloseable {
   private final Catalogue catalogue;
   private final CatalogueFeed feed;
   private final UtilityTools utilities;
-
-  /** Unless a server is marked parallel, its calls take turns. */
-  private final Map<String, Lock> turns = new ConcurrentHashMap<>();
 
   private volatile ToolPolicy policy;
 
@@ -132,23 +124,9 @@ public final class McpRuntime implements AutoCloseable {
       return ToolResult.error(
           "The tool " + Json.describe(name) + " is not allowed here, and was not called.");
     }
-    SavedServer saved = now.server(owner);
-    Lock turn =
-        saved.written().isTrue("supportsParallelToolCalls")
-            ? new ReentrantLock()
-            : turns.computeIfAbsent(owner, unused -> new ReentrantLock(true));
-    try {
-      turn.lockInterruptibly();
-    } catch (InterruptedException e) {
-      throw Threads.interrupted("Waiting to call " + name);
-    }
-    try {
-      return utilities
-          .call(saved, name, arguments, options)
-          .orElseGet(() -> catalogue.call(name, arguments, options));
-    } finally {
-      turn.unlock();
-    }
+    return utilities
+        .call(now.server(owner), name, arguments, options)
+        .orElseGet(() -> catalogue.call(name, arguments, options));
   }
 
   private synchronized Registry refresh() {

@@ -24,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -42,6 +43,7 @@ import org.jspecify.annotations.Nullable;
 public final class Catalogue implements AutoCloseable {
   private final Patience patience;
   private final Predicate<String> allowed;
+  private final BiConsumer<String, McpClient.Builder> preparation;
   private final Names names = new Names();
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
   private final Executor listenerQueue = CatalogueAccess.listenerQueue();
@@ -52,8 +54,12 @@ public final class Catalogue implements AutoCloseable {
   private final Map<String, Server> byName = new ConcurrentHashMap<>();
   private volatile boolean closed;
 
-  private Catalogue(Patience patience, Predicate<String> allowed) {
+  private Catalogue(
+      Patience patience,
+      Predicate<String> allowed,
+      BiConsumer<String, McpClient.Builder> preparation) {
     this.allowed = allowed;
+    this.preparation = preparation;
     this.patience = patience;
   }
 
@@ -87,8 +93,15 @@ public final class Catalogue implements AutoCloseable {
   public synchronized void put(
       String server, Supplier<McpClient.Builder> client, Predicate<ToolDefinition> filter) {
     requireOpen();
+    requireNonNull(client);
     Connection.Source source =
-        new Connection.Source(requireNonNull(client), requireNonNull(filter));
+        new Connection.Source(
+            () -> {
+              McpClient.Builder builder = client.get();
+              preparation.accept(server, builder);
+              return builder;
+            },
+            requireNonNull(filter));
     if (!byName.containsKey(server)) {
       names.prefix(server);
       Server added = new Server(server, names, patience, this::changed);
@@ -176,7 +189,9 @@ public final class Catalogue implements AutoCloseable {
       return ToolResult.error(
           "%s was not called, because server %s is unavailable. %s"
               .formatted(
-                  Json.describe(name), Json.describe(names.owner(name)), ModelText.cause(e)));
+                  Json.describe(name),
+                  Json.describe(names.owner(name)),
+                  ModelText.cause(e.getMessage())));
     }
   }
 
@@ -214,12 +229,17 @@ public final class Catalogue implements AutoCloseable {
   }
 
   /**
-   * Returns the names that a server's tools have or would get, without asking it.
+   * Returns what a server would offer if it listed these tools, without asking it.
    *
    * @throws IllegalArgumentException if there is no such server
    */
   public List<CatalogueTool> name(String server, List<ToolDefinition> tools) {
-    return List.copyOf(names.name(server(server).name, tools).values());
+    return names
+        .name(server, tools.stream().filter(server(server).filter()).toList())
+        .values()
+        .stream()
+        .filter(tool -> allowed.test(tool.name()))
+        .toList();
   }
 
   /** Returns how each server stands, in the order in which they were first put. Starts none. */
@@ -298,7 +318,9 @@ public final class Catalogue implements AutoCloseable {
       return ToolResult.error(
           "Server %s gave no result for %s. The tool may have run, so check before repeating it. %s"
               .formatted(
-                  Json.describe(server.name), Json.describe(tool.name()), ModelText.cause(e)));
+                  Json.describe(server.name),
+                  Json.describe(tool.name()),
+                  ModelText.cause(e.getMessage())));
     }
   }
 
@@ -342,7 +364,15 @@ public final class Catalogue implements AutoCloseable {
 
     private Predicate<String> allowed = name -> true;
 
+    private BiConsumer<String, McpClient.Builder> preparation = (server, client) -> {};
+
     private Builder() {}
+
+    /** Adds a step that is given each server's name and builder before it is connected to. */
+    public Builder prepare(BiConsumer<String, McpClient.Builder> step) {
+      preparation = preparation.andThen(step);
+      return this;
+    }
 
     /**
      * Sets a test of {@code server__tool} names, which is asked anew on each use. A tool that fails
@@ -391,7 +421,9 @@ public final class Catalogue implements AutoCloseable {
     /** Returns an empty catalogue. */
     public Catalogue build() {
       return new Catalogue(
-          new Patience(listWait, idleTimeout, failuresToPause, firstPause, longestPause), allowed);
+          new Patience(listWait, idleTimeout, failuresToPause, firstPause, longestPause),
+          allowed,
+          preparation);
     }
   }
 }

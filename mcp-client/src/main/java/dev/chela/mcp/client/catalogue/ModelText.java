@@ -4,7 +4,6 @@ import dev.chela.mcp.protocol.Content;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonException;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.ResourceContents;
 import dev.chela.mcp.protocol.ResourceDefinition;
 import dev.chela.mcp.protocol.ToolResult;
@@ -18,7 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Renders a tool's result for a model that takes only text. */
+/** Text for a model and from one: a tool's result, a server's failure, a call's arguments. */
 public final class ModelText {
   private ModelText() {}
 
@@ -97,16 +96,20 @@ public final class ModelText {
    * Returns why a server failed, without its command line or what it printed. Those are for the
    * operator, and what a model reads leaves the machine.
    */
-  static String cause(McpException failure) {
-    String message = String.valueOf(failure.getMessage());
+  public static String cause(@Nullable String failure) {
+    String message = String.valueOf(failure);
     Log.debug(() -> message);
     return message
         .replaceAll("(?s) Its last output was:.*", "")
         .replaceAll("(?s)`.*`", "its process");
   }
 
-  /** Reads the arguments that a model wrote. */
-  static JsonObject arguments(@Nullable String arguments) {
+  /**
+   * Reads the arguments that a model wrote. Null or blank text means none.
+   *
+   * @throws JsonException if they are not one object
+   */
+  public static JsonObject arguments(@Nullable String arguments) {
     Object value = arguments == null || arguments.isBlank() ? null : Json.parse(arguments);
     // Models sometimes quote the whole object.
     if (value instanceof String quoted && quoted.stripLeading().startsWith("{")) {

@@ -11,6 +11,7 @@ import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.McpTimeoutException;
 import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Secrets;
@@ -26,6 +27,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,6 +88,10 @@ final class Server {
     reset(null);
     List.copyOf(open).forEach(this::discard);
     return closing;
+  }
+
+  synchronized Predicate<ToolDefinition> filter() {
+    return source == null ? tool -> false : source.filter();
   }
 
   synchronized boolean exists() {
