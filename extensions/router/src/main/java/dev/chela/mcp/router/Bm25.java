@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Scores tools by the words of a query, where a word counts for more in a name than in prose. */
@@ -28,7 +29,7 @@ final class Bm25 {
    * @param attainable about what a tool that had every word would score
    */
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-  record Scores(float[] values, double attainable) {
+  record Scores(float[] values, double attainable, int terms) {
     /** Returns how much of the query a tool has, from 0 to 1. */
     double coverage(int tool) {
       return values[tool] == 0 ? 0 : Math.min(1, values[tool] / attainable);
@@ -64,7 +65,8 @@ final class Bm25 {
   Scores score(String query) {
     float[] scores = new float[size];
     double attainable = 0;
-    for (String term : new LinkedHashSet<>(Words.terms(query))) {
+    Set<String> terms = new LinkedHashSet<>(Words.terms(query));
+    for (String term : terms) {
       List<Posting> found = postings.getOrDefault(term, List.of());
       float rarity = rarity(Math.max(1, found.size()));
       attainable += rarity / 2;
@@ -73,7 +75,7 @@ final class Bm25 {
       }
     }
     // No tool has every word of a long request. A few rare ones are evidence enough.
-    return new Scores(scores, Math.min(attainable, rarity(1) * 1.5));
+    return new Scores(scores, Math.min(attainable, rarity(1) * 1.5), terms.size());
   }
 
   private float rarity(int toolsWithTerm) {

@@ -25,6 +25,8 @@ final class Ranker {
   /** The deviation of cosines between unrelated texts. */
   private static final double NOISE = 0.055;
 
+  private static final double SHORT_QUERY_TERMS = 3;
+
   final List<CatalogueTool> tools;
   private final Bm25 words;
 
@@ -93,8 +95,14 @@ final class Ranker {
     double chance = settings.embedder == null ? 0 : settings.embedder.chance();
     List<Integer> exact = byName.getOrDefault(query.strip().toLowerCase(Locale.ROOT), List.of());
 
-    // Among many tools, some are close to any text. Weak hits count only beside a clear one.
-    double margin = NOISE * Math.sqrt(2 * Math.log(tools.size() + 1.0));
+    // Among many tools, some are close to any text. Weak hits count only beside a clear one,
+    // which needs less of a long request, since that is about several things at once.
+    double margin =
+        NOISE
+            * Math.sqrt(
+                2
+                    * Math.log(tools.size() + 1.0)
+                    * Math.min(1, SHORT_QUERY_TERMS / byWords.terms()));
     boolean hasClearHit = meaning == null || settings.minScore == 0 || !exact.isEmpty();
     for (int i = 0; i < tools.size() && !hasClearHit; i++) {
       hasClearHit = cosines[i] + margin * byWords.coverage(i) >= chance + margin;
