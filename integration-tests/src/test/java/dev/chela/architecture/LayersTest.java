@@ -38,8 +38,9 @@ class LayersTest {
         .definedBy("dev.chela.mcp.client..")
         .layer("oauth")
         .definedBy("dev.chela.mcp.oauth..")
-        .layer("router").definedBy("dev.chela.mcp.router..", "dev.chela.mcp.minilm..")
-.optionalLayer("adapter")
+        .layer("router")
+        .definedBy("dev.chela.mcp.router..", "dev.chela.mcp.minilm..")
+        .optionalLayer("adapter")
         .definedBy("dev.chela.openclaw..")
         .layer("examples")
         .definedBy("dev.chela.examples..", "dev.chela.conformance..")
@@ -55,8 +56,9 @@ class LayersTest {
         .mayOnlyAccessLayers("protocol", "schema", "transports")
         .whereLayer("oauth")
         .mayOnlyAccessLayers("protocol", "transports")
-        .whereLayer("router").mayOnlyAccessLayers("protocol", "schema", "server", "client")
-.whereLayer("examples")
+        .whereLayer("router")
+        .mayOnlyAccessLayers("protocol", "schema", "server", "client")
+        .whereLayer("examples")
         .mayNotBeAccessedByAnyLayer()
         .check(ProductClasses.ALL);
   }

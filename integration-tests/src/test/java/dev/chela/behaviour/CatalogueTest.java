@@ -165,7 +165,7 @@ class CatalogueTest extends Rig {
         .isEqualTo(
             ToolResult.error(
                 "\"dead__c\" was not called, because server \"dead\" is unavailable."
-                    + " java.lang.IllegalStateException: Not installed, token=***"));
+                    + " Not installed, token=***"));
     assertThat(catalogue.call("hung__b", "{}", new CallOptions().timeout(SHORT)).text())
         .endsWith("server \"hung\" is unavailable. It was not ready within 20 ms");
     assertThat(catalogue.status().get(0).state()).isEqualTo(State.CONNECTING);

@@ -158,7 +158,9 @@ final class RouterCommands {
         console.print(Json.writeIndented(overview));
       } else if (servers.isEmpty()) {
         console.print(
-            "No servers are routed. Add one with chela router add, or chela router setup.");
+            "No servers are routed; "
+                + routing.registry().routerConfig().serversFile()
+                + " has none. Add one with chela router add, or chela router setup.");
       } else {
         Table table = new Table().row("NAME", "TRANSPORT", "TOOLS", "STATUS", "ENDPOINT");
         servers.forEach(

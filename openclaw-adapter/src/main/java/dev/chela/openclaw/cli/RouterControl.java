@@ -60,7 +60,8 @@ final class RouterControl extends RouterEdits.Edit {
         (server.isEnabled() ? "(d)isable" : "(e)nable")
             + ", (t)est, (s)et a "
             + member
-            + ", (r)emove one"
+            + ", (r)emove a "
+            + member
             + (server.isStdio() ? "" : ", (l)og in")
             + "?")) {
       case "d" -> edit(registry, name, now -> now.written().with("enabled", false));
@@ -97,7 +98,12 @@ final class RouterControl extends RouterEdits.Edit {
         if (!server.isStdio()) {
           edit(registry, name, now -> now.written().with("auth", "oauth"));
         }
-        new McpSignIn.Login(console).signIn(registry(), name);
+        try {
+          new McpSignIn.Login(console).signIn(registry(), name);
+        } catch (ChelaException | McpException e) {
+          edit(registry, name, now -> server.direct().written());
+          throw e;
+        }
       }
       default -> print("Nothing was changed.");
     }

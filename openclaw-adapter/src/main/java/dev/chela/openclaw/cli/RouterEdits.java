@@ -8,6 +8,7 @@ import dev.chela.openclaw.registry.Masking;
 import dev.chela.openclaw.registry.Registry;
 import dev.chela.openclaw.registry.SavedServer;
 import dev.chela.openclaw.router.Setup;
+import dev.chela.openclaw.targets.ShellWords;
 import dev.chela.openclaw.targets.Urls;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -146,7 +147,9 @@ final class RouterEdits {
             requireNew(now);
             return saved;
           });
-      return done("Added", name);
+      int code = done("Added", name);
+      print("The next search, or chela router reindex, will index it.");
+      return code;
     }
 
     private void requireNew(Registry registry) {
@@ -173,6 +176,12 @@ final class RouterEdits {
     @Override
     int run(Registry registry) {
       save(registry, registry.server(name).name(), now -> null);
+      if (Setup.isMoved(registry.server(name))) {
+        print(
+            "It is still in OpenClaw's list, switched off. To use it there: chela mcp configure "
+                + ShellWords.quote(name)
+                + " --enable");
+      }
       return done("Removed", name);
     }
   }

@@ -133,10 +133,12 @@ final class RouterSetup extends McpCommand {
       Setup.moveBack(installation, name);
       print("Moved " + Json.write(name) + " back.");
     }
-    if (undo && registry.servers().stream().anyMatch(Setup::isRouter)) {
-      registry.update(now -> JsonObject.of(Setup.NAME, null));
+    if (undo && Setup.savedName(registry).isPresent()) {
+      registry.update(now -> JsonObject.of(Setup.savedName(now).orElseThrow(), null));
       Setup.removeSkill(installation);
       print("Took the router out of " + installation + ".");
+    } else if (undo) {
+      print("The router is not in " + installation + ".");
     }
     return Chela.OK;
   }

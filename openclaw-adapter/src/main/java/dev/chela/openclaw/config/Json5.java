@@ -189,7 +189,8 @@ public final class Json5 {
       return Json.parse(new BigInteger(word.replaceFirst("0[xX]", ""), 16).toString());
     }
     at = start;
-    throw error("a value; text needs straight quotes");
+    throw error(
+        at >= text.length() ? "a value, but the text ends" : "a value; text needs straight quotes");
   }
 
   /** Skips space and comments, and returns the character after them, or -1. */

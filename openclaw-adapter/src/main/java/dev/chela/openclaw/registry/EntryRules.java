@@ -91,6 +91,10 @@ public final class EntryRules {
       faults.add("the name is reserved, blank, or has a space at its start or end");
     }
     for (String key : entry.keySet()) {
+      if (!key.equals("toolFilter")
+          && key.replaceAll("[_-]|s$", "").equalsIgnoreCase("toolFilter")) {
+        faults.add(key + " would filter nothing; write toolFilter");
+      }
       String instead = ALIASES.getOrDefault(key, REFUSED.getOrDefault(key, ""));
       if (!instead.isEmpty()) {
         faults.add("OpenClaw refuses the key " + key + "; use " + instead);

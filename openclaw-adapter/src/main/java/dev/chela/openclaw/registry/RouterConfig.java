@@ -2,6 +2,7 @@ package dev.chela.openclaw.registry;
 
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.internal.Spelling;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Config;
 import dev.chela.openclaw.config.ConfigWriter;
@@ -39,8 +40,21 @@ public final class RouterConfig {
           folder.resolve("settings.json") + " is in the format of a newer Chela");
     }
     settings = own.withAll(block);
+    requireKnown("search", "topK", "minScore", "includeParametersDefault");
+    requireKnown(
+        "indexer",
+        "connectTimeout",
+        "maxRetries",
+        "initialRetryDelay",
+        "maxRetryDelay",
+        "maxChunkChars",
+        "overlapChars",
+        "generateCliArtifacts");
     serversFile = path(settings.string("mcpServersFile", PLUGIN + "/.mcp.json"));
     inFile = Config.read(at(serversFile)).json();
+    if (isBare() && inFile.keySet().stream().anyMatch(SERVERS::equalsIgnoreCase)) {
+      throw new ChelaException(serversFile + " must spell its top key " + SERVERS);
+    }
   }
 
   /** Returns the plugin's block over {@code settings.json}, as written. */
@@ -59,9 +73,13 @@ public final class RouterConfig {
         dot < 0
             ? settings.get(name)
             : settings.object(name.substring(0, dot)).get(name.substring(dot + 1));
-    if (value != null && !(value instanceof Number)) {
+    if (value != null && !(value instanceof Number given && given.doubleValue() >= 0)) {
       throw new ChelaException(
-          "The router's " + name + " must be a number, but is " + Json.describe(value));
+          name
+              + " must be a number, 0 or more, but is "
+              + Json.describe(value)
+              + " in "
+              + source(name.replaceFirst("\\..*", "")));
     }
     return value == null ? otherwise : (Number) value;
   }
@@ -75,6 +93,11 @@ public final class RouterConfig {
   public Path indexFile() {
     return path(settings.object("vectorDb").string("path", PLUGIN + "/lancedb"))
         .resolveSibling("chela.index");
+  }
+
+  /** Returns the file that new servers are saved in. */
+  public Path serversFile() {
+    return serversFile;
   }
 
   /** Returns the file in which mcporter would find this same server, if there is one. */
@@ -110,25 +133,54 @@ public final class RouterConfig {
         });
   }
 
+  private void requireKnown(String section, String... keys) {
+    if (!(settings.getOrDefault(section, JsonObject.EMPTY) instanceof JsonObject given)) {
+      throw new ChelaException(section + " must be an object in " + source(section));
+    }
+    given.keySet().stream()
+        .filter(key -> !List.of(keys).contains(key))
+        .findFirst()
+        .ifPresent(
+            key -> {
+              throw new ChelaException(
+                  "The router has no setting "
+                      + section
+                      + "."
+                      + key
+                      + ", which is in "
+                      + source(section)
+                      + "."
+                      + Spelling.suggestion(key, List.of(keys)));
+            });
+  }
+
+  private Path source(String section) {
+    return block.containsKey(section) ? installation.configFile() : folder.resolve("settings.json");
+  }
+
   /** Saves the changes that belong in the plugin's block, and returns the others. */
   private JsonObject saveInline(JsonObject changes) {
     JsonObject.Builder inline = JsonObject.builder();
     JsonObject.Builder filed = JsonObject.builder();
+    JsonObject.Builder listed = JsonObject.builder();
     JsonObject old = written();
     changes.forEach(
         (name, entry) -> {
           JsonObject spelt =
               entry instanceof JsonObject json ? respelt(old.object(name), json) : null;
-          boolean isInline = usesArray() || block.object(SERVERS).containsKey(name);
-          (isInline ? inline : filed).put(name, spelt);
+          boolean isInArray = usesArray() && !mapped().containsKey(name);
+          (isInArray ? listed : block.object(SERVERS).containsKey(name) ? inline : filed)
+              .put(name, spelt);
           if (spelt == null && filed().containsKey(name)) {
             filed.put(name, null);
           }
         });
     JsonObject edits = inline.build();
-    if (usesArray()) {
+    JsonObject arrayEdits = listed.build();
+    if (!arrayEdits.isEmpty()) {
       List<JsonObject> array = new ArrayList<>();
-      old.withAll(edits)
+      listed()
+          .withAll(arrayEdits)
           .forEach(
               (name, entry) -> {
                 if (entry instanceof JsonObject json) {
@@ -136,7 +188,8 @@ public final class RouterConfig {
                 }
               });
       new ConfigWriter(installation, BLOCK).update(config -> JsonObject.of("servers", array));
-    } else if (!edits.isEmpty()) {
+    }
+    if (!edits.isEmpty()) {
       new ConfigWriter(installation, Stream.concat(BLOCK.stream(), Stream.of(SERVERS)).toList())
           .update(config -> edits);
     }
@@ -186,6 +239,9 @@ public final class RouterConfig {
         && entry.containsKey("url")) {
       entry = entry.with("type", "http");
     }
+    if (entry.get("disabled") instanceof String quoted && quoted.matches("true|false")) {
+      entry = entry.with("disabled", Boolean.valueOf(quoted));
+    }
     // There the type decides, whereas in OpenClaw a command does.
     entry = entry.string("type", "stdio").equals("stdio") ? entry : entry.without("command");
     return EntryRules.canonical(entry)
@@ -197,9 +253,14 @@ public final class RouterConfig {
   }
 
   private JsonObject written() {
-    if (!usesArray()) {
-      return filed().withAll(block.object(SERVERS));
-    }
+    return usesArray() ? listed().withAll(mapped()) : mapped();
+  }
+
+  private JsonObject mapped() {
+    return filed().withAll(block.object(SERVERS));
+  }
+
+  private JsonObject listed() {
     JsonObject.Builder named = JsonObject.builder();
     block
         .objects("servers", entry -> entry)
@@ -209,7 +270,7 @@ public final class RouterConfig {
 
   /** The plugin's oldest form counts only if the others have no server that is on. */
   private boolean usesArray() {
-    JsonObject mapped = filed().withAll(block.object(SERVERS));
+    JsonObject mapped = mapped();
     return !block.list("servers").isEmpty()
         && mapped.keySet().stream().allMatch(name -> mapped.object(name).isTrue("disabled"));
   }

@@ -6,6 +6,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.PrivateFiles;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.openclaw.ChelaException;
+import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.registry.Registry;
 import dev.chela.openclaw.registry.Wrapping;
 import java.io.IOException;
@@ -35,6 +36,10 @@ public final class CliArtifacts {
     Path output = folder.resolve(fileName + ".ts");
     JsonObject proxy =
         Wrapping.launching(routed.installation(), JsonObject.EMPTY, "proxy", "--", name);
+    if (Files.notExists(routed.installation().configFile())) {
+      // The router needs no OpenClaw.
+      proxy = proxy.with("env", proxy.object("env").without(Installation.PINNED));
+    }
     try {
       PrivateFiles.createFolder(folder);
       Path config = folder.resolve(fileName + ".json");

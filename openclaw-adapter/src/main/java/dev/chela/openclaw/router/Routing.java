@@ -26,11 +26,18 @@ import java.util.Map;
 /** A router that follows OpenClaw's config: its own list of servers, and the deny list. */
 public final class Routing implements AutoCloseable {
   private final LiveRegistry live;
+
+  /**
+   * For the deny list, which must not wait for a mistake in the router's own files to be mended.
+   */
+  private final LiveRegistry saved;
+
   private final ToolRouter router;
   private final CatalogueFeed feed;
   private final boolean hasShell;
   private volatile ToolPolicy policy;
   private Registry followed;
+  private Registry policed;
   private RouterSettings settings;
 
   /**
@@ -42,8 +49,10 @@ public final class Routing implements AutoCloseable {
   public Routing(Installation installation, boolean hasShell) {
     this.hasShell = hasShell;
     live = new LiveRegistry(installation, Routing::checked);
+    saved = new LiveRegistry(installation, Registry::read);
     followed = live.get();
-    policy = new ToolPolicy(followed);
+    policed = saved.get();
+    policy = new ToolPolicy(policed);
     settings = settingsOf(followed, hasShell);
     RouterConfig config = followed.routerConfig();
     Catalogue.Builder catalogue = Catalogue.builder().allow(name -> !policy.denies(name));
@@ -83,7 +92,13 @@ public final class Routing implements AutoCloseable {
       Listing listing = listings.get(server.name());
       int tools =
           listing == null ? 0 : router.catalogue().name(server.name(), listing.tools()).size();
-      String failure = listing == null ? null : listing.failure();
+      String failure =
+          !server.faults().isEmpty()
+              ? String.join("; ", server.faults())
+                  .replace("connectionTimeoutMs", "timeout, in milliseconds,")
+              : server.transport() == null
+                  ? "It needs a command or a url"
+                  : listing == null ? null : listing.failure();
       total += tools;
       servers.add(
           JsonObject.of(
@@ -98,8 +113,8 @@ public final class Routing implements AutoCloseable {
                   "status",
                   !server.isEnabled()
                       ? "disabled"
-                      : listing == null ? "not indexed" : failure != null ? "failed" : "ok")
-              .withOptional("error", failure == null ? null : server.conceal(failure)));
+                      : failure != null ? "failed" : listing == null ? "not indexed" : "ok")
+              .withOptional("error", failure));
     }
     return JsonObject.of(
             "servers",
@@ -127,9 +142,11 @@ public final class Routing implements AutoCloseable {
 
   private synchronized RouterSettings settings() {
     Registry now = live.get();
-    if (!now.equals(followed)) {
+    Registry config = saved.get();
+    if (!now.equals(followed) || !config.equals(policed)) {
       followed = now;
-      policy = new ToolPolicy(now);
+      policed = config;
+      policy = new ToolPolicy(config);
       feed.follow(now);
       settings = settingsOf(now, hasShell);
     }
@@ -153,7 +170,9 @@ public final class Routing implements AutoCloseable {
               .chunks(
                   config.number("indexer.maxChunkChars", 500).intValue(),
                   config.number("indexer.overlapChars", 100).intValue())
-              .versions(name -> address(registry, name));
+              .versions(name -> address(registry, name))
+              .concealing(
+                  (name, text) -> registry.entry(name, registry.entries().get(name)).conceal(text));
       if (config.settings().object("search").get("includeParametersDefault")
           instanceof Boolean shown) {
         settings.schemas(shown);

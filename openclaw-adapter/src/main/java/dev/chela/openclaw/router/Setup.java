@@ -54,6 +54,11 @@ public final class Setup {
     return server.written().object("chela").isTrue("router");
   }
 
+  /** Returns the name of the router's entry, if there is one. */
+  public static Optional<String> savedName(Registry saved) {
+    return saved.servers().stream().filter(Setup::isRouter).map(SavedServer::name).findFirst();
+  }
+
   /** Saves the router's entry, with the variables and the time that its servers need. */
   public static void register(Installation installation) {
     Registry routed = Registry.routed(installation);
@@ -66,8 +71,9 @@ public final class Setup {
     Registry.read(installation)
         .update(
             now -> {
-              JsonObject old = now.entries().object(NAME);
-              if (!old.isEmpty() && !isRouter(now.server(NAME))) {
+              String name = savedName(now).orElse(NAME);
+              JsonObject old = now.entries().object(name);
+              if (!old.isEmpty() && !isRouter(now.server(name))) {
                 throw new ChelaException(
                     "Another server is saved as \""
                         + NAME
@@ -84,7 +90,7 @@ public final class Setup {
                       "router",
                       "serve");
               return JsonObject.of(
-                  NAME,
+                  name,
                   old.withAll(entry)
                       .with("env", old.object("env").withAll(entry.object("env")))
                       .with("supportsParallelToolCalls", true)
@@ -92,14 +98,14 @@ public final class Setup {
                           "requestTimeoutMs",
                           Math.max(
                               slowest + SPARE_MILLIS,
-                              now.entry(NAME, old).requestMillis().longValue()))
+                              now.entry(name, old).requestMillis().longValue()))
                       .with("chela", JsonObject.of("format", FORMAT, "router", true)));
             });
   }
 
   /** Brings the router's entry up to date, if there is one. */
   public static void refresh(Installation installation) {
-    if (Registry.read(installation).servers().stream().anyMatch(Setup::isRouter)) {
+    if (savedName(Registry.read(installation)).isPresent()) {
       register(installation);
     }
   }
@@ -123,7 +129,7 @@ public final class Setup {
 
   /** Returns why moving a saved server behind the router would change who can do what. */
   public static Optional<String> obstacle(Registry saved, SavedServer server) {
-    JsonObject entry = server.direct().written();
+    JsonObject entry = EntryRules.canonical(server.direct().written());
     String prefix = prefix(saved, server.name());
     Registry routed = Registry.routed(saved.installation());
     if (isRouter(server)
@@ -139,15 +145,18 @@ public final class Setup {
         || entry.object("oauth").containsKey("authProfileId")) {
       return Optional.of(
           "its sign-in is per requester or in an auth profile, which only OpenClaw can use");
-    } else if (routed.entries().containsKey(server.name())
-        && !isMoved(routed.server(server.name()))) {
+    } else if (routed.entries().containsKey(server.name())) {
       return Optional.of("the router has a server of that name");
     } else if (!prefix.equals(prefix(routed, server.name()))) {
       return Optional.of("its tools would get other names, which tools.deny would miss");
     }
     return new ToolPolicy(saved)
-        .ruleThatTellsApart(prefix, NAME + "__mcp_call")
-        .map(rule -> "the router cannot enforce " + rule);
+        .ruleThatTellsApart(prefix, prefix(saved, savedName(saved).orElse(NAME)) + "__mcp_call")
+        .map(rule -> "the router cannot enforce " + rule)
+        .or(
+            () ->
+                Optional.of("the config's tools section withholds it, which the router would not")
+                    .filter(why -> !new ToolPolicy(saved).allows(prefix + "__\0")));
   }
 
   /** Throws a {@link ChelaException} with any {@link #obstacle}. */
@@ -202,7 +211,9 @@ public final class Setup {
             now -> {
               SavedServer old = now.entry(name, now.entries().get(name));
               if (old.transport() != null && old.isEnabled()) {
-                return JsonObject.EMPTY;
+                throw new ChelaException(
+                    Json.write(name)
+                        + " is switched on in both lists. Remove the one that you do not want, with chela router remove or chela mcp unset.");
               }
               JsonObject own = moved.written().object("chela").without("movedFormat");
               JsonObject entry = moved.written().withOptional("chela", own.isEmpty() ? null : own);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.client.catalogue.ServerStatus;
 import dev.chela.mcp.http.McpHttpServer;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.transport.InMemoryTransport;
@@ -164,6 +165,11 @@ class RouterCommandsTest {
             .containsExactly("a__pid");
       }
       assertThat(chela(2, "call", "a", "delete.all")).contains("Unknown tool");
+
+      Files.writeString(servers(), "{broken");
+      Files.writeString(config(), "{tools: {deny: ['a__*']}}");
+      assertThat(client.callTool("mcp_call", Map.of("tool_name", "a__pid")).text())
+          .startsWith("There is no tool");
     }
   }
 
@@ -210,6 +216,7 @@ class RouterCommandsTest {
                                                           | tools: {profile: 'minimal', alsoAllow: ['router__*']}   | cannot enforce tools.alsoAllow
                                                           | agents: {entries: {kid: {tools: {deny: ['A__del*']}}}}  | agents.entries.kid.tools.deny
                                                           | tools: {toolsBySender: {'*': {deny: ['*delete*']}}}     | tools.toolsBySender.*.deny
+                                                          | tools: {allow: ['read']}                                | withholds it
                                                           | tools: {deny: ['a__x'], byProvider: {p: {deny: ['exec', 'bundle-mcp']}}} |
       """)
   void setupMovesNothingThatWouldWidenAccess(String entry, String rest, String reason)
@@ -237,6 +244,40 @@ class RouterCommandsTest {
         .contains("It works, with 3 tools", "***", "a (disabled)", "No MCP server named \"9\"")
         .doesNotContain("hunter2");
     assertThat(servers()).content().contains("Bearer hunter2hunter2");
+  }
+
+  @Test
+  void settingsTakeEffectAndWrongOnesAreNamed() throws Exception {
+    router(0, "add", "a", url);
+    Path settings = folder.resolve("openclaw-mcp-router/settings.json");
+    Files.writeString(settings, "{format: 1, search: {topK: 1, includeParametersDefault: true}}");
+    assertThat(router(0, "search", "process environment"))
+        .contains("1. ", "Schema: ")
+        .doesNotContain("2. ");
+    Files.writeString(settings, "{search: {minScore: 0.99}}");
+    assertThat(router(0, "search", "process environment zebra")).startsWith("No tool fits");
+    Files.writeString(settings, "{search: {topK: '3'}}");
+    assertThat(router(1, "list")).contains("search.topK must be a number");
+
+    Files.writeString(settings, "{search: {topk: 1}}");
+    assertThat(router(1, "list"))
+        .contains("no setting search.topk", "settings.json", "Did you mean \"topK\"");
+    Files.delete(settings);
+    Files.writeString(
+        servers(), "{a: {url: '" + url + "'}, b: {url: '" + url + "', toolfilter: {}}}");
+    assertThat(router(0, "list")).contains("toolfilter would filter nothing");
+    assertThat(chela(2, "call", "b", "pid"))
+        .contains("write toolFilter")
+        .doesNotContain("Exception");
+
+    Files.writeString(settings, "{idleTimeoutMs: 1}");
+    try (Routing routing = new Routing(Installation.find(environment(), null), false)) {
+      assertThat(routing.router().catalogue().call("a__delete-all", null).text())
+          .isEqualTo("deleted");
+      while (routing.router().catalogue().status().get(0).state() != ServerStatus.State.IDLE) {
+        Thread.sleep(5);
+      }
+    }
   }
 
   private Path config() {

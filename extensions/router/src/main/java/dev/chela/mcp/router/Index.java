@@ -100,18 +100,26 @@ final class Index {
                 .flatMap(tool -> Passages.of(tool, settings).stream())
                 .distinct()
                 .toList();
+        if (!fresh.isEmpty() && !known.keySet().containsAll(texts)) {
+          // However slow the model is, these tools can be found by their words meanwhile.
+          save(
+              new IndexFile(
+                  merged(old, fresh, settings), old.model(), old.vectors(), old.modelFailure()));
+        }
         try {
           embed(texts, known, embedder, vectors, progress);
         } catch (McpException e) {
           failure = e.getMessage();
         }
       }
+      // Other processes may have the model that this one lacks.
+      boolean keepsOld = failure != null && vectors.isEmpty();
       // Another process may have listed other servers meanwhile.
       save(
           new IndexFile(
               merged(stored(), fresh, settings),
-              embedder == null ? "" : embedder.id(),
-              vectors,
+              keepsOld ? old.model() : embedder == null ? "" : embedder.id(),
+              keepsOld ? old.vectors() : vectors,
               failure));
     }
   }

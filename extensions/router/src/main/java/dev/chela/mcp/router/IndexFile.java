@@ -73,9 +73,9 @@ record IndexFile(
       return EMPTY;
     } catch (IOException | RuntimeException e) {
       Log.warn(
-          "Rebuilding the index "
+          "The index "
               + file
-              + ": "
+              + " will be made afresh, because "
               + requireNonNullElse(e.getMessage(), "it is cut short"));
       return EMPTY;
     }

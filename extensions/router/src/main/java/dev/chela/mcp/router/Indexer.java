@@ -19,7 +19,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /** Keeps the index up to date in the background, while searches go on. */
@@ -32,7 +31,7 @@ final class Indexer {
   /** How long one slow server may hold up the first search. */
   private static final Duration LIST_WAIT = Duration.ofSeconds(5);
 
-  private static final Duration EMBED_WAIT = Duration.ofSeconds(20);
+  private static final Duration EMBED_WAIT = Duration.ofSeconds(15);
   private static final int AT_ONCE = 16;
 
   private final Catalogue catalogue;
@@ -43,8 +42,8 @@ final class Indexer {
   /** The servers that are being asked. Each leaves once its answer is in the index. */
   private final Map<String, CompletableFuture<Void>> asking = new ConcurrentHashMap<>();
 
-  /** When a search first found a server unlisted. One that hangs is waited for only once. */
-  private final AtomicLong waitingSince = new AtomicLong();
+  /** When each unlisted server was first asked. One that hangs is waited for only once. */
+  private final Map<String, Long> askedAt = new ConcurrentHashMap<>();
 
   private final Set<String> checking = ConcurrentHashMap.newKeySet();
 
@@ -66,10 +65,16 @@ final class Indexer {
   void refresh(RouterSettings now) {
     Map<String, Listing> listings = index.listings(now);
     List<CompletableFuture<Void>> unknown = new ArrayList<>();
+    long waited = Long.MAX_VALUE;
     for (ServerStatus server : catalogue.status()) {
       Listing known = listings.get(server.name());
       if (known == null) {
         unknown.add(ask(server.name()));
+        waited =
+            Math.min(
+                waited,
+                System.nanoTime()
+                    - askedAt.computeIfAbsent(server.name(), name -> System.nanoTime()));
       } else if (known
           .time()
           .plus(known.failure() == null ? FRESH_FOR : RETRY_AFTER)
@@ -78,21 +83,17 @@ final class Indexer {
       }
     }
     if (!unknown.isEmpty()) {
-      long waited =
-          System.nanoTime()
-              - waitingSince.updateAndGet(since -> since == 0 ? System.nanoTime() : since);
       await(
           CompletableFuture.allOf(unknown.toArray(CompletableFuture[]::new)),
           LIST_WAIT.minusNanos(waited));
-      await(saving(), EMBED_WAIT.minusNanos(System.nanoTime() - waitingSince.get()));
-    } else {
-      waitingSince.set(0);
+      await(saving(), EMBED_WAIT.minusNanos(waited));
     }
   }
 
   /** Has what lacks a vector embedded, and waits a bounded time unless that has failed before. */
   void repair(RouterSettings now, int knownDimensions) {
     CompletableFuture<Void> repaired;
+    boolean isSlow;
     synchronized (this) {
       if (now.equals(repairedFor) && lastRepair.plus(RETRY_AFTER).isAfter(Instant.now())) {
         return;
@@ -100,9 +101,11 @@ final class Indexer {
       repairedFor = now;
       lastRepair = Instant.now();
       dimensions = knownDimensions;
+      // One that is under way has been waited for already.
+      isSlow = !saving.isDone();
       repaired = save();
     }
-    await(repaired, index.modelFailure() == null ? EMBED_WAIT : Duration.ZERO);
+    await(repaired, isSlow || index.modelFailure() != null ? Duration.ZERO : EMBED_WAIT);
   }
 
   /** Asks the running servers whose tools are not those in the index. */
@@ -144,7 +147,7 @@ final class Indexer {
           Index.version(server, now),
           Instant.now(),
           old == null ? List.of() : old.tools(),
-          String.valueOf(e.getMessage()));
+          now.concealer.apply(server, String.valueOf(e.getMessage())));
     } finally {
       turns.release();
     }
@@ -162,6 +165,7 @@ final class Indexer {
             .whenComplete(
                 (done, failure) -> {
                   asking.remove(server);
+                  askedAt.remove(server);
                   saved.complete(null);
                 });
     return saved;

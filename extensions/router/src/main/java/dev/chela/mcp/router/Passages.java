@@ -1,5 +1,7 @@
 package dev.chela.mcp.router;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.chela.mcp.client.catalogue.CatalogueTool;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +28,8 @@ final class Passages {
       end = end < text.length() && sentence > start + size * 3 / 4 ? sentence : end;
       texts.add(name + ": " + text.substring(start, end));
       if (end == text.length() || texts.size() > MAX_CHUNKS) {
-        return texts;
+        // A cut may leave half of a character, which could not be stored.
+        return texts.stream().map(passage -> new String(passage.getBytes(UTF_8), UTF_8)).toList();
       }
       int word = text.indexOf(' ', end - settings.overlapChars) + 1;
       start = word > start && word <= end ? word : end - settings.overlapChars;

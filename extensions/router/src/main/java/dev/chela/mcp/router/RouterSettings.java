@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.chela.mcp.client.catalogue.CatalogueTool;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,8 @@ public final class RouterSettings {
   int overlapChars = 100;
   UnaryOperator<String> versions = server -> "";
   Function<CatalogueTool, @Nullable String> commands = tool -> null;
+
+  BinaryOperator<String> concealer = (server, text) -> text;
 
   /** Makes the defaults, which search by words alone. */
   public RouterSettings() {}
@@ -75,6 +78,12 @@ public final class RouterSettings {
   /** Gives the shell command that would call a tool, or null if none would. */
   public RouterSettings commands(Function<CatalogueTool, @Nullable String> commands) {
     this.commands = requireNonNull(commands);
+    return this;
+  }
+
+  /** Given a server's name and the text of its failure, returns that text without secrets. */
+  public RouterSettings concealing(BinaryOperator<String> concealer) {
+    this.concealer = requireNonNull(concealer);
     return this;
   }
 }

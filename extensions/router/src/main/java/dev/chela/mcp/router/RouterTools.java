@@ -158,12 +158,13 @@ final class RouterTools {
                                   .toList())
                           + " mcp_search finds tools."));
     } catch (McpException e) {
+      String server = router.catalogue().serverOf(qualified).orElse("");
       throw new ToolException(
           Json.describe(name)
               + " was not called, because server "
-              + Json.describe(router.catalogue().serverOf(qualified).orElse(""))
+              + Json.describe(server)
               + " is unavailable. "
-              + ModelText.cause(e.getMessage()));
+              + router.forModel(server, String.valueOf(e.getMessage())));
     }
   }
 

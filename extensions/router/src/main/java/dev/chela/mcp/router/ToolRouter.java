@@ -95,6 +95,9 @@ public final class ToolRouter implements AutoCloseable {
     List<String> notes = new ArrayList<>();
     List<Hit> hits = search(query, requireNonNullElse(limit, now.hits), now, notes);
     Map<String, Listing> listings = index.listings(now);
+    if (catalogue.status().isEmpty()) {
+      notes.add("The router has no server that is switched on, so no search will find anything.");
+    }
     List<String> unavailable = new ArrayList<>();
     for (ServerStatus server : catalogue.status()) {
       Listing listing = listings.get(server.name());
@@ -107,7 +110,7 @@ public final class ToolRouter implements AutoCloseable {
             "Server "
                 + Json.describe(server.name())
                 + " is unavailable. "
-                + Cards.cut(ModelText.cause(cause), 120));
+                + Cards.cut(forModel(server.name(), cause), 120));
       }
     }
     unavailable.stream().limit(MAX_NAMED_SERVERS).forEach(notes::add);
@@ -154,6 +157,10 @@ public final class ToolRouter implements AutoCloseable {
   @Override
   public void close() {
     catalogue.close();
+  }
+
+  String forModel(String server, String failure) {
+    return ModelText.cause(settings.get().concealer.apply(server, failure));
   }
 
   List<String> serverNames() {

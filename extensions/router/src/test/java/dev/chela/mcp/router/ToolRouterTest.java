@@ -418,6 +418,35 @@ class ToolRouterTest {
         .contains("s__b", "by words alone", "try pulling it first");
   }
 
+  @Test
+  void aProcessWithoutTheModelLeavesTheVectorsAndNoSecretBehind() {
+    settings = new RouterSettings().embedder(embedder("m", 4)).chunks(50, 0);
+    put("s", server("a: x" + "😀".repeat(60)));
+    router.reindex(List.of("s"), (done, all, what) -> {});
+    assertThat(IndexFile.read(folder.resolve("index")).vectors()).containsOnlyKeys(embedded);
+
+    settings =
+        new RouterSettings()
+            .embedder(Embedder.remote(URI.create("http://127.0.0.1"), "m", Map.of("Bad\nName", "")))
+            .concealing((server, text) -> text.replace("s3cret", "***"));
+    router
+        .catalogue()
+        .put(
+            "down",
+            () -> {
+              throw new McpException("s3cret is wrong");
+            },
+            tool -> true);
+    router.reindex(List.of("s", "down"), (done, all, what) -> {});
+    assertThat(IndexFile.read(folder.resolve("index")).vectors()).containsOnlyKeys(embedded);
+    assertThat(
+            router.listings()
+                + call("mcp_search", "query", "a").text()
+                + call("mcp_call", "tool_name", "down__x").text())
+        .contains("*** is wrong")
+        .doesNotContain("s3cret");
+  }
+
   private ToolRouter router() {
     Catalogue.Builder catalogue =
         Catalogue.builder()

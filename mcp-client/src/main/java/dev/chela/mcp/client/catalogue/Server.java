@@ -233,7 +233,9 @@ final class Server {
       }
     } catch (RuntimeException | Error e) {
       McpException failure =
-          e instanceof McpException known ? known : new McpException(Secrets.mask(e.toString()), e);
+          e instanceof McpException known
+              ? known
+              : new McpException(Secrets.mask(requireNonNullElse(e.getMessage(), e.toString())), e);
       synchronized (this) {
         connection.stale = true;
         failed(connection, connection.failuresBeforeListing, failure, false);
