@@ -11,6 +11,9 @@
   <description>Speed, beside the peers.</description>
 
   <properties>
+    <module.name>dev.chela.benchmarks</module.name>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <annotation.processing/>
   </properties>
 

@@ -11,6 +11,9 @@
   <description>Small servers and clients to read and run.</description>
 
   <properties>
+    <module.name>dev.chela.examples</module.name>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <annotation.processing/>
   </properties>
 

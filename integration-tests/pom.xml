@@ -11,6 +11,9 @@
   <description>Tests across the modules, and against programs that others wrote.</description>
 
   <properties>
+    <module.name>dev.chela.conformance</module.name>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <annotation.processing/>
     <maven.install.skip>true</maven.install.skip>
   </properties>

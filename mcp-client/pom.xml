@@ -10,6 +10,10 @@
   <artifactId>mcp-client</artifactId>
   <description>McpClient.</description>
 
+  <properties>
+    <module.name>dev.chela.mcp.client</module.name>
+  </properties>
+
   <dependencies>
     <!-- The JVM opens jars in this order until it finds a class, so what start-up needs comes first. -->
     <dependency>

@@ -10,6 +10,10 @@
   <artifactId>mcp-protocol</artifactId>
   <description>JSON-RPC, the MCP types and revisions, and the interfaces that join the layers.</description>
 
+  <properties>
+    <module.name>dev.chela.mcp.protocol</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>tools.jackson.core</groupId>

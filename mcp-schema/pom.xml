@@ -10,6 +10,10 @@
   <artifactId>mcp-schema</artifactId>
   <description>Java types as JSON Schema, with validation, binding and descriptions from Javadoc.</description>
 
+  <properties>
+    <module.name>dev.chela.mcp.schema</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.chela</groupId>

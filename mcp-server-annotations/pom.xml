@@ -10,6 +10,10 @@
   <artifactId>mcp-server-annotations</artifactId>
   <description>McpServer, and the annotations that turn methods into tools.</description>
 
+  <properties>
+    <module.name>dev.chela.mcp.server</module.name>
+  </properties>
+
   <dependencies>
     <!-- The JVM opens jars in this order until it finds a class, so what start-up needs comes first. -->
     <dependency>

@@ -10,6 +10,10 @@
   <artifactId>mcp-transport-http</artifactId>
   <description>MCP over Streamable HTTP and SSE, at both ends.</description>
 
+  <properties>
+    <module.name>dev.chela.mcp.http</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.chela</groupId>

@@ -10,6 +10,10 @@
   <artifactId>mcp-transport-stdio</artifactId>
   <description>MCP over standard input and output, at both ends.</description>
 
+  <properties>
+    <module.name>dev.chela.mcp.stdio</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.chela</groupId>

@@ -11,6 +11,9 @@
   <description>Tests of a server inside a Spring Boot application, apart so that Spring is on no other class path.</description>
 
   <properties>
+    <module.name>dev.chela.spring</module.name>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <annotation.processing/>
     <maven.install.skip>true</maven.install.skip>
   </properties>

@@ -11,6 +11,10 @@
   <artifactId>mcp-minilm</artifactId>
   <description>The router's built-in embedding model, MiniLM on ONNX Runtime.</description>
 
+  <properties>
+    <module.name>dev.chela.mcp.minilm</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.chela</groupId>

@@ -11,6 +11,10 @@
   <artifactId>mcp-oauth</artifactId>
   <description>OAuth for MCP: signing in, and protecting a server.</description>
 
+  <properties>
+    <module.name>dev.chela.mcp.oauth</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.chela</groupId>

@@ -12,6 +12,7 @@
   <description>Two small tools, search and call, in front of any number of servers.</description>
 
   <properties>
+    <module.name>dev.chela.mcp.router</module.name>
     <annotation.processing/>
   </properties>
 

@@ -101,7 +101,8 @@ class LayersTest {
             .map(module -> module.group(1))
             .filter(
                 module ->
-                    !List.of("benchmarks", "integration-tests", "spring-tests").contains(module))
+                    !List.of("chela-bom", "benchmarks", "integration-tests", "spring-tests")
+                        .contains(module))
             .map(module -> Path.of(module).getFileName().toString())
             .toList();
     assertThat(modules)

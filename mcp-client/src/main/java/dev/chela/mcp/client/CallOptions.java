@@ -78,7 +78,7 @@ public final class CallOptions {
         timeout, maxTimeout, progress, requireNonNull(cancellation), meta, headers);
   }
 
-  /** Adds a {@linkplain Json JSON value} to the request's {@code _meta}. */
+  /** Adds a {@linkplain dev.chela.mcp.protocol.Json JSON value} to the request's {@code _meta}. */
   public CallOptions meta(String key, Object value) {
     return new CallOptions(
         timeout, maxTimeout, progress, cancellation, meta.with(key, value), headers);
