@@ -30,7 +30,7 @@ public final class Chela {
   static final int FAILED = 2;
 
   private static final List<String> COMMANDS =
-      List.of("call", "inspect", "run", "proxy", "classpath", "mcp", "router");
+      List.of("call", "inspect", "run", "proxy", "classpath", "init", "mcp", "router");
 
   /** Their commands exit with 0 or 1, as OpenClaw's do. */
   private static final List<String> GROUPS = List.of("mcp", "router");
@@ -69,6 +69,7 @@ public final class Chela {
       case "run" -> new RunCommand(console);
       case "proxy" -> new ProxyCommand(console);
       case "classpath" -> new ClasspathCommand(console);
+      case "init" -> new InitCommand(console);
       case "mcp" -> group(new McpCommand.Group(), McpCommand.NAMES, McpCommand::command, args);
       case "router" ->
           group(new RouterCommands.Group(), RouterCommands.NAMES, RouterCommands::command, args);

@@ -35,6 +35,7 @@ import picocli.CommandLine.Parameters;
     footer = {
       "%nExamples:",
       "  chela mcp add calculator Calculator.java",
+      "  chela mcp add weather target/weather.jar",
       "  chela mcp add files --command npx --arg -y --arg some-server",
       "  chela mcp add docs --url https://example.com/mcp --auth oauth"
     })
@@ -45,8 +46,8 @@ final class McpAdd extends McpCommand {
   @Parameters(
       index = "1",
       arity = "0..1",
-      paramLabel = "FILE.java",
-      description = "A source file to serve.")
+      paramLabel = "FILE",
+      description = "A .java file to serve, or a runnable .jar.")
   private @Nullable String source;
 
   @Option(
@@ -159,12 +160,12 @@ final class McpAdd extends McpCommand {
   }
 
   private JsonObject address(Registry registry) {
-    if (source != null && !source.toLowerCase(Locale.ROOT).endsWith(".java")) {
+    if (source != null && !source.toLowerCase(Locale.ROOT).matches("(?s).*\\.(java|jar)")) {
       throw new ChelaException(
-          "The word after the name must be a .java file. Give a program with --command and an --arg for each argument, or a --url.");
+          "The word after the name must be a .java or .jar file. Give a program with --command and an --arg for each argument, or a --url.");
     } else if (Stream.of(source, command, url).filter(Objects::nonNull).count() != 1) {
       throw new ChelaException(
-          "Give a name, and then exactly one of --command, --url and a .java file");
+          "Give a name, and then exactly one of --command, --url and a .java or .jar file");
     } else if (command != null
         && command.matches("[\\w.-]+ .*")
         && !Files.exists(Path.of(command))) {
@@ -192,7 +193,7 @@ final class McpAdd extends McpCommand {
     }
     JsonObject entry =
         source != null
-            ? Wrapping.forSource(Path.of(source), registry.installation())
+            ? Wrapping.forFile(Path.of(source), registry.installation())
             : JsonObject.of("command", command);
     JsonObject variables = entry.object("env").withAll(EntryOptions.variables(env));
     List<String> words = Stream.concat(entry.strings("args").stream(), args.stream()).toList();

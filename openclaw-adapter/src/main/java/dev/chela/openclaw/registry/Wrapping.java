@@ -6,6 +6,7 @@ import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.config.Variables;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /**
@@ -42,10 +43,16 @@ public final class Wrapping {
     return entry.object("chela").get("wrapped") instanceof JsonObject;
   }
 
-  /** Returns the entry that serves a source file. */
-  public static JsonObject forSource(Path file, Installation installation) {
-    return launch(
-        installation, JsonObject.EMPTY, "run", file.toAbsolutePath().normalize().toString());
+  /** Returns the entry that serves a source file, or runs a jar on this JDK. */
+  public static JsonObject forFile(Path file, Installation installation) {
+    String path = file.toAbsolutePath().normalize().toString();
+    if (!path.toLowerCase(Locale.ROOT).endsWith(".jar")) {
+      return launch(installation, JsonObject.EMPTY, "run", path);
+    }
+    Path java = Path.of(System.getProperty("java.home"), "bin", "java");
+    return JsonObject.of(
+        "command", Variables.escape(java.toString()),
+        "args", List.of("-jar", Variables.escape(path)));
   }
 
   /**
