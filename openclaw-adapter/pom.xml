@@ -68,7 +68,6 @@
     <dependency>
       <groupId>org.eclipse.jetty.websocket</groupId>
       <artifactId>jetty-websocket-jetty-server</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 

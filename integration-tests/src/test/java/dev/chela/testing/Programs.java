@@ -50,6 +50,13 @@ public final class Programs {
         .env("NODE_PATH", modules.toString());
   }
 
+  /** Returns a program that the system's packages have, such as chromium or nginx. */
+  public static Path system(String name) {
+    return find(name, Path.of("/usr/sbin"))
+        .findFirst()
+        .orElseThrow(() -> missing("The program " + name));
+  }
+
   /** Returns util-linux's {@code script}, which runs a command on a pseudo-terminal. */
   public static Path pseudoTerminal() {
     return find("script", Path.of("/usr/bin"))

@@ -30,7 +30,7 @@ public final class Chela {
   static final int FAILED = 2;
 
   private static final List<String> COMMANDS =
-      List.of("call", "inspect", "run", "proxy", "classpath", "init", "mcp", "router");
+      List.of("call", "inspect", "run", "proxy", "dev", "ui", "classpath", "init", "mcp", "router");
 
   /** Their commands exit with 0 or 1, as OpenClaw's do. */
   private static final List<String> GROUPS = List.of("mcp", "router");
@@ -68,6 +68,8 @@ public final class Chela {
       case "inspect" -> new InspectCommand(console);
       case "run" -> new RunCommand(console);
       case "proxy" -> new ProxyCommand(console);
+      case "dev" -> new PageCommand.Dev(console);
+      case "ui" -> new PageCommand.Ui(console);
       case "classpath" -> new ClasspathCommand(console);
       case "init" -> new InitCommand(console);
       case "mcp" -> group(new McpCommand.Group(), McpCommand.NAMES, McpCommand::command, args);

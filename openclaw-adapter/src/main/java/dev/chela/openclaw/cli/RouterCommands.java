@@ -66,8 +66,13 @@ final class RouterCommands {
     public Integer call() throws InterruptedException {
       LogFormat.install();
       try (Routing routing = new Routing(console.installation(), hasShell())) {
-        Runtime.getRuntime().addShutdownHook(new Thread(routing::close, "chela-router-stop"));
-        return run(routing);
+        Thread onExit = new Thread(routing::close, "chela-router-stop");
+        Runtime.getRuntime().addShutdownHook(onExit);
+        try {
+          return run(routing);
+        } finally {
+          TargetOptions.removeHook(onExit, console);
+        }
       }
     }
 

@@ -10,6 +10,7 @@ import dev.chela.mcp.protocol.McpTimeoutException;
 import dev.chela.mcp.protocol.internal.Secrets;
 import dev.chela.mcp.protocol.internal.Spelling;
 import dev.chela.mcp.protocol.transport.ClientTransport;
+import dev.chela.mcp.stdio.StdioTransport;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.Folders;
 import dev.chela.openclaw.registry.Connections;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +63,15 @@ final class TargetOptions {
 
   private volatile @Nullable LiveRegistry live;
 
+  private boolean isSavedName;
+
+  /** Returns options under which a target is a saved name, even if it looks like a file or URL. */
+  static TargetOptions forSavedNames() {
+    TargetOptions options = new TargetOptions();
+    options.isSavedName = true;
+    return options;
+  }
+
   /** Returns the words that follow the target, which is the first unless an option gave it. */
   List<String> after(List<String> words) {
     if (stdio == null && words.isEmpty()) {
@@ -78,14 +89,21 @@ final class TargetOptions {
 
   /** Finds the server. Each call gives a builder of its own. */
   Target resolve(List<String> words, Console console) {
+    return resolve(words, console, transport -> transport);
+  }
+
+  /**
+   * Like {@link #resolve(List, Console)}, with the transport that {@code wrap} makes of its own.
+   */
+  Target resolve(List<String> words, Console console, UnaryOperator<ClientTransport> wrap) {
     LogFormat.install();
     Duration limit = timeout == null ? null : duration("--timeout", timeout);
     Target found;
-    if (stdio == null && !isUrl(words) && !words.get(0).matches("(?is).*\\.(java|jar)")) {
-      found = saved(words.get(0), console);
+    if (stdio == null && !isUrl(words) && !isFile(words)) {
+      found = saved(words.get(0), console, wrap);
     } else {
       ClientTransport transport = transport(words, console);
-      found = new Target(transport.toString(), McpClient.builder(transport));
+      found = new Target(transport.toString(), McpClient.builder(wrap.apply(transport)));
     }
     McpClient.Builder builder = found.client().clientInfo("chela", Chela.version());
     return new Target(found.name(), limit == null ? builder : builder.connectTimeout(limit));
@@ -125,11 +143,15 @@ final class TargetOptions {
       return work.apply(limit == null ? client : client.with(new CallOptions().timeout(limit)));
     } finally {
       ended.countDown();
-      try {
-        Runtime.getRuntime().removeShutdownHook(onExit);
-      } catch (IllegalStateException shuttingDown) {
-        console.exiting = true;
-      }
+      removeHook(onExit, console);
+    }
+  }
+
+  static void removeHook(Thread hook, Console console) {
+    try {
+      Runtime.getRuntime().removeShutdownHook(hook);
+    } catch (IllegalStateException shuttingDown) {
+      console.exiting = true;
     }
   }
 
@@ -138,7 +160,7 @@ final class TargetOptions {
     return live == null ? "" : live.get().addressState(words.get(0));
   }
 
-  private Target saved(String name, Console console) {
+  private Target saved(String name, Console console, UnaryOperator<ClientTransport> wrap) {
     if (live == null) {
       live =
           new LiveRegistry(
@@ -165,11 +187,25 @@ final class TargetOptions {
                 + registry.installation()
                 + " may withhold others."
             : "";
-    return new Target(name, Connections.client(server).intercept(new ToolGate(live, name)));
+    ClientTransport transport = Connections.transport(server);
+    if (console.verbose && transport instanceof StdioTransport child) {
+      transport = child.onStderr(console::log);
+    }
+    return new Target(
+        name,
+        Connections.client(server, wrap.apply(transport)).intercept(new ToolGate(live, name)));
+  }
+
+  /** Returns whether the target is a source file or a jar. */
+  boolean isFile(List<String> words) {
+    return stdio == null
+        && !isSavedName
+        && !isUrl(words)
+        && words.get(0).matches("(?is).*\\.(java|jar)");
   }
 
   private boolean isUrl(List<String> words) {
-    return stdio == null && Urls.isUrl(words.get(0));
+    return stdio == null && !isSavedName && Urls.isUrl(words.get(0));
   }
 
   private ClientTransport transport(List<String> words, Console console) {

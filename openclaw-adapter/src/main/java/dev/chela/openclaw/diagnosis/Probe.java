@@ -75,9 +75,14 @@ public final class Probe {
     return failure;
   }
 
-  /** Returns the qualified names of its tools, the utility tools included. */
+  /** Returns its tools, the utility tools included. */
+  public List<CatalogueTool> tools() {
+    return Stream.concat(tools.stream(), utilities.stream()).toList();
+  }
+
+  /** Returns the qualified names of those. */
   public List<String> toolNames() {
-    return Stream.concat(tools.stream(), utilities.stream()).map(CatalogueTool::name).toList();
+    return tools().stream().map(CatalogueTool::name).toList();
   }
 
   /** Returns its member of {@code probe --json}: a summary, or else a diagnostic. */

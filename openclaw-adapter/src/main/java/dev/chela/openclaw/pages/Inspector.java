@@ -1,0 +1,214 @@
+package dev.chela.openclaw.pages;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.chela.mcp.client.CallOptions;
+import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.client.ServerDescription;
+import dev.chela.mcp.protocol.Elicitation;
+import dev.chela.mcp.protocol.ElicitationResult;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.LogLevel;
+import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.internal.Sweeper;
+import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.openclaw.ChelaException;
+import dev.chela.openclaw.config.Variables;
+import java.io.File;
+import java.nio.file.InvalidPathException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One server, open in one page, and started afresh whenever its file is saved. */
+final class Inspector {
+  private static final Duration WATCH_PERIOD = Duration.ofMillis(40);
+
+  /** The page has a button for cancelling. */
+  private static final Duration NO_LIMIT = Duration.ofDays(1);
+
+  private final Workbench.Subject subject;
+  private final Consumer<JsonObject> page;
+  private final Map<String, CompletableFuture<JsonObject>> questions = new ConcurrentHashMap<>();
+  private volatile @Nullable McpClient client;
+  private volatile boolean closed;
+
+  // Only the watcher uses these.
+  private Object started = "";
+  private Object lastSeen = "";
+
+  Inspector(Workbench workbench, String name, Consumer<JsonObject> page) {
+    this.page = page;
+    subject =
+        workbench.subject(name, line -> page.accept(JsonObject.of("event", "log", "line", line)));
+  }
+
+  void start() {
+    if (subject.file() != null) {
+      started = stamp();
+      new Sweeper(WATCH_PERIOD, this::watch, () -> closed).wake();
+    }
+    restart();
+  }
+
+  /** If the new version does not compile, the old one goes on running. */
+  synchronized void restart() {
+    tell("starting", JsonObject.EMPTY);
+    try {
+      McpClient next =
+          subject
+              .client(transport -> new Tap(transport, entry -> tell("traffic", entry)))
+              .onElicitation(this::ask)
+              .onUrlElicitation(this::ask)
+              .onLog(
+                  LogLevel.DEBUG,
+                  message ->
+                      tell(
+                          "log",
+                          JsonObject.of(
+                              "line", "[" + message.level().id() + "] " + message.data())))
+              .build();
+      // The old process may hold a port or a lock that the new one needs.
+      end(next);
+      ServerDescription server = next.server();
+      describe(next);
+      Runnable changed = () -> describe(next);
+      follow(() -> next.onToolsChanged(changed));
+      follow(() -> server.offers("resources") ? next.onResourcesChanged(changed) : null);
+      follow(() -> server.offers("prompts") ? next.onPromptsChanged(changed) : null);
+    } catch (McpException | ChelaException | InvalidPathException e) {
+      tell("failed", JsonObject.of("message", e.getMessage()));
+    }
+  }
+
+  JsonObject request(String method, JsonObject params, Consumer<JsonObject> updates) {
+    McpClient current = client;
+    if (current == null) {
+      throw new ChelaException("The server is not running");
+    }
+    McpClient waiting =
+        current.with(
+            new CallOptions()
+                .timeout(NO_LIMIT)
+                .onProgress(update -> updates.accept(masked(update.json()))));
+    try {
+      return masked(
+          method.equals("tools/call")
+              ? waiting.callTool(params.string("name", ""), params.object("arguments")).json()
+              : waiting.request(method, params));
+    } catch (McpException e) {
+      throw new ChelaException(
+          subject.mask(
+              (e instanceof RpcException error ? "Error " + error.code() + ": " : "")
+                  + e.getMessage()));
+    }
+  }
+
+  void answer(String question, JsonObject answer) {
+    questions.getOrDefault(question, new CompletableFuture<>()).complete(answer);
+  }
+
+  void close() {
+    closed = true;
+    end(null);
+  }
+
+  private void end(@Nullable McpClient next) {
+    McpClient old = client;
+    client = next;
+    if (old != null) {
+      old.close();
+    }
+    if (closed && next != null) {
+      next.close();
+    }
+  }
+
+  private void describe(McpClient from) {
+    ServerDescription server = from.server();
+    tell(
+        "ready",
+        JsonObject.of(
+            "info",
+            server.info(),
+            "revision",
+            server.revision().id(),
+            "instructions",
+            server.instructions(),
+            "watches",
+            subject.file() != null,
+            "tools",
+            listed(server.offers("tools"), from::listTools),
+            "resources",
+            listed(server.offers("resources"), from::listResources),
+            "templates",
+            listed(server.offers("resources"), from::listResourceTemplates),
+            "prompts",
+            listed(server.offers("prompts"), from::listPrompts)));
+  }
+
+  /** A refusal shows in the traffic, and must not hide the other lists. */
+  private static List<?> listed(boolean isOffered, Supplier<List<?>> list) {
+    try {
+      return isOffered ? list.get() : List.of();
+    } catch (RpcException e) {
+      return List.of();
+    }
+  }
+
+  private static void follow(Supplier<@Nullable Object> subscription) {
+    try {
+      var unused = subscription.get();
+    } catch (RpcException e) {
+      // The page has a button for restarting.
+    }
+  }
+
+  private ElicitationResult ask(Elicitation question) {
+    String id = UUID.randomUUID().toString();
+    CompletableFuture<JsonObject> answer = new CompletableFuture<>();
+    questions.put(id, answer);
+    tell("question", JsonObject.of("question", id, "params", question.json()));
+    try {
+      return new ElicitationResult(answer.get());
+    } catch (InterruptedException | ExecutionException e) {
+      tell("withdrawn", JsonObject.of("question", id));
+      throw Threads.interrupted("A question");
+    } finally {
+      questions.remove(id);
+    }
+  }
+
+  /** An editor may write in steps, so the file has to look the same twice. */
+  private void watch() {
+    Object now = stamp();
+    if (!now.equals(started) && now.equals(lastSeen) && !closed) {
+      started = now;
+      restart();
+    }
+    lastSeen = now;
+  }
+
+  private Object stamp() {
+    File file = requireNonNull(subject.file()).toFile();
+    return List.of(file.lastModified(), file.length());
+  }
+
+  private void tell(String event, JsonObject details) {
+    if (!closed) {
+      page.accept(masked(details).with("event", event));
+    }
+  }
+
+  private JsonObject masked(JsonObject json) {
+    return (JsonObject) requireNonNull(Variables.mapStrings(json, subject::mask));
+  }
+}
