@@ -78,6 +78,7 @@ final class CallCommand implements Callable<Integer> {
     boolean named = !rest.isEmpty() && !name.contains("=");
     Assignments assignments = Assignments.parse(named ? rest.subList(1, rest.size()) : List.of());
     JsonObject given = JsonArguments.read(args, console.in);
+    console.connecting(words);
     return target.connect(
         words,
         console,
@@ -114,6 +115,7 @@ final class CallCommand implements Callable<Integer> {
         new CallOptions()
             .maxTimeout(Duration.ofDays(365))
             .onProgress(update -> console.status(describe(update)));
+    console.busy("Calling " + name);
     try {
       return client.callTool(name, arguments, options);
     } catch (McpTimeoutException e) {

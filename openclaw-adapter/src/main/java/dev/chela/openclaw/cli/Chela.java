@@ -13,8 +13,10 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.InvalidPathException;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -30,10 +32,28 @@ public final class Chela {
   static final int FAILED = 2;
 
   private static final List<String> COMMANDS =
-      List.of("call", "inspect", "run", "proxy", "dev", "ui", "classpath", "init", "mcp", "router");
+      List.of(
+          "call",
+          "inspect",
+          "lint",
+          "run",
+          "proxy",
+          "dev",
+          "ui",
+          "classpath",
+          "init",
+          "mcp",
+          "router");
 
   /** Their commands exit with 0 or 1, as OpenClaw's do. */
   private static final List<String> GROUPS = List.of("mcp", "router");
+
+  /** What other programs call the same thing. */
+  private static final List<List<String>> SYNONYMS =
+      List.of(
+          List.of("unset", "remove", "rm", "delete"),
+          List.of("list", "ls"),
+          List.of("show", "get"));
 
   private final Console console;
 
@@ -46,7 +66,13 @@ public final class Chela {
     // Picocli would load java.sql and java.time for conversions that no option needs.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     System.setProperty("picocli.disable.closures", "true");
-    int exitCode = execute(Console.system(), args);
+    Console console = Console.system();
+    Chela chela = new Chela(console);
+    // The threads of a program that "run" starts are the user's own, and so are their traces.
+    if (!List.of(args).contains("run")) {
+      Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> chela.report(failure));
+    }
+    int exitCode = chela.execute(args);
     // A program that "run" has started may still be serving, on threads of its own.
     if (exitCode != OK) {
       System.exit(exitCode);
@@ -58,6 +84,11 @@ public final class Chela {
     return new Chela(console).execute(args);
   }
 
+  /** Returns a parser that knows every command. */
+  static CommandLine commands(Console console) {
+    return new Chela(console).parser(new String[0]);
+  }
+
   static String version() {
     return requireNonNullElse(Chela.class.getPackage().getImplementationVersion(), "unpackaged");
   }
@@ -66,15 +97,27 @@ public final class Chela {
     return switch (name) {
       case "call" -> new CallCommand(console);
       case "inspect" -> new InspectCommand(console);
+      case "lint" -> new LintCommand(console);
       case "run" -> new RunCommand(console);
       case "proxy" -> new ProxyCommand(console);
       case "dev" -> new PageCommand.Dev(console);
       case "ui" -> new PageCommand.Ui(console);
       case "classpath" -> new ClasspathCommand(console);
       case "init" -> new InitCommand(console);
-      case "mcp" -> group(new McpCommand.Group(), McpCommand.NAMES, McpCommand::command, args);
+      case "mcp" ->
+          group(
+              new McpCommand.Group(),
+              McpCommand.NAMES,
+              McpCommand::command,
+              args,
+              "chela mcp add calculator Calculator.java");
       case "router" ->
-          group(new RouterCommands.Group(), RouterCommands.NAMES, RouterCommands::command, args);
+          group(
+              new RouterCommands.Group(),
+              RouterCommands.NAMES,
+              RouterCommands::command,
+              args,
+              "chela router search read a file");
       default -> throw new IllegalArgumentException(name);
     };
   }
@@ -84,8 +127,10 @@ public final class Chela {
       Object description,
       List<String> names,
       BiFunction<String, Console, Object> commands,
-      String[] args) {
+      String[] args,
+      String example) {
     CommandLine group = new CommandLine(description);
+    group.getCommandSpec().usageMessage().footer("%nExample:", "  " + example);
     for (String name :
         args.length > 1 && GROUPS.contains(args[0]) && names.contains(args[1])
             ? List.of(args[1])
@@ -96,6 +141,10 @@ public final class Chela {
   }
 
   private int execute(String[] args) {
+    if (args.length > 0 && args[0].equals("help")) {
+      return execute(
+          Stream.concat(Stream.of(args).skip(1), Stream.of("--help")).toArray(String[]::new));
+    }
     CommandLine parser = parser(args);
     try {
       int exitCode = dispatch(parser.parseArgs(args));
@@ -109,6 +158,7 @@ public final class Chela {
           ? McpCommand.FAILED
           : FAILED;
     } catch (Exception | Error e) {
+      console.clearStatus();
       report(e);
       ParseResult group =
           parser.getParseResult() == null ? null : parser.getParseResult().subcommand();
@@ -186,7 +236,9 @@ public final class Chela {
     } else if (!help && command.getCommand() instanceof Callable<?> action) {
       return (Integer) action.call();
     }
-    command.usage(help ? console.out : console.err, CommandLine.Help.Ansi.OFF);
+    command.usage(
+        help ? console.out : console.err,
+        help && console.hasColour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF);
     return help ? OK : FAILED;
   }
 
@@ -196,10 +248,15 @@ public final class Chela {
     String problem =
         String.valueOf(error.getMessage())
             .replaceFirst("(?s)(but found '(--[\\w-]+|-\\w)).*", "$1'");
-    if (error instanceof UnmatchedArgumentException unmatched) {
+    // A misspelt option is likelier the cause than whatever then seems to be missing.
+    List<String> unmatched =
+        error instanceof UnmatchedArgumentException stray
+            ? stray.getUnmatched()
+            : error.getCommandLine().getUnmatchedArguments();
+    if (!unmatched.isEmpty()) {
       // What follows an "=" or a ":" may be a secret.
-      String word = unmatched.getUnmatched().get(0).replaceFirst("(?s)[=:].*", "");
-      if (unmatched.isUnknownOption()) {
+      String word = unmatched.get(0).replaceFirst("(?s)[=:].*", "");
+      if (word.matches("(?s)-\\D.*")) {
         String hint = Spelling.suggestion(word, command.optionsMap().keySet());
         if (hint.isEmpty() && command.userObject() instanceof CallCommand) {
           hint =
@@ -212,20 +269,33 @@ public final class Chela {
         }
         problem = "Unknown option " + word + "." + hint;
       } else if (!command.subcommands().isEmpty()) {
-        boolean meansUnset =
-            word.matches("remove|rm|delete") && command.subcommands().containsKey("unset");
-        problem =
-            "Unknown command "
-                + Json.describe(word)
-                + "."
-                + (meansUnset
-                    ? " Did you mean \"unset\"?"
-                    : Spelling.suggestion(word, command.subcommands().keySet()));
+        problem = "Unknown command " + Json.describe(word) + "." + commandHint(word, command);
       } else {
         problem = "Unexpected argument " + Json.describe(word) + ".";
       }
     }
     return problem + "\nSee " + command.qualifiedName() + " --help.";
+  }
+
+  private static String commandHint(String word, CommandSpec parent) {
+    Set<String> names = parent.subcommands().keySet();
+    for (List<String> synonyms : SYNONYMS) {
+      for (String name : synonyms) {
+        if (synonyms.contains(word) && names.contains(name)) {
+          return " Did you mean \"" + name + "\"?";
+        }
+      }
+    }
+    // It may be a command of another group, or of none.
+    String elsewhere =
+        McpCommand.NAMES.contains(word)
+            ? "mcp " + word
+            : RouterCommands.NAMES.contains(word)
+                ? "router " + word
+                : COMMANDS.contains(word) ? word : "";
+    return elsewhere.isEmpty()
+        ? Spelling.suggestion(word, names)
+        : " Did you mean \"chela " + elsewhere + "\"?";
   }
 
   /** Returns whether an option was written with no value, joined to it or after it. */

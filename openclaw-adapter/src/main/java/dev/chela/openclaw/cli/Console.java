@@ -31,6 +31,26 @@ final class Console {
   private static final int MAX_STATUS_LENGTH = 78;
   private static final int MIN_SECRET_LENGTH = 8;
 
+  private static final long TICK_MILLIS = 500;
+
+  /** How text can stand out on a terminal. */
+  enum Style {
+    HEADING(1),
+    BAD(31),
+    GOOD(32),
+    DOUBTFUL(33);
+
+    private final int code;
+
+    Style(int code) {
+      this.code = code;
+    }
+
+    String around(String text) {
+      return "\033[" + code + "m" + text + "\033[0m";
+    }
+  }
+
   final InputStream in;
   final BufferedReader keyboard;
   final PrintStream out;
@@ -40,6 +60,9 @@ final class Console {
 
   /** Whether a person reads standard error and types standard input. */
   final boolean interactive;
+
+  /** Null until it matters, since asking is slow on some JDKs. */
+  @Nullable Boolean outIsTerminal = false;
 
   boolean verbose;
 
@@ -58,6 +81,9 @@ final class Console {
   String unknownToolAdvice = "";
 
   private boolean showsStatus;
+
+  /** The thread that shows what {@link #busy} was last given, until that is over. */
+  private @Nullable Thread ticker;
 
   /** What the user is typing an answer to, or an empty string. */
   private String prompt = "";
@@ -88,8 +114,36 @@ final class Console {
             Boolean.getBoolean("chela.stderrIsTerminal"),
             Boolean.getBoolean("chela.interactive"),
             System.getenv());
+    console.outIsTerminal = null;
     System.setErr(console.err);
     return console;
+  }
+
+  /** Returns whether output may have colour. */
+  boolean hasColour() {
+    if (outIsTerminal == null) {
+      outIsTerminal = systemHasTerminal();
+    }
+    return outIsTerminal
+        && environment.getOrDefault("NO_COLOR", "").isEmpty()
+        && !"dumb".equals(environment.get("TERM"));
+  }
+
+  /** Returns text for standard output, in a style if a person is looking. */
+  String styled(Style style, String text) {
+    return hasColour() ? style.around(text) : text;
+  }
+
+  @SuppressWarnings("SystemConsoleNull") // It is null without a terminal, but for JDK 22 to 24.
+  private static boolean systemHasTerminal() {
+    java.io.Console terminal = System.console();
+    try {
+      return terminal != null
+          && (Runtime.version().feature() < 22
+              || (Boolean) java.io.Console.class.getMethod("isTerminal").invoke(terminal));
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("JDK 22 and later have Console.isTerminal", e);
+    }
   }
 
   /** Masks a header's value in messages from now on, since a server's refusal may quote it. */
@@ -133,6 +187,7 @@ final class Console {
 
   /** Prints a result, whose lines may hold a server's text. */
   void print(String text) {
+    clearStatus();
     text.lines().map(Console::printable).forEach(out::println);
   }
 
@@ -150,14 +205,18 @@ final class Console {
 
   /** Prints a message of our own, which may quote a server. */
   void warn(String message) {
-    log("chela: " + message);
+    log(errIsTerminal && hasColour() ? Style.BAD.around("chela:") + " " : "chela: ", message);
   }
 
   /** Prints lines on standard error, which a terminal will only display. */
-  synchronized void log(String text) {
-    clearStatus();
+  void log(String text) {
+    log("", text);
+  }
+
+  private synchronized void log(String label, String text) {
+    erase();
     String lines = mask(text).lines().map(Console::printable).collect(Collectors.joining("\n"));
-    err.print((prompt.isEmpty() ? "" : "\n") + lines + "\n" + prompt);
+    err.print((prompt.isEmpty() ? "" : "\n") + label + lines + "\n" + prompt);
   }
 
   /** Shows a prompt, which progress does not overwrite until {@link #endPrompt}. */
@@ -177,6 +236,49 @@ final class Console {
 
   /** Shows a line that the next one replaces, if a person is watching. */
   synchronized void status(String text) {
+    ticker = null;
+    draw(text);
+  }
+
+  /**
+   * Shows what is going on and for how long, if a person is watching and it is not over at once.
+   * Another status, a prompt, {@link #print} or {@link #clearStatus} ends it.
+   */
+  synchronized void busy(String activity) {
+    if (errIsTerminal) {
+      erase();
+      ticker = new Thread(() -> tick(activity), "chela-progress");
+      ticker.setDaemon(true);
+      ticker.start();
+    }
+  }
+
+  /** Shows that a target is being reached. It is not named, since a URL may hold a secret. */
+  void connecting(List<String> words) {
+    busy(
+        !words.isEmpty() && words.get(0).endsWith(".java")
+            ? "Compiling and starting the server"
+            : "Connecting");
+  }
+
+  private void tick(String activity) {
+    try {
+      for (int ticks = 1; ; ticks++) {
+        Thread.sleep(TICK_MILLIS);
+        synchronized (this) {
+          if (!Thread.currentThread().equals(ticker)) {
+            return;
+          }
+          long seconds = ticks * TICK_MILLIS / 1000;
+          draw(activity + "..." + (seconds == 0 ? "" : " " + seconds + " s"));
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void draw(String text) {
     if (errIsTerminal && prompt.isEmpty()) {
       String line = oneLine(text);
       err.print(ERASE_LINE + line.substring(0, Math.min(line.length(), MAX_STATUS_LENGTH)));
@@ -185,6 +287,11 @@ final class Console {
   }
 
   synchronized void clearStatus() {
+    ticker = null;
+    erase();
+  }
+
+  private void erase() {
     if (showsStatus) {
       err.print(ERASE_LINE);
       showsStatus = false;

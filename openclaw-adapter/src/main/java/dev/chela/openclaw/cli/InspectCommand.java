@@ -61,11 +61,15 @@ final class InspectCommand implements Callable<Integer> {
     if (!target.after(words).isEmpty()) {
       throw new ChelaException("inspect takes one target. " + TargetOptions.HELP);
     }
+    console.connecting(words);
     return target.connect(
         words,
         console,
         client -> {
-          console.out.println(json ? Json.writeIndented(lists(client)) : tables(client));
+          console.busy("Listing");
+          String text = json ? Json.writeIndented(lists(client)) : tables(client);
+          console.clearStatus();
+          console.out.println(text);
           return Chela.OK;
         });
   }

@@ -13,7 +13,12 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     description =
-        "Change some settings of a saved server, and put its keys in OpenClaw's spelling.")
+        "Change some settings of a saved server, and put its keys in OpenClaw's spelling.",
+    footer = {
+      "%nExamples:",
+      "  chela mcp configure docs --timeout 120 --probe",
+      "  chela mcp configure docs --disable"
+    })
 final class McpConfigure extends McpCommand {
   @Parameters(paramLabel = "NAME")
   private String name = "";
@@ -56,6 +61,7 @@ final class McpConfigure extends McpCommand {
     } else if (options.needsHttp() && server.isStdio()) {
       throw new ChelaException("--auth and the OAuth and TLS flags are for a server with a url");
     } else if (probe && !disable) {
+      console.busy("Probing " + name);
       requireWorking(server.with(changed(server)), true);
     }
     edit(registry, name, this::changed);

@@ -25,7 +25,8 @@ final class McpEdits {
   private McpEdits() {}
 
   @Command(
-      description = "Save a whole entry, without connecting. A mask from show keeps what is saved.")
+      description = "Save a whole entry, without connecting. A mask from show keeps what is saved.",
+      footer = {"%nExample:", "  chela mcp set docs '{\"url\": \"https://example.com/mcp\"}'"})
   static final class Replace extends McpCommand {
     @Parameters(index = "0", paramLabel = "NAME")
     private String name = "";
@@ -54,7 +55,9 @@ final class McpEdits {
     }
   }
 
-  @Command(description = "Remove a server.")
+  @Command(
+      description = "Remove a server.",
+      footer = {"%nExample:", "  chela mcp unset docs"})
   static final class Unset extends McpCommand {
     @Parameters(paramLabel = "NAME")
     private String name = "";
@@ -71,7 +74,13 @@ final class McpEdits {
     }
   }
 
-  @Command(description = "Choose which of a server's tools are offered.")
+  @Command(
+      description = "Choose which of a server's tools are offered.",
+      footer = {
+        "%nExamples:",
+        "  chela mcp tools files --include 'read_*,list_*'",
+        "  chela mcp tools files --clear"
+      })
   static final class Tools extends McpCommand {
     @Parameters(paramLabel = "NAME")
     private String name = "";
@@ -131,7 +140,8 @@ final class McpEdits {
 
   @Command(
       description =
-          "Take the servers of Claude Desktop, Claude Code, Cursor, VS Code or mcporter. Saved ones are kept.")
+          "Take the servers of Claude Desktop, Claude Code, Cursor, VS Code or mcporter. Saved ones are kept.",
+      footer = {"%nExample:", "  chela mcp import .cursor/mcp.json"})
   static final class Import extends McpCommand {
     @Parameters(paramLabel = "FILE")
     private String file = "";
@@ -190,7 +200,8 @@ final class McpEdits {
 
   @Command(
       description =
-          "Have OpenClaw reach a server through chela proxy, in any revision and with Chela's sign-in.")
+          "Have OpenClaw reach a server through chela proxy, in any revision and with Chela's sign-in.",
+      footer = {"%nExample:", "  chela mcp wrap docs"})
   static final class Wrap extends McpCommand {
     @Parameters(paramLabel = "NAME")
     private String name = "";
@@ -220,7 +231,9 @@ final class McpEdits {
     }
   }
 
-  @Command(description = "Undo wrap.")
+  @Command(
+      description = "Undo wrap.",
+      footer = {"%nExample:", "  chela mcp unwrap docs"})
   static final class Unwrap extends McpCommand {
     @Parameters(paramLabel = "NAME")
     private String name = "";
@@ -240,7 +253,9 @@ final class McpEdits {
     }
   }
 
-  @Command(description = "Have running Chela processes connect to their servers afresh.")
+  @Command(
+      description = "Have running Chela processes connect to their servers afresh.",
+      footer = {"%nExample:", "  chela mcp reload"})
   static final class Reload extends McpCommand {
     Reload(Console console) {
       super(console);

@@ -34,14 +34,33 @@ final class McpReports {
 
     /** Prints the JSON if that is wanted, and otherwise a title and lines. */
     final void report(Registry registry, Object value, String title, List<String> lines) {
+      console.clearStatus();
       registry.misplaced().forEach(console::warn);
       if (json) {
         console.out.println(Json.writeIndented(value));
       } else if (lines.isEmpty()) {
         print("No MCP servers in " + registry.installation() + ". Add one with chela mcp add.");
       } else {
-        print(title + " (" + registry.installation() + "):\n" + String.join("\n", lines));
+        print(title + " (" + registry.installation() + "):");
+        String.join("\n", lines)
+            .lines()
+            .map(Console::printable)
+            .map(this::marked)
+            .forEach(console.out::println);
       }
+    }
+
+    /** Colours a line by the mark that it starts with. */
+    private String marked(String line) {
+      if (line.startsWith("! ") || line.startsWith("  ! ")) {
+        return console.styled(Console.Style.BAD, line);
+      }
+      return line.startsWith("  - warning") ? console.styled(Console.Style.DOUBTFUL, line) : line;
+    }
+
+    final void probing(List<SavedServer> servers) {
+      long count = servers.stream().filter(SavedServer::isEnabled).count();
+      console.busy("Probing " + count + (count == 1 ? " server" : " servers"));
     }
 
     static List<SavedServer> sorted(Registry registry, @Nullable String name) {
@@ -64,7 +83,9 @@ final class McpReports {
     }
   }
 
-  @Command(description = "List the saved servers.")
+  @Command(
+      description = "List the saved servers.",
+      footer = {"%nExample:", "  chela mcp list"})
   static final class Names extends Report {
     Names(Console console) {
       super(console);
@@ -81,7 +102,9 @@ final class McpReports {
     }
   }
 
-  @Command(description = "Show one entry, or all, with secrets masked.")
+  @Command(
+      description = "Show one entry, or all, with secrets masked.",
+      footer = {"%nExample:", "  chela mcp show docs --json"})
   static final class Show extends Report {
     @Parameters(arity = "0..1", paramLabel = "NAME")
     private @Nullable String name;
@@ -104,7 +127,8 @@ final class McpReports {
   }
 
   @Command(
-      description = "Show how each server is set up, without connecting. --verbose shows more.")
+      description = "Show how each server is set up, without connecting. --verbose shows more.",
+      footer = {"%nExample:", "  chela mcp status --verbose"})
   static final class Status extends Report {
     Status(Console console) {
       super(console);
@@ -180,7 +204,9 @@ final class McpReports {
     }
   }
 
-  @Command(description = "Say what is wrong with one server, or each, and what to do about it.")
+  @Command(
+      description = "Say what is wrong with one server, or each, and what to do about it.",
+      footer = {"%nExamples:", "  chela mcp doctor", "  chela mcp doctor docs --probe"})
   static final class Diagnose extends Report {
     @Parameters(arity = "0..1", paramLabel = "NAME")
     private @Nullable String name;
@@ -194,7 +220,11 @@ final class McpReports {
 
     @Override
     int run(Registry registry) {
-      List<JsonObject> servers = Doctor.examine(registry, sorted(registry, name), probe);
+      List<SavedServer> chosen = sorted(registry, name);
+      if (probe) {
+        probing(chosen);
+      }
+      List<JsonObject> servers = Doctor.examine(registry, chosen, probe);
       boolean ok =
           servers.stream().allMatch(server -> server.isTrue("ok"))
               && registry.misplaced().isEmpty();
@@ -224,7 +254,9 @@ final class McpReports {
     }
   }
 
-  @Command(description = "Connect to one server, or each, and list its tools.")
+  @Command(
+      description = "Connect to one server, or each, and list its tools.",
+      footer = {"%nExamples:", "  chela mcp probe", "  chela mcp probe docs --json"})
   static final class Connect extends Report {
     @Parameters(arity = "0..1", paramLabel = "NAME")
     private @Nullable String name;
@@ -235,12 +267,12 @@ final class McpReports {
 
     @Override
     int run(Registry registry) {
-      List<Probe> probes =
-          Probe.run(
-              name == null
-                  ? registry.servers().stream().filter(SavedServer::isEnabled).toList()
-                  : List.of(registry.enabledServer(name)),
-              false);
+      List<SavedServer> chosen =
+          name == null
+              ? registry.servers().stream().filter(SavedServer::isEnabled).toList()
+              : List.of(registry.enabledServer(name));
+      probing(chosen);
+      List<Probe> probes = Probe.run(chosen, false);
       JsonObject.Builder servers = JsonObject.builder();
       probes.stream()
           .filter(probe -> probe.failure() == null)

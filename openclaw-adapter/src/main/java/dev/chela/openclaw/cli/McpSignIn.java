@@ -65,7 +65,13 @@ final class McpSignIn {
     return server;
   }
 
-  @Command(description = "Sign in to a server.")
+  @Command(
+      description = "Sign in to a server.",
+      footer = {
+        "%nExamples:",
+        "  chela mcp login docs",
+        "  chela mcp login docs --client-id my-app --client-secret-file secret.txt"
+      })
   static final class Login extends McpCommand {
     @Parameters(paramLabel = "NAME")
     private String name = "";
@@ -159,7 +165,9 @@ final class McpSignIn {
     }
   }
 
-  @Command(description = "Sign out of a server, and revoke the tokens where the provider can.")
+  @Command(
+      description = "Sign out of a server, and revoke the tokens where the provider can.",
+      footer = {"%nExample:", "  chela mcp logout docs"})
   static final class Logout extends McpCommand {
     @Parameters(paramLabel = "NAME")
     private String name = "";

@@ -68,8 +68,11 @@ final class RunCommand implements Callable<Integer> {
     if (allowUnauthenticated) {
       args.add("--allow-unauthenticated");
     }
-    SourceFile.compile(Path.of(file), libraries.paths(), Folders.cache(console.environment))
-        .run(args.toArray(new String[0]));
+    console.busy("Compiling " + file);
+    var program =
+        SourceFile.compile(Path.of(file), libraries.paths(), Folders.cache(console.environment));
+    console.clearStatus();
+    program.run(args.toArray(new String[0]));
     return Chela.OK;
   }
 }

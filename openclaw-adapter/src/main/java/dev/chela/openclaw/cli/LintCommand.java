@@ -1,0 +1,139 @@
+package dev.chela.openclaw.cli;
+
+import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.ToolDefinition;
+import dev.chela.openclaw.ChelaException;
+import dev.chela.openclaw.cli.Console.Style;
+import dev.chela.openclaw.lint.Finding;
+import dev.chela.openclaw.lint.Review;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    customSynopsis = "chela lint [OPTIONS] TARGET",
+    description = {
+      "Review a server's tools as a model would meet them.",
+      "",
+      TargetOptions.HELP,
+      "An error is something that a host refuses. Exits with 0, 1 if there are errors, or 2 if the server could not be reviewed. No tool is called.",
+      ""
+    },
+    footer = {
+      "%nExamples:",
+      "  chela lint Calculator.java",
+      "  chela lint --stdio 'node server.js' --json"
+    })
+final class LintCommand implements Callable<Integer> {
+  private static final int FOUND_ERRORS = 1;
+  private static final int MAX_COSTS = 50;
+  private static final int MAX_PAGES = 10_000;
+
+  private final Console console;
+
+  @Mixin private TargetOptions target = new TargetOptions();
+
+  @Parameters(hidden = true)
+  private List<String> words = new ArrayList<>();
+
+  @Option(names = "--json", description = "Print {ok, findings, tools, tokens}.")
+  private boolean json;
+
+  LintCommand(Console console) {
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() {
+    if (!target.after(words).isEmpty()) {
+      throw new ChelaException("lint takes one target. " + TargetOptions.HELP);
+    }
+    console.connecting(words);
+    return target.connect(
+        words,
+        console,
+        client -> {
+          console.busy("Reviewing the tools");
+          Review review = Review.of(listed(client), client.server().instructions());
+          console.clearStatus();
+          if (json) {
+            console.out.println(Json.writeIndented(review.json()));
+          } else {
+            print(review);
+          }
+          return review.errors() > 0 ? FOUND_ERRORS : Chela.OK;
+        });
+  }
+
+  /** Reads the pages themselves, because the client would mend the list by dropping tools. */
+  private static List<ToolDefinition> listed(McpClient client) {
+    if (!client.server().offers("tools")) {
+      return client.listTools();
+    }
+    List<ToolDefinition> tools = new ArrayList<>();
+    Set<String> cursors = new HashSet<>();
+    String cursor = null;
+    do {
+      JsonObject page =
+          client.request("tools/list", JsonObject.EMPTY.withOptional("cursor", cursor));
+      tools.addAll(page.objects("tools", ToolDefinition::new));
+      cursor = page.string("nextCursor");
+      if (cursor != null && (!cursors.add(cursor) || cursors.size() > MAX_PAGES)) {
+        throw new ChelaException(
+            "tools/list repeats a cursor or has over "
+                + MAX_PAGES
+                + " pages. The last page must have no nextCursor.");
+      }
+    } while (cursor != null);
+    return tools;
+  }
+
+  private void print(Review review) {
+    for (Finding finding : review.findings()) {
+      console.out.println(
+          console.styled(finding.isError() ? Style.BAD : Style.DOUBTFUL, finding.level())
+              + ": "
+              + Console.oneLine(finding.subject())
+              + " ["
+              + finding.rule()
+              + "]\n"
+              + new Table().row(finding.problem() + "\nFix: " + finding.fix()).render(2));
+    }
+    List<Review.Cost> costs = review.costs();
+    if (!costs.isEmpty()) {
+      console.out.println(console.styled(Style.HEADING, "Approximate tokens"));
+      int shown = console.verbose ? costs.size() : Math.min(costs.size(), MAX_COSTS);
+      for (Review.Cost cost : costs.subList(0, shown)) {
+        console.out.printf(Locale.ROOT, "%,7d  %s\n", cost.tokens(), Console.oneLine(cost.tool()));
+      }
+      if (shown < costs.size()) {
+        console.out.println("  and " + (costs.size() - shown) + " more, which --verbose lists");
+      }
+      console.out.println();
+    }
+    console.out.println(
+        count(costs.size(), "tool")
+            + ", about "
+            + count(review.tokens(), "token")
+            + ": "
+            + (review.findings().isEmpty()
+                ? console.styled(Style.GOOD, "nothing to change.")
+                : count(review.errors(), "error")
+                    + ", "
+                    + count(review.findings().size() - review.errors(), "warning")
+                    + "."));
+  }
+
+  private static String count(long number, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+  }
+}
