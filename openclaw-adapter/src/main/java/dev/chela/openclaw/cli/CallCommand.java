@@ -78,7 +78,7 @@ final class CallCommand implements Callable<Integer> {
     boolean named = !rest.isEmpty() && !name.contains("=");
     Assignments assignments = Assignments.parse(named ? rest.subList(1, rest.size()) : List.of());
     JsonObject given = JsonArguments.read(args, console.in);
-    console.connecting(words);
+
     return target.connect(
         words,
         console,

@@ -61,7 +61,7 @@ final class InspectCommand implements Callable<Integer> {
     if (!target.after(words).isEmpty()) {
       throw new ChelaException("inspect takes one target. " + TargetOptions.HELP);
     }
-    console.connecting(words);
+
     return target.connect(
         words,
         console,

@@ -57,7 +57,7 @@ final class LintCommand implements Callable<Integer> {
     if (!target.after(words).isEmpty()) {
       throw new ChelaException("lint takes one target. " + TargetOptions.HELP);
     }
-    console.connecting(words);
+
     return target.connect(
         words,
         console,

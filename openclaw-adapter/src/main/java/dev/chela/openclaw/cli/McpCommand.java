@@ -159,7 +159,9 @@ abstract class McpCommand implements Callable<Integer> {
 
   /** Connects to a server that is about to be saved, and says what OpenClaw will stumble over. */
   final void requireWorking(SavedServer server, boolean asOpenClaw) {
+    console.busy("Probing " + server.name());
     Probe probe = Probe.run(List.of(server), asOpenClaw).get(0);
+    console.clearStatus();
     if (probe.failure() != null) {
       throw new ChelaException(
           "MCP probe failed for "

@@ -61,7 +61,7 @@ final class McpConfigure extends McpCommand {
     } else if (options.needsHttp() && server.isStdio()) {
       throw new ChelaException("--auth and the OAuth and TLS flags are for a server with a url");
     } else if (probe && !disable) {
-      console.busy("Probing " + name);
+
       requireWorking(server.with(changed(server)), true);
     }
     edit(registry, name, this::changed);

@@ -111,6 +111,7 @@ final class TargetOptions {
 
   /** Runs {@code work} with a client of the target. The server has ended when this returns. */
   int connect(List<String> words, Console console, Function<McpClient, Integer> work) {
+    console.connecting(words);
     Target target = resolve(words, console);
     McpClient.Builder builder = target.client();
     Duration limit = timeout == null ? null : duration("--timeout", timeout);
