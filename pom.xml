@@ -41,6 +41,9 @@
     <!-- A module with @Tool classes clears this, and puts mcp-schema on its processor path. -->
     <annotation.processing>-proc:none</annotation.processing>
     <formatter.version>1.28.0</formatter.version>
+    <!-- Failsafe does not heed -DskipTests by itself. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
   </properties>
 
   <dependencyManagement>
