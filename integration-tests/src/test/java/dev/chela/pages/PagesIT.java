@@ -210,6 +210,17 @@ class PagesIT {
       assertThat(saved().object("every thing").object("toolFilter").strings("exclude"))
           .containsExactly("echo");
 
+      chela().with("mcp", "tools", "every thing", "--exclude", "absent,get-s*").succeed();
+      browser.click("button", "Save filter");
+      browser.see(".notice", "has been changed elsewhere");
+      browser.driver.navigate().refresh();
+      browser.click("main button", "Probe");
+      browser.click(".tick", "echo");
+      browser.click("button", "Save filter");
+      browser.see("main h2", "9 tools");
+      assertThat(saved().object("every thing").object("toolFilter").strings("exclude"))
+          .containsExactly("absent", "get-s*", "echo");
+
       browser.click("button", "Edit");
       browser.type("environment", "\nB=c");
       assertThat(browser.see("[name=environment]", "").getDomProperty("value"))

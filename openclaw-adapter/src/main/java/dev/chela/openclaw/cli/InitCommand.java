@@ -148,7 +148,7 @@ final class InitCommand implements Callable<Integer> {
       console.warn(
           "Chela's libraries are not in "
               + local
-              + " yet. First run this in Chela's checkout: mvn install -DskipTests -DskipITs");
+              + " yet. Unless Maven keeps them elsewhere, run this in Chela's checkout before those steps: mvn install -DskipTests");
     }
   }
 

@@ -3,6 +3,7 @@ package dev.chela.openclaw.cli;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.diagnosis.Probe;
 import dev.chela.openclaw.registry.Connections;
@@ -102,6 +103,9 @@ abstract class McpCommand implements Callable<Integer> {
    * Saves what {@code change} makes of the registry as one entry, or removes it if that is null.
    */
   final void save(Registry before, String name, Function<Registry, @Nullable JsonObject> change) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw Threads.interrupted("Saving");
+    }
     before.update(
         now -> {
           JsonObject entry = change.apply(now);

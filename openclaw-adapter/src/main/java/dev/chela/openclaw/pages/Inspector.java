@@ -11,6 +11,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.LogLevel;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.internal.Secrets;
 import dev.chela.mcp.protocol.internal.Sweeper;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.openclaw.ChelaException;
@@ -26,10 +27,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One server, open in one page, and started afresh whenever its file is saved. */
 final class Inspector {
+  private static final Pattern BEARER = Pattern.compile("(?<=Bearer )[\\w.~+/=-]{16,}");
   private static final Duration WATCH_PERIOD = Duration.ofMillis(40);
 
   /** The page has a button for cancelling. */
@@ -40,6 +43,11 @@ final class Inspector {
   private final Map<String, CompletableFuture<JsonObject>> questions = new ConcurrentHashMap<>();
   private volatile @Nullable McpClient client;
   private volatile boolean closed;
+
+  /** What each masked name or choice stands for, since the page sends those back. */
+  private final Map<String, String> originals = new ConcurrentHashMap<>();
+
+  private volatile @Nullable McpClient starting;
 
   // Only the watcher uses these.
   private Object started = "";
@@ -60,7 +68,15 @@ final class Inspector {
   }
 
   /** If the new version does not compile, the old one goes on running. */
-  synchronized void restart() {
+  void restart() {
+    McpClient stuck = starting;
+    if (stuck != null) {
+      stuck.close();
+    }
+    replace();
+  }
+
+  private synchronized void replace() {
     tell("starting", JsonObject.EMPTY);
     try {
       McpClient next =
@@ -74,10 +90,15 @@ final class Inspector {
                       tell(
                           "log",
                           JsonObject.of(
-                              "line", "[" + message.level().id() + "] " + message.data())))
+                              "line",
+                              "["
+                                  + message.level().id()
+                                  + "] "
+                                  + masked(message.json()).get("data"))))
               .build();
       // The old process may hold a port or a lock that the new one needs.
       end(next);
+      starting = next;
       ServerDescription server = next.server();
       describe(next);
       Runnable changed = () -> describe(next);
@@ -86,10 +107,13 @@ final class Inspector {
       follow(() -> server.offers("prompts") ? next.onPromptsChanged(changed) : null);
     } catch (McpException | ChelaException | InvalidPathException e) {
       tell("failed", JsonObject.of("message", e.getMessage()));
+    } finally {
+      starting = null;
     }
   }
 
-  JsonObject request(String method, JsonObject params, Consumer<JsonObject> updates) {
+  JsonObject request(String method, JsonObject shown, Consumer<JsonObject> updates) {
+    JsonObject params = unmasked(shown);
     McpClient current = client;
     if (current == null) {
       throw new ChelaException("The server is not running");
@@ -113,7 +137,7 @@ final class Inspector {
   }
 
   void answer(String question, JsonObject answer) {
-    questions.getOrDefault(question, new CompletableFuture<>()).complete(answer);
+    questions.getOrDefault(question, new CompletableFuture<>()).complete(unmasked(answer));
   }
 
   void close() {
@@ -134,8 +158,7 @@ final class Inspector {
 
   private void describe(McpClient from) {
     ServerDescription server = from.server();
-    tell(
-        "ready",
+    JsonObject offered =
         JsonObject.of(
             "info",
             server.info(),
@@ -152,7 +175,10 @@ final class Inspector {
             "templates",
             listed(server.offers("resources"), from::listResourceTemplates),
             "prompts",
-            listed(server.offers("prompts"), from::listPrompts)));
+            listed(server.offers("prompts"), from::listPrompts));
+    if (from.equals(client)) {
+      tell("ready", remembered(offered));
+    }
   }
 
   /** A refusal shows in the traffic, and must not hide the other lists. */
@@ -176,7 +202,7 @@ final class Inspector {
     String id = UUID.randomUUID().toString();
     CompletableFuture<JsonObject> answer = new CompletableFuture<>();
     questions.put(id, answer);
-    tell("question", JsonObject.of("question", id, "params", question.json()));
+    tell("question", JsonObject.of("question", id, "params", remembered(question.json())));
     try {
       return new ElicitationResult(answer.get());
     } catch (InterruptedException | ExecutionException e) {
@@ -192,7 +218,7 @@ final class Inspector {
     Object now = stamp();
     if (!now.equals(started) && now.equals(lastSeen) && !closed) {
       started = now;
-      restart();
+      Threads.execute(this::restart);
     }
     lastSeen = now;
   }
@@ -208,7 +234,42 @@ final class Inspector {
     }
   }
 
+  private JsonObject remembered(JsonObject definitions) {
+    var unused =
+        Variables.mapStrings(
+            definitions,
+            text -> {
+              String shown = mask(text);
+              if (!shown.equals(text) && !shown.equals(Secrets.MASK)) {
+                originals.put(shown, text);
+              }
+              return text;
+            });
+    return definitions;
+  }
+
+  private JsonObject unmasked(JsonObject json) {
+    return (JsonObject)
+        requireNonNull(Variables.mapStrings(json, text -> originals.getOrDefault(text, text)));
+  }
+
   private JsonObject masked(JsonObject json) {
-    return (JsonObject) requireNonNull(Variables.mapStrings(json, subject::mask));
+    JsonObject.Builder shown = JsonObject.builder();
+    json.forEach((name, value) -> shown.put(mask(name), maskedValue(value)));
+    return shown.build();
+  }
+
+  private @Nullable Object maskedValue(@Nullable Object value) {
+    if (value instanceof List<?> items) {
+      return items.stream().map(this::maskedValue).toList();
+    }
+    return value instanceof JsonObject object
+        ? masked(object)
+        : value instanceof String text ? mask(text) : value;
+  }
+
+  /** A server may echo the token that a sign-in gave it. */
+  private String mask(String text) {
+    return BEARER.matcher(subject.mask(text)).replaceAll(Secrets.MASK);
   }
 }

@@ -1,5 +1,6 @@
 package dev.chela.openclaw.pages;
 
+import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.diagnosis.Probe;
@@ -32,6 +33,17 @@ final class SettingsJobs {
         || !(args.get(0) + " " + args.get(1)).matches(COMMANDS)) {
       throw new ChelaException("The page cannot run that");
     }
+    request
+        .object("was")
+        .forEach(
+            (name, was) -> {
+              if (!Masking.mask(Registry.read(workbench.installation()).server(name).written())
+                  .equals(was)) {
+                throw new ChelaException(
+                    Json.describe(name)
+                        + " has been changed elsewhere, so nothing was saved. Reload the page to see it.");
+              }
+            });
     StringJoiner out = new StringJoiner("\n");
     StringJoiner err = new StringJoiner("\n");
     // A sign-in prints its address, and then waits.

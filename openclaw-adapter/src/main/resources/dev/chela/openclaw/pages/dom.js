@@ -8,7 +8,8 @@ export function h(selector, ...children) {
   const attributes = children[0]?.constructor === Object ? children.shift() : {};
   fill(element, ...children);
   for (const [name, value] of Object.entries(attributes)) {
-    if (value === undefined) continue;
+    // A server's object, given where text was expected, must not set markup.
+    if (value === undefined || /html$/i.test(name)) continue;
     if (name.includes('-')) element.setAttribute(name, value);
     else element[name] = value;
   }
@@ -42,7 +43,7 @@ export async function attempt(place, waiting, work) {
 
 /** A link only if the address is a web page's. */
 export const link = (url, label) => /^https?:\/\//i.test(url)
-  ? h('a', { href: url, target: '_blank', rel: 'noopener noreferrer' }, label) : h('code', url);
+  ? h('a', { href: url, target: '_blank', rel: 'noopener noreferrer' }, label) : h('code', String(url));
 
 /** Opens a modal dialog, which removes itself when closed. */
 export function dialog(title, ...body) {
@@ -71,7 +72,7 @@ export function picker(label, onPick) {
     fill(list, shown.map((item, i) => [
       item.group !== shown[i - 1]?.group && h('h2', item.group),
       h('button.item', { type: 'button', tabIndex: item === stop ? 0 : -1, 'aria-current': item.key === chosen, onclick: () => pick(item.key) },
-        h('span.label', item.label), item.mark, item.note && h('span.note', item.note)),
+        h('span.label', String(item.label)), item.mark, item.note && h('span.note', String(item.note))),
     ]), items.length > 0 && !shown.length && h('p.note', 'Nothing matches.'));
     if (hadFocus) list.querySelector('[tabindex="0"]')?.focus();
   }

@@ -1,7 +1,7 @@
 // The dialog that adds a server, or edits one.
 import { attempt, button, count, dialog, fill, h, notice } from './dom.js';
 import { field, jsonBox } from './forms.js';
-import { command, job } from './link.js';
+import { command, job, replace } from './link.js';
 
 const KINDS = { 'streamable-http': 'Streamable HTTP', sse: 'SSE', stdio: 'Command (stdio)' };
 const ADDRESS = ['command', 'args', 'env', 'cwd', 'url', 'headers', 'auth', 'transport', 'type'];
@@ -66,6 +66,7 @@ export function editServer(savedName, old, onSaved) {
   const raw = (old.chela?.wrapped || !Array.isArray(old.args ?? []) || words.some((word) => /^\s*$|\n/.test(word))) && jsonBox(old, '{}', 16);
   const entry = raw ? { element: field('Entry', raw.input), read: raw.read } : entryForm(old);
   const outcome = h('div', { 'aria-live': 'polite' });
+  const stop = new AbortController();
 
   const test = () => form.reportValidity() && attempt(outcome, 'Connecting…', async () => {
     const tools = ownTools((await job('try', { name: name.value, entry: entry.read() })).tools);
@@ -74,8 +75,8 @@ export function editServer(savedName, old, onSaved) {
   const onsubmit = (event) => {
     event.preventDefault();
     attempt(outcome, savedName ? 'Saving…' : 'Connecting…', async () => {
-      const warnings = await command(savedName
-        ? ['mcp', 'set', '--', savedName, JSON.stringify(entry.read())] : ['mcp', 'add', ...flags(entry.read()), '--', name.value]);
+      const warnings = await (savedName
+        ? replace(savedName, old, entry.read()) : command(['mcp', 'add', ...flags(entry.read()), '--', name.value], { signal: stop.signal }));
       box.close();
       onSaved(name.value, warnings);
     });
@@ -83,4 +84,5 @@ export function editServer(savedName, old, onSaved) {
   const form = h('form', { onsubmit }, h('div.fields', !savedName && field('Name', name), entry.element), outcome,
     h('div.row', h('button.primary', 'Save'), button('Test', test), button('Cancel', () => box.close())));
   const box = dialog(savedName ? `Edit ${savedName}` : 'Add a server', form);
+  box.addEventListener('close', () => stop.abort());
 }

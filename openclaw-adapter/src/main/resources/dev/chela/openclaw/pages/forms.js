@@ -79,7 +79,7 @@ function control(schema, value, root) {
     return { input, read: () => several ? (picked().length ? picked() : undefined) : picked()[0] };
   }
   if (schema.type === 'integer' || schema.type === 'number') {
-    const input = h('input', { type: 'number', step: schema.type === 'integer' ? 1 : 'any', min: schema.minimum, max: schema.maximum, placeholder, value: JSON.stringify(value) });
+    const input = h('input', { type: 'number', step: schema.type === 'integer' ? 1 : 'any', min: JSON.stringify(schema.minimum), max: JSON.stringify(schema.maximum), placeholder, value: JSON.stringify(value) });
     return { input, read: () => input.value === '' ? undefined : /^-?[1-9]\d*$/.test(input.value) ? parse(input.value) : Number(input.value) };
   }
   if (schema.type === 'string') {

@@ -67,7 +67,7 @@ function panel(item, state) {
   };
   edit();
   return [
-    h('h2', item.label, Object.entries(HINTS).map(([key, text]) => annotations?.[key] && badge(text, key === 'destructiveHint' ? 'bad' : 'quiet'))),
+    h('h2', String(item.label), Object.entries(HINTS).map(([key, text]) => annotations?.[key] && badge(text, key === 'destructiveHint' ? 'bad' : 'quiet'))),
     h('p.description', [title, description].filter(Boolean).join('\n') || 'It has no description.'),
     h('div.work', h('form.card', { oninput, onsubmit }, place, h('div.row', h('button.primary', item.verb), item.verb === 'Call' && toggle)),
       state.outcome),
@@ -77,7 +77,7 @@ function panel(item, state) {
 
 function ask({ question, params }, server) {
   const editor = fields(params.requestedSchema ?? {}, Object.fromEntries(
-    Object.entries(params.requestedSchema?.properties ?? {}).map(([name, member]) => [name, member.default])));
+    Object.entries(params.requestedSchema?.properties ?? {}).map(([name, member]) => [name, member?.default])));
   let answer = { action: 'cancel' };
   const end = (action) => ((answer = { action, content: action === 'accept' && !params.url ? editor.read() : undefined }), box.close());
   const box = dialog(`${server} asks`, h('form', { onsubmit: (event) => (event.preventDefault(), end('accept')) },

@@ -27,10 +27,13 @@ const complaint = ({ out, err }) => (err || out).replace(/^chela: /gm, '');
 
 /** Runs a chela command, and gives its warnings. */
 export async function command(args, options) {
-  const result = await job('command', { args }, options);
+  const result = await job('command', { args, was: options?.was }, options);
   if (result.exit !== 0) throw new Error(complaint(result));
   return result.err.replace(/^chela: /gm, '');
 }
+
+/** Saves an entry, unless it has changed since the page read it. */
+export const replace = (name, was, entry) => command(['mcp', 'set', '--', name, JSON.stringify(entry)], { was: { [name]: was } });
 
 /** Runs a command with --json. One that finds faults still gives its report. */
 export async function report([group, name, ...rest]) {

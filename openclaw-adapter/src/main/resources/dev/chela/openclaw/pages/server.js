@@ -2,17 +2,22 @@
 import { attempt, badge, button, count, dialog, fill, h, link, notice, section } from './dom.js';
 import { editServer, ownTools } from './editor.js';
 import { field } from './forms.js';
-import { command, job, report } from './link.js';
+import { command, job, replace, report } from './link.js';
 
 const LEVELS = { error: 'bad', warning: 'warn', info: 'quiet' };
 
 const findings = (issues) => issues.length
   ? issues.map(({ level, message }) => notice(LEVELS[level], message)) : h('p.note', 'The doctor has found nothing wrong.');
 
+// One that is left waiting would keep the port that the next needs.
+let pendingSignIn;
+
 function signIn({ name, authStatus }, act) {
   const place = h('div');
   const start = () => {
     const [stop, steps, address] = [new AbortController(), h('div.fields'), h('input', { name: 'address', required: true, autocomplete: 'off' })];
+    pendingSignIn?.abort();
+    pendingSignIn = stop;
     const onsubmit = (event) => (event.preventDefault(), act(['mcp', 'login', `--code=${address.value}`, '--', name]));
     const onUpdate = ({ line }) => /^https?:\S+$/.test(line) && fill(steps,
       h('div.row', link(line, `Continue at ${new URL(line).host}`), button('Cancel', () => stop.abort())),
@@ -29,6 +34,23 @@ function signIn({ name, authStatus }, act) {
     : [badge('not signed in', 'warn'), button('Sign in', start, 'primary')]), place);
 }
 
+const matches = (glob, name) => new RegExp(`^${glob.trim().split('*').map((part) => part.replace(/\W/g, '\\$&')).join('.*')}$`, 's').test(name);
+
+/** Changes a filter as little as the ticks allow, so what it says of tools that are not listed today stays. */
+function filter({ include, exclude = [] } = {}, on, off) {
+  const isClosed = Boolean(include) || exclude.includes('*');
+  const adjusted = (globs, wanted, unwanted) => {
+    const kept = globs.filter((glob) => glob !== '*' && !unwanted.some((name) => matches(glob, name)));
+    const added = wanted.filter((name) => !kept.some((glob) => matches(glob, name)));
+    const odd = added.find((name) => /\*|\$\{|^\s|\s$/.test(name));
+    if (odd !== undefined) throw new Error(`A filter cannot name the tool ${JSON.stringify(odd)} alone.`);
+    return kept.length + added.length ? [...kept, ...added] : undefined;
+  };
+  const next = { include: isClosed ? adjusted(include ?? [], on, off) : undefined, exclude: adjusted(exclude, isClosed ? [] : off, on) };
+  if (isClosed && !next.include) return { exclude: ['*'] };
+  return next.include || next.exclude ? next : undefined;
+}
+
 function toolTicks(name, entry, tools, act) {
   const ticks = tools.map((tool) => h('input', { type: 'checkbox', name: tool.name, checked: tool.admitted }));
   const named = (checked) => tools.filter((tool, i) => ticks[i].checked === checked);
@@ -41,17 +63,13 @@ function toolTicks(name, entry, tools, act) {
   const setAll = (checked) => (ticks.forEach((tick) => (tick.checked = checked)), draw());
   const onsubmit = (event) => {
     event.preventDefault();
-    // A filter that withholds tools yet to come goes on doing so.
-    const [key, listed] = entry.toolFilter?.include ? ['include', named(true)] : ['exclude', named(false)];
-    const names = listed.map((tool) => tool.name);
-    const toolFilter = names.length ? { [key]: names } : key === 'include' ? { exclude: ['*'] } : undefined;
-    act(['mcp', 'set', '--', name, JSON.stringify({ ...entry, toolFilter })], true);
+    const [on, off] = [true, false].map((checked) => named(checked).map((tool) => tool.name));
+    act(() => replace(name, entry, { ...entry, toolFilter: filter(entry.toolFilter, on, off) }), true);
   };
   draw();
   return h('form', { onsubmit, onchange: draw },
     h('div.ticks', tools.map((tool, i) => h('label.tick', ticks[i], h('code', tool.name),
       !tool.allowed && badge('withheld by policy', 'warn'), h('span.note', tool.description)))),
-    JSON.stringify(entry.toolFilter ?? {}).includes('*') && h('p.note', `Saving replaces the patterns in ${JSON.stringify(entry.toolFilter)} with names.`),
     h('div.row', h('button.primary', 'Save filter'), button('All', () => setAll(true), 'small'), button('None', () => setAll(false), 'small')), catalogue);
 }
 
@@ -59,7 +77,8 @@ function toolTicks(name, entry, tools, act) {
 export function serverPanel({ status, entry, issues, mark, failure }, refresh, onProbed, { warnings, probes }) {
   const { name } = status;
   const [problem, doctor, tools] = [h('div', notice('warn', warnings)), h('div', findings(issues)), h('div')];
-  const act = (args, thenProbes) => attempt(problem, 'Saving…', async () => refresh(name, args && await command(args), thenProbes));
+  const act = (work, thenProbes) => attempt(problem, 'Saving…', async () =>
+    refresh(name, await (Array.isArray(work) ? command(work) : work?.()), thenProbes));
   const probe = () => attempt(tools, 'Connecting…', () => job('try', { name, entry }).then(
     (found) => (onProbed(name, { tools: ownTools(found.tools).filter((tool) => tool.admitted).length }), toolTicks(name, entry, found.tools, act)),
     (error) => (onProbed(name, { error: error.message }), Promise.reject(error))));

@@ -33,7 +33,7 @@ class InitCommandTest {
     Path project = folder.resolve("new").resolve(name);
     assertThat(chela(0, "init", project.toString()))
         .contains("  chela mcp add %1$s target/%1$s.jar\n".formatted(artifact))
-        .contains("First run this in Chela's checkout: mvn install -DskipTests -DskipITs");
+        .contains("run this in Chela's checkout before those steps: mvn install -DskipTests");
     String path = "/java/com/example/" + pack + "/" + type;
     assertThat(project.resolve("pom.xml"))
         .content()
