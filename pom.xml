@@ -25,6 +25,7 @@
     <module>mcp-server-annotations</module>
     <module>mcp-client</module>
     <module>extensions/oauth</module>
+    <module>extensions/redis</module>
     <module>extensions/router</module>
     <module>extensions/minilm</module>
     <module>openclaw-adapter</module>

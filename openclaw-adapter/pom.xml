@@ -44,6 +44,11 @@
       <artifactId>mcp-oauth</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.chela</groupId>
+      <artifactId>mcp-redis</artifactId>
+      <version>${project.version}</version>
+    </dependency>
 
     <dependency>
       <groupId>info.picocli</groupId>

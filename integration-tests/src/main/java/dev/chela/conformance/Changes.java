@@ -4,23 +4,23 @@ import dev.chela.mcp.protocol.PromptDefinition;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.server.McpServer;
 import dev.chela.mcp.server.Tool;
+import java.time.Instant;
 
-/** Tools that change the server's lists while it runs. */
+/** Tools that change the server's lists, but no name in them, since other nodes would lack it. */
 record Changes(McpServer server) {
-  /** Adds a tool, or removes it if it is there. */
+  /** Replaces a tool. */
   @Tool(name = "test_trigger_tool_change")
-  void toggleTool() {
-    if (!server.removeTool("extra")) {
-      server.addTool(ToolDefinition.of("extra", "Comes and goes."), (arguments, context) -> "Here");
-    }
+  void replaceTool() {
+    server.addTool(
+        ToolDefinition.of("extra", "Made at " + Instant.now() + "."),
+        (arguments, context) -> "Here");
   }
 
-  /** Adds a prompt, or removes it if it is there. */
+  /** Replaces a prompt. */
   @Tool(name = "test_trigger_prompt_change")
-  void togglePrompt() {
-    if (!server.removePrompt("extra")) {
-      server.addPrompt(
-          PromptDefinition.of("extra", "Comes and goes."), (arguments, context) -> "Here");
-    }
+  void replacePrompt() {
+    server.addPrompt(
+        PromptDefinition.of("extra", "Made at " + Instant.now() + "."),
+        (arguments, context) -> "Here");
   }
 }

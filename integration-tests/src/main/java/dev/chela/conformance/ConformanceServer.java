@@ -23,7 +23,10 @@ public final class ConformanceServer {
             .add(skills)
             .intercept(skills)
             .build();
-    server.add(new Changes(server));
+    Changes changes = new Changes(server);
+    server.add(changes);
+    changes.replaceTool();
+    changes.replacePrompt();
     server.run(args);
   }
 }

@@ -40,6 +40,8 @@ class LayersTest {
         .definedBy("dev.chela.mcp.oauth..")
         .layer("router")
         .definedBy("dev.chela.mcp.router..", "dev.chela.mcp.minilm..")
+        .layer("redis")
+        .definedBy("dev.chela.mcp.redis..")
         .optionalLayer("adapter")
         .definedBy("dev.chela.openclaw..")
         .layer("examples")
@@ -58,6 +60,8 @@ class LayersTest {
         .mayOnlyAccessLayers("protocol", "transports")
         .whereLayer("router")
         .mayOnlyAccessLayers("protocol", "schema", "server", "client")
+        .whereLayer("redis")
+        .mayOnlyAccessLayers("protocol")
         .whereLayer("examples")
         .mayNotBeAccessedByAnyLayer()
         .check(ProductClasses.ALL);

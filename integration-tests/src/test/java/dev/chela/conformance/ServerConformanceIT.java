@@ -6,8 +6,10 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.chela.conformance.Suite.Run;
 import dev.chela.conformance.Suite.Scenario;
-import java.io.BufferedReader;
+import dev.chela.testing.Listening;
+import dev.chela.testing.Program;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -15,38 +17,40 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Every server scenario of the official conformance suite, against one server process. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ServerConformanceIT {
-  @TempDir static Path home;
-  private static Process server;
-  private static List<String> target;
+  Path home;
+  AutoCloseable server;
+  private List<String> target;
 
   @BeforeAll
-  static void start() throws IOException {
-    ProcessBuilder command =
-        new ProcessBuilder(Suite.PROGRAMS.resolve("conformance-server").toString(), "0");
-    command.environment().put("JAVA_HOME", System.getProperty("java.home"));
-    server = command.directory(home.toFile()).redirectErrorStream(true).start();
-    BufferedReader log = server.inputReader();
-    String serving = "Serving MCP at ";
-    String url =
-        log.lines()
-            .peek(System.err::println)
-            .filter(line -> line.startsWith(serving))
-            .findFirst()
-            .orElseThrow(() -> new AssertionError("The server ended; see this test's output"))
-            .substring(serving.length());
-    new Thread(() -> log.lines().forEach(System.err::println)).start();
-    target = List.of("server", "--url", url);
+  void start(@TempDir Path folder) throws Exception {
+    home = folder;
+    Program launcher =
+        new Program(
+                List.of(Suite.PROGRAMS.resolve("conformance-server").toString()),
+                home,
+                System.getenv())
+            .env("JAVA_HOME", System.getProperty("java.home"));
+    target = List.of("server", "--url", serve(launcher).toString());
+  }
+
+  /** Takes a program whose arguments are a port and the server's options. */
+  URI serve(Program launcher) throws Exception {
+    Listening only = Listening.start(launcher.with("0"));
+    server = only;
+    return only.url();
   }
 
   @AfterAll
-  static void stop() throws InterruptedException {
-    // Tasks that the suite left running would hold up a graceful stop.
-    server.toHandle().destroyForcibly();
-    server.waitFor();
+  void stop() throws Exception {
+    if (server != null) {
+      server.close();
+    }
   }
 
   @TestFactory

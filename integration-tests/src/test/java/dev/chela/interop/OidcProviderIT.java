@@ -16,6 +16,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.server.McpServer;
 import dev.chela.mcp.server.Tool;
 import dev.chela.testing.Checkout;
+import dev.chela.testing.Cluster;
 import dev.chela.testing.Listening;
 import dev.chela.testing.Program;
 import dev.chela.testing.Programs;
@@ -23,7 +24,6 @@ import java.io.IOException;
 import java.net.CookieManager;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -121,7 +121,7 @@ class OidcProviderIT {
             "--oauth-scope",
             "read",
             "--oauth-redirect-url",
-            "http://127.0.0.1:" + freePort() + "/back")
+            "http://127.0.0.1:" + Cluster.freePort() + "/back")
         .succeed();
 
     try (Listening login =
@@ -210,7 +210,7 @@ class OidcProviderIT {
   }
 
   private void serve(String format, int tokenSeconds, boolean oneOrigin) throws IOException {
-    int port = freePort();
+    int port = Cluster.freePort();
     provider =
         Listening.start(
             Programs.script("provider.cjs", home).with(format, "" + tokenSeconds, "" + port));
@@ -236,11 +236,5 @@ class OidcProviderIT {
             .sendAsync(HttpRequest.newBuilder(page).build(), HttpResponse.BodyHandlers.ofString())
             .join();
     assertThat(last.statusCode()).as(last.body()).isEqualTo(200);
-  }
-
-  private static int freePort() throws IOException {
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return free.getLocalPort();
-    }
   }
 }

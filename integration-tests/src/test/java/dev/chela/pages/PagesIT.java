@@ -11,12 +11,12 @@ import dev.chela.mcp.server.McpServer;
 import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.registry.Registry;
 import dev.chela.testing.Checkout;
+import dev.chela.testing.Cluster;
 import dev.chela.testing.Listening;
 import dev.chela.testing.Program;
 import dev.chela.testing.Programs;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
@@ -255,10 +255,7 @@ class PagesIT {
 
   @Test
   void aServerIsSignedInToAmongTwoHundred() throws Exception {
-    int port;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+    int port = Cluster.freePort();
     URI uri = URI.create("http://127.0.0.1:" + port + "/mcp");
     JsonObject.Builder others = JsonObject.builder();
     IntStream.range(0, 199)

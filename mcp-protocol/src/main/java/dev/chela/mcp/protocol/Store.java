@@ -1,6 +1,9 @@
 package dev.chela.mcp.protocol;
 
+import dev.chela.mcp.protocol.internal.StoreSupport;
+import java.net.URI;
 import java.time.Duration;
+import java.util.ServiceLoader;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -8,12 +11,38 @@ import org.jspecify.annotations.Nullable;
  * Where a server keeps its sessions and tasks, and how it announces changes. Servers that share a
  * store act as one. Safe for any thread.
  *
- * <p>A record is a JSON object under a key, which disappears when its lifetime is up.
+ * <p>A record is a JSON object under a key, which disappears when its lifetime is up. A store that
+ * cannot be reached throws {@link StoreException}.
  */
-public interface Store {
+public interface Store extends AutoCloseable {
   /** Returns a store for one process. */
   static Store inMemory() {
     return new MemoryStore();
+  }
+
+  /**
+   * Connects to {@code redis://[USER:PASSWORD@]HOST[:PORT][/DATABASE]}, or {@code rediss://} for
+   * TLS. One that is down is used once it is up.
+   *
+   * @throws IllegalArgumentException if the URL is of another kind
+   * @throws IllegalStateException if {@code dev.chela:mcp-redis} is missing, or Redis refuses
+   */
+  static Store connect(URI url) {
+    if (!String.valueOf(url.getScheme()).matches("rediss?")) {
+      throw new IllegalArgumentException("A store's URL starts with redis:// or rediss://");
+    }
+    return ServiceLoader.load(StoreSupport.class, StoreSupport.class.getClassLoader())
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalStateException(
+                    "A store needs the dependency dev.chela:mcp-redis, which is not on the class path"))
+        .connect(url);
+  }
+
+  /** Returns whether other processes use it too. */
+  default boolean isShared() {
+    return false;
   }
 
   /** Makes a record, or replaces the one under that key. */
@@ -34,6 +63,13 @@ public interface Store {
   /** Hands a message to the channel's subscribers in every process, this one included. */
   void publish(String channel, JsonObject message);
 
-  /** Adds a listener, which gets one publisher's messages in order. */
+  /**
+   * Adds a listener, which gets one publisher's messages in order, and an empty one if it may have
+   * missed some.
+   */
   Registration subscribe(String channel, Consumer<JsonObject> listener);
+
+  /** Ends its connections. A server does not close the store that it is given. */
+  @Override
+  default void close() {}
 }

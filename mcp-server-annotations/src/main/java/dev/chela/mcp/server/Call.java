@@ -252,7 +252,7 @@ final class Call implements Pace.Paced {
 
   /** Sends a result, or the error for a {@link Throwable}. */
   private void reply(Object outcome) {
-    engine.callsInFlight.decrementAndGet();
+    engine.admission.leave(caller());
     connection.partFinished();
     if (cancelled) {
       finish(null);

@@ -4,6 +4,7 @@ import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.StoreException;
 import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.Threads;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Tells clients of changes: sessions unasked, and stateless clients on streams that they open. */
 final class Changes implements Consumer<JsonObject> {
@@ -99,6 +101,7 @@ final class Changes implements Consumer<JsonObject> {
               .toList();
       ids.forEach(id -> wanted.add(TASK + id));
       granted.put("taskIds", ids);
+      engine.tasks().watch(ids, call.cancellation());
     }
     for (Topic topic : Topic.values()) {
       if (asked.isTrue(topic.filter()) && offers(topic)) {
@@ -141,7 +144,23 @@ final class Changes implements Consumer<JsonObject> {
   /** Takes changes from the store, whichever process made them. */
   @Override
   public void accept(JsonObject message) {
+    if (message.isEmpty()) {
+      announceEverything();
+    }
     message.strings("changes").forEach(this::announce);
+  }
+
+  /** Any change may have been missed. */
+  private void announceEverything() {
+    Set<String> all = new LinkedHashSet<>();
+    Stream.of(Topic.values()).filter(this::offers).forEach(topic -> all.add(topic.notification()));
+    streams.values().forEach(all::addAll);
+    sessions.forEach(
+        connection ->
+            connection.session.state().keySet().stream()
+                .filter(name -> name.startsWith(SUBSCRIBED))
+                .forEach(all::add));
+    all.forEach(this::announce);
   }
 
   private String channel() {
@@ -167,7 +186,11 @@ final class Changes implements Consumer<JsonObject> {
       due = List.copyOf(unannounced);
       unannounced.clear();
     }
-    engine.settings.store.publish(channel(), JsonObject.of("changes", due));
+    try {
+      engine.settings.store.publish(channel(), JsonObject.of("changes", due));
+    } catch (StoreException e) {
+      Threads.schedule(Duration.ofSeconds(1), () -> due.forEach(this::changed));
+    }
   }
 
   private void announceTask(String change) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
-import java.util.concurrent.atomic.AtomicInteger;
+import dev.chela.mcp.protocol.Store;
 import org.jspecify.annotations.Nullable;
 
 /** What all of a server's connections share, and the choice of handler for a request. */
@@ -14,7 +14,7 @@ final class Engine {
   final Changes changes;
   final Offerings offerings;
   final Negotiation negotiation;
-  final AtomicInteger callsInFlight = new AtomicInteger();
+  final Admission admission;
 
   private final Route builtIn = new BuiltIn();
   private final @Nullable Route relayed;
@@ -23,10 +23,30 @@ final class Engine {
 
   Engine(Settings settings) {
     this.settings = settings;
+    admission = new Admission(settings);
     changes = new Changes(this);
     offerings = new Offerings(settings, changes);
     negotiation = new Negotiation(this);
     relayed = settings.relay == null ? null : new RelayRoute(settings.relay);
+  }
+
+  /**
+   * Starts using a store, before any request.
+   *
+   * @throws IllegalStateException if it is shared, and there is no key to share with it
+   */
+  void start(Store store) {
+    String variable = settings.stateKeys.isEmpty() ? System.getenv(Seal.KEY_VARIABLE) : null;
+    if (variable != null && !variable.isBlank()) {
+      settings.stateKeys = Seal.parseKeys(variable);
+    } else if (store.isShared() && settings.stateKeys.isEmpty()) {
+      throw new IllegalStateException(
+          "Nodes that share a store must share the key that seals request state. Set "
+              + Seal.KEY_VARIABLE
+              + " on each to the output of: openssl rand -base64 32");
+    }
+    settings.store = store;
+    changes.start();
   }
 
   /** Made on first use, since loading the cryptography takes time. */

@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.Registration;
+import dev.chela.mcp.protocol.Store;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.HttpSupport;
 import dev.chela.mcp.protocol.internal.Secrets;
 import dev.chela.mcp.protocol.internal.Spelling;
 import dev.chela.mcp.protocol.transport.Service;
 import dev.chela.mcp.stdio.StdioServer;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,13 +22,13 @@ import java.util.concurrent.CountDownLatch;
 /** Runs a server as a program: reads the command line, serves, and exits. */
 final class Launch {
   private static final String USAGE =
-      "Usage: [--transport stdio|streamable-http|sse] [--host ADDRESS] [--port N] [--allow-host NAME]... [--allow-origin ORIGIN]... [--allow-unauthenticated]";
+      "Usage: [--transport stdio|streamable-http|sse] [--host ADDRESS] [--port N] [--allow-host NAME]... [--allow-origin ORIGIN]... [--allow-unauthenticated] [--store redis://HOST:PORT]";
 
   private static final String UNAUTHENTICATED = "--allow-unauthenticated";
 
   private Launch() {}
 
-  static void run(Service server, String[] args) {
+  static void run(Service server, Engine engine, String[] args) {
     // This process is ours, and libraries would start by complaining that SLF4J has no provider.
     System.getProperties().putIfAbsent("slf4j.internal.verbosity", "ERROR");
     try {
@@ -33,6 +36,9 @@ final class Launch {
       if (options.isEmpty()) {
         StdioServer.serve(server);
       } else {
+        for (String url : options.getOrDefault("--store", List.of())) {
+          engine.start(Store.connect(storeUrl(url)));
+        }
         Registration http = HttpSupport.load().serve(server, options);
         Runtime.getRuntime().addShutdownHook(new Thread(http::close, "chela-stop"));
         new CountDownLatch(1).await();
@@ -51,7 +57,7 @@ final class Launch {
   /** Returns the options for HTTP, or none for stdio. */
   private static Map<String, List<String>> parse(String[] args) {
     List<String> known =
-        List.of("--transport", "--host", "--port", "--allow-host", "--allow-origin");
+        List.of("--transport", "--host", "--port", "--allow-host", "--allow-origin", "--store");
     Map<String, List<String>> options = new HashMap<>();
     String transport = "stdio";
     for (int i = 0; i < args.length; i++) {
@@ -85,5 +91,14 @@ final class Launch {
           options.keySet().iterator().next() + " needs --transport streamable-http or sse.");
     }
     return options;
+  }
+
+  private static URI storeUrl(String text) {
+    try {
+      return new URI(text);
+    } catch (URISyntaxException quotesThePassword) {
+      throw new IllegalArgumentException(
+          "--store takes a URL, with signs in its password percent-encoded.");
+    }
   }
 }

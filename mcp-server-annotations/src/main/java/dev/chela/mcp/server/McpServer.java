@@ -65,11 +65,12 @@ public final class McpServer implements Service {
    * Serves as the command line says, and never returns. With no arguments that is on stdio: when
    * the client closes standard input, running calls finish and the JVM exits with code 0. With
    * {@code --transport streamable-http} or {@code sse} it listens on {@code --host} (127.0.0.1) and
-   * {@code --port} (8080) until the JVM is told to exit, and lets running calls finish first. A
-   * wrong argument prints the usage and exits with code 2.
+   * {@code --port} (8080) until the JVM is told to exit, and lets running calls finish first.
+   * {@code --store URL} shares its state with other nodes. A wrong argument prints the usage and
+   * exits with code 2.
    */
   public void run(String... args) {
-    Launch.run(this, args);
+    Launch.run(this, engine, args);
   }
 
   /**
@@ -272,8 +273,8 @@ public final class McpServer implements Service {
 
     /**
      * Sets the 32-byte keys that seal request state: the first seals, and any opens. By default
-     * each process makes its own, so a question that was open across a restart has to be asked
-     * again.
+     * they are those in {@code CHELA_STATE_KEY}. With none, each process makes its own, so a
+     * question that was open across a restart has to be asked again.
      */
     public Builder stateKeys(List<byte[]> keys) {
       if (keys.isEmpty() || keys.stream().anyMatch(key -> key.length != Seal.KEY_BYTES)) {
@@ -347,6 +348,12 @@ public final class McpServer implements Service {
       return this;
     }
 
+    /** Sets how many of those one authenticated caller may have; the default is 1,000. */
+    public Builder maxCallsPerCaller(int calls) {
+      settings.maxCallsPerCaller = requirePositive("maxCallsPerCaller", calls);
+      return this;
+    }
+
     /** Sets how many subscriptions may be open before more are refused; the default is 100,000. */
     public Builder maxSubscriptions(int subscriptions) {
       settings.maxSubscriptions = requirePositive("maxSubscriptions", subscriptions);
@@ -373,7 +380,10 @@ public final class McpServer implements Service {
       return this;
     }
 
-    /** Sets where sessions and tasks are kept and changes announced; the default is in memory. */
+    /**
+     * Sets where sessions and tasks are kept and changes announced; the default is in memory. With
+     * one that is shared, {@link #build} needs {@link #stateKeys}.
+     */
     public Builder store(Store store) {
       settings.store = requireNonNull(store);
       return this;
@@ -409,7 +419,7 @@ public final class McpServer implements Service {
         declarations.add(handler);
       }
       engine.offerings.addAll(declarations.entries());
-      engine.changes.start();
+      engine.start(engine.settings.store);
       return new McpServer(engine);
     }
 

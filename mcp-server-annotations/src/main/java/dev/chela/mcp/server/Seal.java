@@ -12,6 +12,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class Seal {
   static final int KEY_BYTES = 32;
 
+  static final String KEY_VARIABLE = "CHELA_STATE_KEY";
   private static final byte VERSION = 1;
   private static final int NONCE_BYTES = 12;
   private static final int HEADER_BYTES = 1 + NONCE_BYTES;
@@ -47,6 +49,25 @@ final class Seal {
         (keys.isEmpty() ? List.of(randomBytes(KEY_BYTES)) : keys)
             .stream().<SecretKey>map(key -> new SecretKeySpec(key, "AES")).toList();
     this.lifetime = lifetime;
+  }
+
+  /** Reads keys in Base64, with commas or spaces between them. */
+  static List<byte[]> parseKeys(String text) {
+    List<byte[]> keys = new ArrayList<>();
+    for (String key : text.strip().split("[,\\s]+", -1)) {
+      if (!key.matches("[\\w+/-]{43}=?")) {
+        throw new IllegalStateException(
+            "Key "
+                + (keys.size() + 1)
+                + " of "
+                + KEY_VARIABLE
+                + " is not "
+                + KEY_BYTES
+                + " bytes in Base64. To make one: openssl rand -base64 32");
+      }
+      keys.add(Base64.getDecoder().decode(key.replace('-', '+').replace('_', '/')));
+    }
+    return keys;
   }
 
   /** Returns a short fingerprint of a JSON value, whatever the order of its members. */

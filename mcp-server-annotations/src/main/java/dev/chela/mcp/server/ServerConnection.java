@@ -85,15 +85,9 @@ final class ServerConnection implements Service.Connection {
 
   /** Counts a call among those in flight, or refuses it. */
   Call register(Call call) {
-    if (engine.callsInFlight.incrementAndGet() > engine.settings.maxCallsInFlight) {
-      engine.callsInFlight.decrementAndGet();
-      throw new RpcException(
-          RpcException.OVERLOADED,
-          "The server is at its limit of "
-              + engine.settings.maxCallsInFlight
-              + " calls in flight (maxCallsInFlight), and did not run this one");
-    } else if (running.putIfAbsent(call.id(), call) != null) {
-      engine.callsInFlight.decrementAndGet();
+    engine.admission.enter(call.caller());
+    if (running.putIfAbsent(call.id(), call) != null) {
+      engine.admission.leave(call.caller());
       throw new RpcException(
           RpcException.INVALID_REQUEST,
           "A request with id " + Json.describe(call.id()) + " is still running");

@@ -33,6 +33,7 @@ final class Settings implements Cloneable {
   boolean ignoreUnknownArguments;
   Limits limits = Limits.DEFAULT;
   int maxCallsInFlight = 10_000;
+  int maxCallsPerCaller = 1_000;
   int maxSubscriptions = 100_000;
   int pageSize = 2_000;
   Duration answerTimeout = Duration.ofMinutes(10);

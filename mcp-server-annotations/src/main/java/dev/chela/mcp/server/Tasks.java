@@ -2,18 +2,24 @@ package dev.chela.mcp.server;
 
 import dev.chela.mcp.protocol.AccessException;
 import dev.chela.mcp.protocol.Caller;
+import dev.chela.mcp.protocol.Cancellation;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.Store;
+import dev.chela.mcp.protocol.StoreException;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.Sweeper;
 import dev.chela.mcp.protocol.internal.Threads;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -38,16 +44,12 @@ final class Tasks {
   /** What keeps a graceful stop waiting until a finished task's client has had its result. */
   private final Map<String, Registration> unfetched = new ConcurrentHashMap<>();
 
-  private final Sweeper heartbeat;
+  private final TaskRecords records;
 
   Tasks(Engine engine) {
     this.engine = engine;
     store = engine.settings.store;
-    heartbeat =
-        new Sweeper(
-            engine.settings.taskRetention.dividedBy(4),
-            () -> running.keySet().forEach(this::renew),
-            running::isEmpty);
+    records = new TaskRecords(engine, id -> command(JsonObject.of("taskId", id)));
     store.subscribe(channel(), this::command);
   }
 
@@ -86,10 +88,10 @@ final class Tasks {
       Call call = task.admit(body);
       JsonObject record = task.firstRecord();
       try {
-        store.put(key(task.id), record, engine.settings.taskRetention);
+        records.create(task.id, record);
         running.put(task.id, task);
         task.holdUpStopping();
-        heartbeat.wake();
+
       } catch (RuntimeException e) {
         // Running it as cancelled gives back its place among the calls in flight.
         var unused = call.cancel();
@@ -137,13 +139,34 @@ final class Tasks {
   }
 
   private @Nullable JsonObject owned(String id, Caller caller) {
-    JsonObject record = store.get(key(id));
+    JsonObject record = records.get(id);
     return record != null && caller.name().equals(record.get(OWNER)) ? record : null;
   }
 
   void changed(String id, JsonObject members) {
-    store.update(key(id), members.with("lastUpdatedAt", Instant.now().toString()));
-    engine.changes.taskChanged(id);
+    records.change(id, members);
+  }
+
+  /** Looks at tasks now and then, since a client that only listens would not notice a dead node. */
+  void watch(List<String> ids, Cancellation until) {
+    if (store.isShared() && !ids.isEmpty()) {
+      Set<String> open = new HashSet<>(ids);
+      new Sweeper(
+              Duration.ofMillis(MAX_POLL_MILLIS),
+              () -> {
+                try {
+                  open.removeIf(
+                      id ->
+                          Optional.ofNullable(records.get(id))
+                              .map(TaskRecords::hasEnded)
+                              .orElse(true));
+                } catch (StoreException e) {
+                  // The next look may do better.
+                }
+              },
+              () -> open.isEmpty() || until.isCancelled())
+          .wake();
+    }
   }
 
   /** A client that is following the task comes within one poll; no other is waited for. */
@@ -162,7 +185,6 @@ final class Tasks {
   void finished(String id, JsonObject members) {
     if (running.remove(id) != null) {
       Threads.schedule(engine.settings.taskRetention, kept::decrementAndGet);
-      renew(id);
       changed(id, members);
     }
   }
@@ -185,20 +207,13 @@ final class Tasks {
         .without(OWNER)
         .without(SCOPES)
         .without(FORMAT)
+        .without("abandoned")
         .with(
             "ttlMs",
             (record.containsKey("result") || record.containsKey("error") ? lastChange : age)
                 + engine.settings.taskRetention.toMillis())
         // A short task is seen to end soon, and a long one is not pestered.
         .with("pollIntervalMs", Math.max(20, Math.min(age / 10, MAX_POLL_MILLIS)));
-  }
-
-  private void renew(String id) {
-    store.renew(key(id), engine.settings.taskRetention);
-  }
-
-  private String key(String id) {
-    return "task:" + engine.settings.name + ":" + id;
   }
 
   private String channel() {

@@ -65,6 +65,10 @@ final class EventStream {
     return waiting <= (dispensable ? MAX_BACKLOG : maxBacklog);
   }
 
+  synchronized boolean isKeepingUp() {
+    return backlog <= MAX_BACKLOG;
+  }
+
   /** Queues bytes; with {@code last}, the response ends after them. */
   void write(byte[] bytes, boolean last) {
     synchronized (this) {

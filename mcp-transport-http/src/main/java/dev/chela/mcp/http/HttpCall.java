@@ -4,6 +4,7 @@ import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.StoreException;
 import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Threads;
 import java.io.InputStream;
@@ -142,6 +143,11 @@ abstract class HttpCall {
   }
 
   final void refuseAfter(Throwable failure) {
+    if (failure instanceof StoreException outage) {
+      setHeader("Retry-After", "1");
+      refuse(503, outage);
+      return;
+    }
     Log.error("An HTTP request failed", failure);
     refuse(
         500,

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.StoreException;
 import dev.chela.mcp.protocol.transport.Service;
 import dev.chela.mcp.protocol.transport.Session;
 import java.util.HexFormat;
@@ -26,9 +27,18 @@ final class HttpSession implements Session {
 
   private final Sessions sessions;
   private final Map<String, ResumableStream> streams = new ConcurrentHashMap<>();
+
+  /** The record as it was last read, so that a request asks the store once. */
+  private volatile JsonObject state = JsonObject.EMPTY;
+
+  /** Counts changes to the record. The state is current if it was read at the latest count. */
+  private final AtomicInteger changes = new AtomicInteger();
+
+  private volatile int stateReadAt = -1;
   private final AtomicInteger working = new AtomicInteger();
 
-  HttpSession(String id, Sessions sessions, McpEndpoint endpoint) {
+  HttpSession(String id, JsonObject record, Sessions sessions, McpEndpoint endpoint) {
+    state = record;
     this.id = id;
     this.sessions = sessions;
     this.endpoint = endpoint;
@@ -43,17 +53,53 @@ final class HttpSession implements Session {
 
   @Override
   public JsonObject state() {
-    return requireNonNullElse(endpoint.service.store().get(key), JsonObject.EMPTY);
+    int count = changes.get();
+    if (stateReadAt != count) {
+      try {
+        noteState(requireNonNullElse(endpoint.service.store().get(key), JsonObject.EMPTY), count);
+      } catch (StoreException e) {
+        // A call that is running can go on with what it knew.
+      }
+    }
+    return state;
   }
 
   @Override
   public void store(String name, @Nullable Object value) {
     endpoint.service.store().update(key, JsonObject.of(name, value));
+    synchronized (this) {
+      state = state.withOptional(name, value);
+    }
+    forgetState();
+    sessions.others.mention(OtherNodes.News.CHANGED, id, JsonObject.EMPTY);
   }
 
   @Override
   public void send(Message message) {
-    standalone.send(message, false);
+    // Each node announces changes for itself.
+    boolean isChange =
+        message instanceof Message.Notification news
+            && (news.method().endsWith("/list_changed") || news.method().endsWith("/updated"));
+    if (isChange || !endpoint.service.store().isShared() || standalone.isAttached()) {
+      standalone.send(message, false);
+    } else {
+      sessions.others.mention(
+          OtherNodes.News.TO_CLIENT, id, JsonObject.of("message", message.toJson()));
+    }
+  }
+
+  /** Returns what to give {@link #noteState} with a record that is read after this. */
+  int changeCount() {
+    return changes.get();
+  }
+
+  synchronized void noteState(JsonObject record, int changeCount) {
+    state = record;
+    stateReadAt = changeCount;
+  }
+
+  void forgetState() {
+    changes.incrementAndGet();
   }
 
   ResumableStream openStream() {
@@ -91,13 +137,17 @@ final class HttpSession implements Session {
   }
 
   void stopping() {
-    var unused = connection.drain();
+    // Another node can still pass on the answer to a question.
+    if (!endpoint.service.store().isShared()) {
+      var unused = connection.drain();
+    }
   }
 
   /** Ends the session everywhere. */
   void end() {
     endpoint.service.store().remove(key);
     sessions.release(this);
+    sessions.others.mention(OtherNodes.News.ENDED, id, JsonObject.EMPTY);
   }
 
   /** Cancels its calls and ends its streams in this process. */

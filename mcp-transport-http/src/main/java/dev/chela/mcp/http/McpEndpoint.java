@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,11 @@ import org.jspecify.annotations.Nullable;
  * sessions at once. Mount it with {@link McpHttpServer}, {@link McpHandler} or {@link McpServlet}.
  */
 public final class McpEndpoint implements AutoCloseable {
+  /** How long a node that is stopping has to go unasked before it takes itself to be out of use. */
+  private static final Duration QUIET = Duration.ofSeconds(1);
+
+  private static final Duration MAX_LINGER = Duration.ofSeconds(5);
+
   final Service service;
   final Origins origins;
   final Gate gate;
@@ -35,6 +41,7 @@ public final class McpEndpoint implements AutoCloseable {
   private final Pace admission = new Pace();
   private volatile boolean stopping;
   private volatile boolean stopped;
+  private volatile long lastUse;
 
   private McpEndpoint(Builder builder) {
     service = builder.service;
@@ -67,9 +74,31 @@ public final class McpEndpoint implements AutoCloseable {
   public void close() {
     stopping = true;
     openCalls.drain(service.shutdownGrace());
+    if (service.store().isShared()) {
+      linger();
+    }
     stopped = true;
     binding.close();
     lanes.close();
+  }
+
+  /** Says that this node is still being asked for something. */
+  void noteUse() {
+    lastUse = System.nanoTime();
+  }
+
+  /**
+   * A load balancer cannot repeat a request that meets a closing socket, but can one that gets 503.
+   * And a client may yet come to another node for a reply that is kept here.
+   */
+  private void linger() {
+    noteUse();
+    long start = lastUse;
+    while (System.nanoTime() - lastUse < QUIET.toNanos()
+        && System.nanoTime() - start < MAX_LINGER.toNanos()
+        && !Thread.currentThread().isInterrupted()) {
+      LockSupport.parkNanos(10_000_000);
+    }
   }
 
   /** Takes a request on the container's thread, which is never blocked. */
@@ -77,7 +106,8 @@ public final class McpEndpoint implements AutoCloseable {
     openCalls.add(call);
     if (!origins.admit(call)) {
       return;
-    } else if (stopping && (stopped || !isAboutTask(call))) {
+    } else if (stopping && (stopped || (!isAboutTask(call) || service.store().isShared()))) {
+      noteUse();
       refuseWhileStopping(call);
       return;
     }

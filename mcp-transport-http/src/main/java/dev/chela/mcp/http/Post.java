@@ -78,7 +78,7 @@ abstract class Post extends HttpExchange implements HttpCall.Watcher {
     } else if (reply == null) {
       call.respond(202);
     } else {
-      if (status == 503) {
+      if (status == 503 || status == 429) {
         call.setHeader("Retry-After", "1");
       }
       call.respond(status, reply);
@@ -108,7 +108,8 @@ abstract class Post extends HttpExchange implements HttpCall.Watcher {
           RpcException.INVALID_REQUEST,
           RpcException.UNSUPPORTED_REVISION ->
           400;
-      case RpcException.OVERLOADED -> 503;
+      case RpcException.OVERLOADED ->
+          "caller".equals(error.json().object("data").get("limit")) ? 429 : 503;
       default -> 200;
     };
   }

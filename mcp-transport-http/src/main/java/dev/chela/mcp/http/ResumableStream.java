@@ -2,6 +2,7 @@ package dev.chela.mcp.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Revision;
 import java.util.ArrayDeque;
@@ -84,6 +85,17 @@ final class ResumableStream {
     if (complete) {
       detach();
     }
+  }
+
+  /** Returns the events after one, for another node that now has the client. */
+  synchronized JsonObject handOver(long lastSeen) {
+    detach();
+    StringBuilder text = new StringBuilder();
+    remembered.stream()
+        .filter(event -> event.number > lastSeen)
+        .forEach(event -> text.append(new String(event.bytes, UTF_8)));
+    return JsonObject.of(
+        "after", lastSeen, "last", lastNumber, "text", text.toString(), "complete", complete);
   }
 
   /** Ends the connection, and leaves the stream for the client to resume. */

@@ -4,6 +4,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.Store;
+import dev.chela.mcp.protocol.StoreException;
 import dev.chela.mcp.protocol.internal.Sweeper;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -25,6 +26,7 @@ final class Sessions {
   private static final Duration RETENTION = Duration.ofMinutes(5);
   private static final SecureRandom RANDOM = new SecureRandom();
 
+  final OtherNodes others;
   private final McpEndpoint endpoint;
   private final Store store;
   private final Map<String, HttpSession> local = new ConcurrentHashMap<>();
@@ -43,6 +45,7 @@ final class Sessions {
     sweeper =
         new Sweeper(
             period, this::sweep, () -> local.isEmpty() && sent.isEmpty() && unsent.isEmpty());
+    others = new OtherNodes(endpoint, this);
   }
 
   /** Returns an id that cannot be guessed. */
@@ -79,7 +82,7 @@ final class Sessions {
         key(id),
         JsonObject.of(FORMAT, FORMAT_VERSION, OWNER, call.caller().name()),
         endpoint.sessionTimeout);
-    return adopt(id);
+    return adopt(id, JsonObject.EMPTY);
   }
 
   /** Returns the request's session, or null after refusing the request. */
@@ -93,15 +96,31 @@ final class Sessions {
       return null;
     }
     HttpSession known = local.get(id);
+    int changeCount = known == null ? 0 : known.changeCount();
     JsonObject record = store.renew(known != null ? known.key : key(id), endpoint.sessionTimeout);
+    if (record == null && known != null) {
+      known.end();
+    }
     // Someone else's session looks like none at all.
     if (record == null || !call.caller().name().equals(record.get(OWNER))) {
       call.refuse(404, "The session has ended, or never existed. Send \"initialize\" again");
       return null;
     }
-    HttpSession session = known != null ? known : adopt(id);
+    HttpSession session = known != null ? known : adopt(id, record);
+    session.noteState(record, known == null ? -1 : changeCount);
     session.lastCaller = call.caller();
     return session;
+  }
+
+  /** Returns this node's part of a session, if it has one. */
+  @Nullable HttpSession local(String id) {
+    return local.get(id);
+  }
+
+  /** Finds out what has become of the sessions, after news of them may have been missed. */
+  void checkAll() {
+    local.values().forEach(HttpSession::forgetState);
+    sweep();
   }
 
   void release(HttpSession session) {
@@ -116,25 +135,31 @@ final class Sessions {
   }
 
   void close() {
+    others.close();
     local.values().forEach(this::release);
     sent.forgetOlderThan(Duration.ZERO);
     unsent.forgetOlderThan(Duration.ZERO);
   }
 
-  private HttpSession adopt(String id) {
-    HttpSession session = local.computeIfAbsent(id, unused -> new HttpSession(id, this, endpoint));
+  private HttpSession adopt(String id, JsonObject record) {
+    HttpSession session =
+        local.computeIfAbsent(id, unused -> new HttpSession(id, record, this, endpoint));
     sweeper.wake();
     return session;
   }
 
   private void sweep() {
-    for (HttpSession session : local.values()) {
-      if ((session.isInUse()
-              ? store.renew(session.key, endpoint.sessionTimeout)
-              : store.get(session.key))
-          == null) {
-        release(session);
+    try {
+      for (HttpSession session : local.values()) {
+        if ((session.isInUse()
+                ? store.renew(session.key, endpoint.sessionTimeout)
+                : store.get(session.key))
+            == null) {
+          release(session);
+        }
       }
+    } catch (StoreException e) {
+      // The sessions may well be there when it is back.
     }
     sent.forgetOlderThan(RETENTION);
     unsent.forgetOlderThan(RETENTION);

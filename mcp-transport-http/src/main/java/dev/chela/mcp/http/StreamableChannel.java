@@ -3,10 +3,12 @@ package dev.chela.mcp.http;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.protocol.HttpStatusException;
+import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.MirroredHeaders;
+import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The client's end of Streamable HTTP: puts each message in a POST with its era's headers. */
 final class StreamableChannel implements ClientTransport.Channel {
+  private static final int MAX_REDELIVERIES = 30;
   private static final Duration GOODBYE_TIMEOUT = Duration.ofSeconds(2);
 
   final Fetcher fetcher;
@@ -192,13 +195,37 @@ final class StreamableChannel implements ClientTransport.Channel {
 
   private CompletableFuture<Void> deliver(
       String method, @Nullable Message message, Map<String, String> headers) {
+    return deliver(method, message, headers, MAX_REDELIVERIES);
+  }
+
+  private CompletableFuture<Void> deliver(
+      String method, @Nullable Message message, Map<String, String> headers, int triesLeft) {
     Delivery delivery =
         new Delivery(
             fetcher,
             method,
             fetcher.transport.uri,
             headers(headers, ReplyStream.BOTH, Map.of()),
-            message);
+            message) {
+          @Override
+          void undelivered(McpException cause) {
+            super.undelivered(cause);
+            // A call waits for an answer or a cancellation, and neither does harm if it comes
+            // twice.
+            if (message != null
+                && triesLeft > 0
+                && cause instanceof HttpStatusException refusal
+                && refusal.status() > 501) {
+              Threads.schedule(
+                  Duration.ofSeconds(1),
+                  () -> {
+                    if (!fetcher.closed) {
+                      var unused = deliver(method, message, headers, triesLeft - 1);
+                    }
+                  });
+            }
+          }
+        };
     deliveries.add(delivery);
     var unused = delivery.done.thenRun(() -> deliveries.remove(delivery));
     delivery.start();

@@ -1,6 +1,7 @@
 package dev.chela.mcp.http;
 
 import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.internal.Meta;
@@ -39,6 +40,7 @@ final class StreamableHttp implements Binding {
     } else {
       HttpSession session = session(call);
       if (session != null) {
+        passOn(session, message);
         SessionPost.serve(session, call, message, false);
       }
     }
@@ -112,21 +114,40 @@ final class StreamableHttp implements Binding {
     return sessions.find(call);
   }
 
-  private static void listen(HttpSession session, HttpCall call) {
+  /** An answer or a cancellation is for the node that runs the call, which may be another. */
+  private void passOn(HttpSession session, Message message) {
+    if (message instanceof Message.Batch batch) {
+      batch.messages().forEach(each -> passOn(session, each));
+    } else if (message instanceof Message.Result
+        || message instanceof Message.Failure
+        || (message instanceof Message.Notification news
+            && news.method().equals("notifications/cancelled"))) {
+      sessions.others.tell(
+          OtherNodes.News.FROM_CLIENT, session.id, JsonObject.of("message", message.toJson()));
+    }
+  }
+
+  private void listen(HttpSession session, HttpCall call) {
     String lastEventId = call.header("Last-Event-ID");
     if (!call.accepts(HttpCall.EVENTS)) {
       call.refuse(406, "Accept must include " + HttpCall.EVENTS);
     } else if (lastEventId == null) {
       session.standalone.attach(call, -1);
+      sessions.others.mention(OtherNodes.News.LISTENING, session.id, JsonObject.EMPTY);
     } else {
       Matcher parts = EVENT_ID.matcher(lastEventId);
       ResumableStream stream = parts.matches() ? session.stream(parts.group(1)) : null;
-      if (stream == null) {
+      if (stream == null && parts.matches() && endpoint.service.store().isShared()) {
+        sessions.others.resume(session, parts.group(1), Long.parseLong(parts.group(2)), call);
+      } else if (stream == null) {
         call.refuse(
             400,
             "The stream of event " + Json.describe(lastEventId) + " is unknown, or no longer kept");
       } else {
         stream.attach(call, Long.parseLong(parts.group(2)));
+        if (stream.id.equals(ResumableStream.STANDALONE)) {
+          sessions.others.mention(OtherNodes.News.LISTENING, session.id, JsonObject.EMPTY);
+        }
       }
     }
   }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -35,6 +36,12 @@ final class RunCommand implements Callable<Integer> {
 
   @Parameters(paramLabel = "FILE.java", description = "The source file.")
   private String file = "";
+
+  @Option(
+      names = "--store",
+      paramLabel = "URL",
+      description = "Share sessions and tasks with other nodes, through redis://HOST:PORT.")
+  private @Nullable String store;
 
   @Mixin private ServeOptions serving = new ServeOptions();
 
@@ -65,6 +72,9 @@ final class RunCommand implements Callable<Integer> {
           "run takes a .java file, but got " + Json.describe(Secrets.mask(file)));
     }
     List<String> args = serving.arguments();
+    if (store != null) {
+      args.addAll(List.of("--store", store));
+    }
     if (allowUnauthenticated) {
       args.add("--allow-unauthenticated");
     }

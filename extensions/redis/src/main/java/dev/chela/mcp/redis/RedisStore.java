@@ -1,0 +1,234 @@
+package dev.chela.mcp.redis;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.Registration;
+import dev.chela.mcp.protocol.Store;
+import dev.chela.mcp.protocol.StoreException;
+import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.Threads;
+import java.net.SocketTimeoutException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.Connection;
+import redis.clients.jedis.ConnectionPool;
+import redis.clients.jedis.ConnectionPoolConfig;
+import redis.clients.jedis.DefaultJedisClientConfig;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.JedisClientConfig;
+import redis.clients.jedis.SslOptions;
+import redis.clients.jedis.exceptions.JedisConnectionException;
+import redis.clients.jedis.exceptions.JedisException;
+
+/** A store on Redis. A record is a hash of JSON texts, and each operation is one script. */
+final class RedisStore implements Store {
+  private static final int DEFAULT_PORT = 6379;
+  private static final int TIMEOUT_MILLIS = 1_000;
+  private static final int CONNECTIONS = 64;
+
+  /** After a failure, requests are refused for this long without trying. */
+  private static final long REST_NANOS = 250_000_000;
+
+  /** In every hash, since Redis keeps no empty one. */
+  private static final String MARK = "";
+
+  private static final String SET_MEMBERS =
+      """
+      for i = 2, #ARGV, 2 do
+        if ARGV[i + 1] == 'null' then redis.call('HDEL', KEYS[1], ARGV[i])
+        else redis.call('HSET', KEYS[1], ARGV[i], ARGV[i + 1]) end
+      end
+      """;
+  private static final String PUT =
+      "redis.call('DEL', KEYS[1]) redis.call('HSET', KEYS[1], '', '1') redis.call('PEXPIRE', KEYS[1], ARGV[1]) "
+          + SET_MEMBERS;
+  private static final String UPDATE =
+      "if redis.call('EXISTS', KEYS[1]) == 0 then return end " + SET_MEMBERS;
+  private static final String GET = "return redis.call('HGETALL', KEYS[1])";
+  private static final String RENEW = "redis.call('PEXPIRE', KEYS[1], ARGV[1]) " + GET;
+
+  private final HostAndPort address;
+  private final String prefix;
+  private final ConnectionPool pool;
+  private final Channels channels;
+  private volatile long failedAt = System.nanoTime() - REST_NANOS;
+  private volatile boolean isDown;
+
+  RedisStore(URI url) {
+    if (url.getHost() == null || !requireNonNullElse(url.getPath(), "").matches("/?\\d{0,5}")) {
+      throw new IllegalArgumentException(
+          "A store's URL is redis://[USER:PASSWORD@]HOST[:PORT][/DATABASE], with signs in the password percent-encoded");
+    }
+    address =
+        new HostAndPort(
+            url.getHost().replaceAll("[\\[\\]]", ""),
+            url.getPort() < 0 ? DEFAULT_PORT : url.getPort());
+    JedisClientConfig config = config(url);
+    // Unlike keys, channels are not kept apart by database.
+    prefix = "chela:" + config.getDatabase() + ":";
+    ConnectionPoolConfig limits = new ConnectionPoolConfig();
+    limits.setMaxTotal(CONNECTIONS);
+    limits.setMaxIdle(CONNECTIONS);
+    limits.setMaxWait(Duration.ofMillis(TIMEOUT_MILLIS));
+    limits.setJmxEnabled(false);
+    pool = new ConnectionPool(address, config, limits);
+    try (Jedis redis = new Jedis(pool.getResource())) {
+      redis.ping();
+    } catch (JedisConnectionException e) {
+      // It may come later, and calls that need no store work meanwhile.
+      var unused = failure(e);
+    } catch (JedisException e) {
+      pool.close();
+      throw new IllegalStateException(
+          "Redis at " + address + " refused this node: " + e.getMessage());
+    }
+    channels = new Channels(() -> new Connection(address, config), prefix);
+  }
+
+  @Override
+  public boolean isShared() {
+    return true;
+  }
+
+  @Override
+  public void put(String key, JsonObject record, Duration lifetime) {
+    var unused = script(PUT, key, lifetime, record);
+  }
+
+  @Override
+  public @Nullable JsonObject get(String key) {
+    return script(GET, key, Duration.ZERO, JsonObject.EMPTY);
+  }
+
+  @Override
+  public @Nullable JsonObject renew(String key, Duration lifetime) {
+    return script(RENEW, key, lifetime, JsonObject.EMPTY);
+  }
+
+  @Override
+  public void update(String key, JsonObject members) {
+    var unused = script(UPDATE, key, Duration.ZERO, members);
+  }
+
+  @Override
+  public void remove(String key) {
+    var unused = run(redis -> redis.del(prefix + key));
+  }
+
+  @Override
+  public void publish(String channel, JsonObject message) {
+    // Redis keeps no message. If this node has only just subscribed again, others may not have.
+    if (!channels.awaitSettled()) {
+      throw new StoreException();
+    }
+    var unused = run(redis -> redis.publish(prefix + channel, message.toString()));
+  }
+
+  @Override
+  public Registration subscribe(String channel, Consumer<JsonObject> listener) {
+    return channels.subscribe(prefix + channel, listener);
+  }
+
+  @Override
+  public void close() {
+    channels.close();
+    pool.close();
+  }
+
+  @Override
+  public String toString() {
+    return "redis://" + address;
+  }
+
+  private @Nullable JsonObject script(
+      String script, String key, Duration lifetime, JsonObject members) {
+    List<String> arguments =
+        new ArrayList<>(List.of(String.valueOf(Math.max(1, Threads.nanos(lifetime) / 1_000_000))));
+    members.forEach((name, value) -> arguments.addAll(List.of(name, Json.write(value))));
+    if (!(run(redis -> redis.eval(script, List.of(prefix + key), arguments))
+            instanceof List<?> fields)
+        || fields.isEmpty()) {
+      return null;
+    }
+    JsonObject.Builder record = JsonObject.builder();
+    for (int i = 0; i < fields.size(); i += 2) {
+      if (!MARK.equals(fields.get(i))) {
+        record.put((String) fields.get(i), Json.parse((String) fields.get(i + 1)));
+      }
+    }
+    return record.build();
+  }
+
+  private @Nullable Object run(Function<Jedis, @Nullable Object> command) {
+    if (System.nanoTime() - failedAt < REST_NANOS) {
+      throw new StoreException();
+    }
+    // A cancelled call's thread is interrupted, and must still record how the call ended.
+    boolean wasInterrupted = Thread.interrupted();
+    try {
+      return attempt(command, true);
+    } finally {
+      if (wasInterrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private @Nullable Object attempt(Function<Jedis, @Nullable Object> command, boolean mayRepeat) {
+    try (Jedis redis = new Jedis(pool.getResource())) {
+      Object answer = command.apply(redis);
+      if (isDown) {
+        isDown = false;
+        Log.warn("Redis at " + address + " is back");
+      }
+      return answer;
+    } catch (JedisException e) {
+      // After a restart of Redis, every idle connection is dead.
+      if (mayRepeat
+          && e instanceof JedisConnectionException
+          && !(e.getCause() instanceof SocketTimeoutException)
+          && !isDown) {
+        pool.clear();
+        return attempt(command, false);
+      }
+      throw failure(e);
+    }
+  }
+
+  private StoreException failure(JedisException cause) {
+    failedAt = System.nanoTime();
+    if (!isDown) {
+      isDown = true;
+      Log.warn(
+          "Redis at "
+              + address
+              + " cannot be used, so what needs it is refused: "
+              + cause.getMessage());
+    }
+    return new StoreException();
+  }
+
+  private static JedisClientConfig config(URI url) {
+    String[] login = requireNonNullElse(url.getUserInfo(), ":").split(":", 2);
+    String password = login[login.length - 1];
+    String database = requireNonNullElse(url.getPath(), "").replace("/", "");
+    DefaultJedisClientConfig.Builder config =
+        DefaultJedisClientConfig.builder()
+            .resp2()
+            .timeoutMillis(TIMEOUT_MILLIS)
+            .blockingSocketTimeoutMillis(Channels.SILENCE_MILLIS)
+            .user(login.length < 2 || login[0].isEmpty() ? null : login[0])
+            .password(password.isEmpty() ? null : password)
+            .database(database.isEmpty() ? 0 : Integer.parseInt(database));
+    return ("rediss".equals(url.getScheme()) ? config.sslOptions(SslOptions.defaults()) : config)
+        .build();
+  }
+}

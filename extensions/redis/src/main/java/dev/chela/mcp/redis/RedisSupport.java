@@ -1,0 +1,16 @@
+package dev.chela.mcp.redis;
+
+import dev.chela.mcp.protocol.Store;
+import dev.chela.mcp.protocol.internal.StoreSupport;
+import java.net.URI;
+
+/** Gives {@link Store#connect} Redis, through {@link java.util.ServiceLoader}. */
+public final class RedisSupport implements StoreSupport {
+  /** Called by the service loader. */
+  public RedisSupport() {}
+
+  @Override
+  public Store connect(URI url) {
+    return new RedisStore(url);
+  }
+}
