@@ -26,6 +26,7 @@
     <module>mcp-client</module>
     <module>extensions/oauth</module>
     <module>extensions/redis</module>
+    <module>extensions/otel</module>
     <module>extensions/router</module>
     <module>extensions/minilm</module>
     <module>openclaw-adapter</module>

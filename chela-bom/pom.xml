@@ -55,6 +55,11 @@
       </dependency>
       <dependency>
         <groupId>dev.chela</groupId>
+        <artifactId>mcp-otel</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.chela</groupId>
         <artifactId>mcp-redis</artifactId>
         <version>${project.version}</version>
       </dependency>

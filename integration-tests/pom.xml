@@ -39,6 +39,11 @@
     </dependency>
     <dependency>
       <groupId>dev.chela</groupId>
+      <artifactId>mcp-otel</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.chela</groupId>
       <artifactId>mcp-redis</artifactId>
       <version>${project.version}</version>
     </dependency>

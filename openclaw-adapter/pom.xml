@@ -44,6 +44,13 @@
       <artifactId>mcp-oauth</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Not part of the command, but built first, for the package's repository. -->
+    <dependency>
+      <groupId>dev.chela</groupId>
+      <artifactId>mcp-otel</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>dev.chela</groupId>
       <artifactId>mcp-redis</artifactId>

@@ -35,6 +35,7 @@
     <library folder="mcp-client"/>
     <library folder="extensions/oauth" artifact="mcp-oauth"/>
     <library folder="extensions/redis" artifact="mcp-redis"/>
+    <library folder="extensions/otel" artifact="mcp-otel"/>
     <library folder="extensions/router" artifact="mcp-router"/>
     <library folder="extensions/minilm" artifact="mcp-minilm" jar="lib/mcp-minilm-${version}.jar"/>
     <library folder="openclaw-adapter" name="chela"/>

@@ -26,6 +26,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -104,19 +105,26 @@ final class Link implements ClientTransport.Receiver {
   /** Sends a request through the interceptors, and waits for its result. */
   JsonObject request(String method, JsonObject params, CallOptions options) {
     JsonObject withMeta = options.meta.isEmpty() ? params : Meta.add(params, options.meta);
-    Interceptor.Chain wire = call -> converse(call.method(), call.params(), options);
+    Object firstId = nextId();
+    // An interceptor may proceed more than once, and no id may be sent twice.
+    AtomicBoolean taken = new AtomicBoolean();
+    Interceptor.Chain wire =
+        call ->
+            converse(
+                taken.getAndSet(true) ? nextId() : firstId, call.method(), call.params(), options);
     return wire.behind(settings.interceptors)
-        .proceed(new Invocation(method, withMeta, server().revision()));
+        .proceed(new Invocation(method, withMeta, server().revision(), firstId));
   }
 
   /** Sends a request, and again with answers for as long as the server says that it needs some. */
-  private JsonObject converse(String method, JsonObject params, CallOptions options) {
+  private JsonObject converse(
+      Object firstId, String method, JsonObject params, CallOptions options) {
     JsonObject sent = params;
     Set<Object> visited = new HashSet<>(0);
     for (int round = 0; round <= MAX_ROUNDS; round++) {
       JsonObject result;
       try {
-        result = exchange(method, sent, options);
+        result = exchange(round == 0 ? firstId : nextId(), method, sent, options);
       } catch (RpcException e) {
         if (round < MAX_ROUNDS
             && server().revision() == Revision.V2025_11_25
@@ -146,13 +154,17 @@ final class Link implements ClientTransport.Receiver {
   }
 
   JsonObject exchange(String method, JsonObject params, CallOptions options) {
+    return exchange(nextId(), method, params, options);
+  }
+
+  private JsonObject exchange(Object id, String method, JsonObject params, CallOptions options) {
     if (Thread.currentThread().isInterrupted()) {
       throw Threads.interrupted(method);
     } else if (options.cancellation != null && options.cancellation.isCancelled()) {
       throw new CancellationException(method + " was cancelled");
     }
 
-    return send(nextId(), method, Dialect.request(method, params, server().revision()), options)
+    return send(id, method, Dialect.request(method, params, server().revision()), options)
         .await(
             options.timeoutOrDefault(), options.ceiling(), options.progress, options.cancellation);
   }

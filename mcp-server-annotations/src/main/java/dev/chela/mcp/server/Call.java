@@ -231,7 +231,7 @@ final class Call implements Pace.Paced {
   private JsonObject intercepted() {
     Interceptor.Chain handler = this::proceed;
     return requireNonNull(
-        handler.behind(interceptors).proceed(new Invocation(method, params, revision)),
+        handler.behind(interceptors).proceed(new Invocation(method, params, revision, id())),
         "An interceptor returned null");
   }
 
