@@ -26,9 +26,16 @@ final class FinishedStreams {
     }
   }
 
-  synchronized void forgetOlderThan(Duration age) {
-    while (!kept.isEmpty() && System.nanoTime() - kept.element().since >= age.toNanos()) {
-      forgetOldest();
+  /** Forgets those of this age, and those that nobody can resume since their session is over. */
+  synchronized void sweep(Duration age) {
+    long now = System.nanoTime();
+    for (int left = kept.size(); left > 0; left--) {
+      Kept oldest = kept.element();
+      if (now - oldest.since >= age.toNanos() || oldest.stream.session.isClosed()) {
+        forgetOldest();
+      } else {
+        kept.add(kept.remove());
+      }
     }
   }
 

@@ -36,6 +36,7 @@ final class HttpSession implements Session {
 
   private volatile int stateReadAt = -1;
   private final AtomicInteger working = new AtomicInteger();
+  private volatile boolean closed;
 
   HttpSession(String id, JsonObject record, Sessions sessions, McpEndpoint endpoint) {
     state = record;
@@ -136,6 +137,10 @@ final class HttpSession implements Session {
     return working.get() > 0 || standalone.isAttached();
   }
 
+  boolean isClosed() {
+    return closed;
+  }
+
   void stopping() {
     // Another node can still pass on the answer to a question.
     if (!endpoint.service.store().isShared()) {
@@ -152,6 +157,7 @@ final class HttpSession implements Session {
 
   /** Cancels its calls and ends its streams in this process. */
   void close() {
+    closed = true;
     connection.close();
     standalone.detach();
   }

@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpURI;
 import org.eclipse.jetty.http.HttpVersion;
 import org.eclipse.jetty.io.Content;
@@ -22,11 +23,18 @@ import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.BufferUtil;
 import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.IteratingNestedCallback;
 import org.eclipse.jetty.util.thread.Invocable;
 import org.jspecify.annotations.Nullable;
 
 /** A call that Jetty's core server carries. */
 final class JettyCall extends HttpCall {
+  /**
+   * The JDK copies each write into a native buffer of its whole size, which the thread then keeps.
+   * Whole replies would use up the JVM's direct memory, whose limit is the size of the heap.
+   */
+  private static final int MAX_WRITE = 64 << 10;
+
   private final Request request;
   private final Response response;
   private final Callback callback;
@@ -157,13 +165,32 @@ final class JettyCall extends HttpCall {
 
   @Override
   protected void writeBytes(byte[] bytes, boolean last, Consumer<Boolean> done) {
-    response.write(
-        last,
-        ByteBuffer.wrap(bytes),
+    Callback written =
         Callback.from(
             Invocable.InvocationType.NON_BLOCKING,
             () -> done.accept(true),
-            failure -> done.accept(false)));
+            failure -> done.accept(false));
+    if (bytes.length <= MAX_WRITE) {
+      response.write(last, ByteBuffer.wrap(bytes), written);
+      return;
+    }
+    new IteratingNestedCallback(written) {
+      private int sent;
+
+      @Override
+      protected Action process() {
+        int from = sent;
+        if (from == bytes.length) {
+          return Action.SUCCEEDED;
+        } else if (last && !response.isCommitted()) {
+          response.getHeaders().put(HttpHeader.CONTENT_LENGTH, bytes.length);
+        }
+        sent += Math.min(MAX_WRITE, bytes.length - from);
+        response.write(
+            last && sent == bytes.length, ByteBuffer.wrap(bytes, from, sent - from), this);
+        return Action.SCHEDULED;
+      }
+    }.iterate();
   }
 
   @Override

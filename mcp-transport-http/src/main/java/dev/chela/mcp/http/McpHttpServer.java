@@ -138,6 +138,8 @@ public final class McpHttpServer implements AutoCloseable {
     Pool() {
       super(200, 2);
       setName("chela-http");
+      // By default one idle thread ends each minute, so a burst would be felt for hours.
+      setMaxEvictCount(getMaxThreads());
     }
 
     @Override

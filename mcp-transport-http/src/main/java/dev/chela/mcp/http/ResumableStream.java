@@ -161,8 +161,15 @@ final class ResumableStream {
       this.events = events;
     }
 
+    /** The session may last for long, and must not keep the connection and its backlog. */
     @Override
-    public void disconnected() {}
+    public void disconnected() {
+      synchronized (ResumableStream.this) {
+        if (events.equals(attached)) {
+          attached = null;
+        }
+      }
+    }
 
     @Override
     public void tick(long nanoTime) {

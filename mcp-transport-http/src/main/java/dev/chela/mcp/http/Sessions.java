@@ -137,8 +137,8 @@ final class Sessions {
   void close() {
     others.close();
     local.values().forEach(this::release);
-    sent.forgetOlderThan(Duration.ZERO);
-    unsent.forgetOlderThan(Duration.ZERO);
+    sent.sweep(Duration.ZERO);
+    unsent.sweep(Duration.ZERO);
   }
 
   private HttpSession adopt(String id, JsonObject record) {
@@ -161,7 +161,7 @@ final class Sessions {
     } catch (StoreException e) {
       // The sessions may well be there when it is back.
     }
-    sent.forgetOlderThan(RETENTION);
-    unsent.forgetOlderThan(RETENTION);
+    sent.sweep(RETENTION);
+    unsent.sweep(RETENTION);
   }
 }
