@@ -18,13 +18,14 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.security.cert.CertificateException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLException;
-import org.eclipse.jetty.client.BytesRequestContent;
+import org.eclipse.jetty.client.ByteBufferRequestContent;
 import org.eclipse.jetty.client.HttpResponseException;
 import org.eclipse.jetty.client.Request;
 import org.eclipse.jetty.client.Response;
@@ -140,7 +141,7 @@ abstract class Fetch {
     Request request = fetcher.newRequest(uri).method(method).idleTimeout(0, TimeUnit.SECONDS);
     request.headers(fields -> headers.forEach(fields::put));
     if (body != null) {
-      request.body(new BytesRequestContent(HttpCall.JSON, body));
+      request.body(new ByteBufferRequestContent(HttpCall.JSON, slices(body)));
     }
     inFlight = request;
     if (!aborted && !fetcher.closed) {
@@ -321,5 +322,14 @@ abstract class Fetch {
         finish(new Reply(response.getStatus(), response.getHeaders(), content, events != null));
       }
     }
+  }
+
+  /** See {@link JettyCall#MAX_WRITE}. */
+  private static ByteBuffer[] slices(byte[] bytes) {
+    int size = JettyCall.MAX_WRITE;
+    ByteBuffer[] slices = new ByteBuffer[(bytes.length + size - 1) / size];
+    Arrays.setAll(
+        slices, i -> ByteBuffer.wrap(bytes, i * size, Math.min(size, bytes.length - i * size)));
+    return slices;
   }
 }

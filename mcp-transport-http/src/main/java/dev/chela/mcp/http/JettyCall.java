@@ -33,7 +33,7 @@ final class JettyCall extends HttpCall {
    * The JDK copies each write into a native buffer of its whole size, which the thread then keeps.
    * Whole replies would use up the JVM's direct memory, whose limit is the size of the heap.
    */
-  private static final int MAX_WRITE = 64 << 10;
+  static final int MAX_WRITE = 64 << 10;
 
   private final Request request;
   private final Response response;
