@@ -1,5 +1,6 @@
 package dev.chela.mcp.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.protocol.Json;
@@ -24,6 +25,9 @@ enum Listing {
   RESOURCES(Topic.RESOURCES, "resources/list", "resources", "uri"),
   TEMPLATES(Topic.RESOURCES, "resources/templates/list", "resourceTemplates", "uriTemplate"),
   PROMPTS(Topic.PROMPTS, "prompts/list", "prompts", "name");
+
+  /** All pages are held at once, so together they may be only this many times a message. */
+  private static final long MAX_MESSAGES = 4;
 
   private final Topic topic;
   private final String method;
@@ -56,6 +60,8 @@ enum Listing {
     Map<String, JsonObject> entries = new LinkedHashMap<>();
     Set<String> cursors = new HashSet<>();
     String cursor = null;
+    long maxBytes = MAX_MESSAGES * link.settings.limits.maxMessageBytes();
+    long bytes = 0;
     do {
       JsonObject page;
       try {
@@ -89,6 +95,17 @@ enum Listing {
       } else if (cursor != null && cursors.size() >= link.settings.maxPages) {
         throw new McpException(
             method + " has more than " + link.settings.maxPages + " pages (maxPages)");
+      } else if (cursor != null) {
+        bytes += page.toString().getBytes(UTF_8).length;
+        if (bytes > maxBytes) {
+          throw new McpException(
+              method
+                  + " is over the limit of "
+                  + maxBytes
+                  + " bytes for all of its pages ("
+                  + MAX_MESSAGES
+                  + " times maxMessageBytes)");
+        }
       }
     } while (cursor != null);
     // Supplied headers may have changed on the way.

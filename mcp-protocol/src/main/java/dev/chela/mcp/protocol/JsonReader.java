@@ -34,16 +34,29 @@ final class JsonReader {
           .disable(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
           .build();
 
+  private static final int MAX_REMEMBERED_NAME = 256;
+
+  /** Jackson remembers thousands of the names that it reads, so long ones must be shaken off. */
+  private static volatile JsonFactory reading = FACTORY.copy();
+
   private JsonReader() {}
 
   static @Nullable Object read(byte[] bytes, int offset, int length, int maxDepth) {
+    return read(bytes, offset, length, maxDepth, Integer.MAX_VALUE);
+  }
+
+  /** Reads a value that, if it is an array, is a batch of at most {@code maxBatch} messages. */
+  static @Nullable Object read(byte[] bytes, int offset, int length, int maxDepth, int maxBatch) {
     try (JsonParser parser =
-        FACTORY.createParser(ObjectReadContext.empty(), bytes, offset, length)) {
+        reading.createParser(ObjectReadContext.empty(), bytes, offset, length)) {
       JsonToken first = parser.nextToken();
       if (first == null) {
         throw new JsonException("Expected JSON but got nothing");
       }
-      Object value = value(parser, first, maxDepth, maxDepth);
+      Object value =
+          first == JsonToken.START_ARRAY
+              ? array(parser, deeper(maxDepth, maxDepth), maxDepth, maxBatch)
+              : value(parser, first, maxDepth, maxDepth);
       if (parser.nextToken() != null) {
         throw failure("More text follows the JSON value", parser.currentTokenLocation());
       }
@@ -67,16 +80,22 @@ final class JsonReader {
    * Returns the {@code id} and {@code method} of a message that could not be read whole, as far as
    * they can be found. Other members are skipped without being held in memory.
    */
-  static JsonObject envelope(InputStream in) {
+  static JsonObject envelope(InputStream in, Limits limits) {
     JsonObject.Builder found = JsonObject.builder();
-    int roomy = Limits.DEFAULT.maxMessageBytes();
+    int roomy = limits.maxMessageBytes();
     StreamReadConstraints bounds =
         StreamReadConstraints.builder()
             .maxNestingDepth(100_000)
             .maxNumberLength(roomy)
             .maxNameLength(roomy)
+            .maxStringLength(roomy)
             .build();
-    JsonFactory skipping = FACTORY.rebuild().streamReadConstraints(bounds).build();
+    JsonFactory skipping =
+        FACTORY
+            .rebuild()
+            .disable(TokenStreamFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
+            .streamReadConstraints(bounds)
+            .build();
     try (JsonParser parser = skipping.createParser(ObjectReadContext.empty(), in)) {
       if (parser.nextToken() == JsonToken.START_OBJECT) {
         for (String name; (name = parser.nextName()) != null; ) {
@@ -103,7 +122,7 @@ final class JsonReader {
       case JsonTokenId.ID_TRUE -> true;
       case JsonTokenId.ID_FALSE -> false;
       case JsonTokenId.ID_START_OBJECT -> object(parser, deeper(levels, max), max);
-      case JsonTokenId.ID_START_ARRAY -> array(parser, deeper(levels, max), max);
+      case JsonTokenId.ID_START_ARRAY -> array(parser, deeper(levels, max), max, Integer.MAX_VALUE);
       default -> null;
     };
   }
@@ -117,16 +136,21 @@ final class JsonReader {
   private static JsonObject object(JsonParser parser, int levels, int max) {
     JsonObject.Builder builder = JsonObject.builder();
     for (String name; (name = parser.nextName()) != null; ) {
+      if (name.length() > MAX_REMEMBERED_NAME) {
+        reading = FACTORY.copy();
+      }
       builder.putValue(name, value(parser, parser.nextToken(), levels, max));
     }
     return builder.build();
   }
 
-  private static JsonArray array(JsonParser parser, int levels, int max) {
+  private static JsonArray array(JsonParser parser, int levels, int max, int maxBatch) {
     @Nullable Object[] elements = new Object[4];
     int size = 0;
     for (JsonToken token; (token = parser.nextToken()) != JsonToken.END_ARRAY; ) {
-      if (size == elements.length) {
+      if (size == maxBatch) {
+        throw new OverLimit("The batch is over the limit of " + maxBatch + " messages");
+      } else if (size == elements.length) {
         elements = Arrays.copyOf(elements, 2 * size);
       }
       elements[size++] = value(parser, token, levels, max);

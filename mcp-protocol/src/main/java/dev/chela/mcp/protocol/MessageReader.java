@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells which kind of JSON-RPC message some bytes are, or what is wrong with them. */
 final class MessageReader {
+  /** Each entry costs a reply, though it may take only two bytes to send. */
+  private static final int MAX_BATCH = 1000;
+
   private MessageReader() {}
 
   static Message read(byte[] bytes, int offset, int length, Limits limits) {
@@ -15,10 +18,10 @@ final class MessageReader {
     }
     Object json;
     try {
-      json = JsonReader.read(bytes, offset, length, limits.maxDepth());
+      json = JsonReader.read(bytes, offset, length, limits.maxDepth(), MAX_BATCH);
     } catch (JsonException e) {
       return malformed(
-          JsonReader.envelope(new ByteArrayInputStream(bytes, offset, length)),
+          JsonReader.envelope(new ByteArrayInputStream(bytes, offset, length), limits),
           e instanceof JsonReader.OverLimit
               ? RpcException.INVALID_REQUEST
               : RpcException.PARSE_ERROR,
@@ -32,7 +35,7 @@ final class MessageReader {
 
   static Message.Malformed oversized(InputStream message, Limits limits) {
     return invalid(
-        JsonReader.envelope(message),
+        JsonReader.envelope(message, limits),
         "The message is over the limit of "
             + limits.maxMessageBytes()
             + " bytes (maxMessageBytes)");

@@ -42,6 +42,9 @@ final class Changes implements Consumer<JsonObject> {
 
   private final Set<String> unannounced = new LinkedHashSet<>();
 
+  /** A stream that replaces another must not open amid a burst that only the old one gets. */
+  private final Object announcing = new Object();
+
   Changes(Engine engine) {
     this.engine = engine;
   }
@@ -111,11 +114,13 @@ final class Changes implements Consumer<JsonObject> {
     }
     call.holdOpen();
     // No change may come before the acknowledgement, and none after it may be missed.
-    synchronized (call.wire) {
-      streams.put(call, Set.copyOf(wanted));
-      call.notify(
-          "notifications/subscriptions/acknowledged",
-          tag(call).with("notifications", granted.build()));
+    synchronized (announcing) {
+      synchronized (call.wire) {
+        streams.put(call, Set.copyOf(wanted));
+        call.notify(
+            "notifications/subscriptions/acknowledged",
+            tag(call).with("notifications", granted.build()));
+      }
     }
     call.cancellation().onCancel(() -> streams.remove(call));
     return tag(call);
@@ -147,7 +152,7 @@ final class Changes implements Consumer<JsonObject> {
     if (message.isEmpty()) {
       announceEverything();
     }
-    message.strings("changes").forEach(this::announce);
+    announce(new LinkedHashSet<>(message.strings("changes")));
   }
 
   /** Any change may have been missed. */
@@ -160,7 +165,7 @@ final class Changes implements Consumer<JsonObject> {
             connection.session.state().keySet().stream()
                 .filter(name -> name.startsWith(SUBSCRIBED))
                 .forEach(all::add));
-    all.forEach(this::announce);
+    announce(all);
   }
 
   private String channel() {
@@ -193,38 +198,43 @@ final class Changes implements Consumer<JsonObject> {
     }
   }
 
-  private void announceTask(String change) {
-    streams.forEach(
-        (call, wanted) -> {
-          JsonObject task =
-              wanted.contains(change)
-                  ? engine.tasks().find(change.substring(TASK.length()), call.caller())
-                  : null;
+  private void announce(Set<String> changes) {
+    synchronized (announcing) {
+      var subscribers =
+          new Audience<>(changes, sessions, connection -> connection.session.state().keySet());
+      var listeners =
+          new Audience<>(changes, streams.keySet(), call -> streams.getOrDefault(call, Set.of()));
+      changes.forEach(change -> announce(change, subscribers.of(change), listeners.of(change)));
+    }
+  }
+
+  private void announceTask(String change, List<Call> listeners) {
+    listeners.forEach(
+        call -> {
+          JsonObject task = engine.tasks().find(change.substring(TASK.length()), call.caller());
           if (task != null) {
             call.notify("notifications/tasks", Meta.add(task, tag(call).object("_meta")));
           }
         });
   }
 
-  private void announce(String change) {
+  private void announce(String change, List<ServerConnection> subscribers, List<Call> listeners) {
     if (change.startsWith(TASK)) {
-      announceTask(change);
+      announceTask(change, listeners);
       return;
     }
     boolean isUpdate = change.startsWith(SUBSCRIBED);
     String method = isUpdate ? "notifications/resources/updated" : change;
     JsonObject params =
         isUpdate ? JsonObject.of("uri", change.substring(SUBSCRIBED.length())) : JsonObject.EMPTY;
-    for (ServerConnection connection : sessions) {
-      if (!isUpdate
-          || (connection.session.state().containsKey(change)
-              && stillShows(params, connection.session.caller()))) {
+    for (ServerConnection connection : isUpdate ? subscribers : sessions) {
+      if (!isUpdate || stillShows(params, connection.session.caller())) {
         connection.session.send(new Message.Notification(method, params));
       }
     }
-    streams.forEach(
-        (call, wanted) -> {
-          if (wanted.contains(change) && (!isUpdate || stillShows(params, call.caller()))) {
+    listeners.forEach(
+        call -> {
+          if (!isUpdate || stillShows(params, call.caller())) {
             call.notify(method, tag(call).withAll(params));
           }
         });

@@ -76,8 +76,8 @@ final class Registry<E extends Entry> {
     long after = params.get("cursor") == null ? 0 : position(Params.string(params, "cursor"));
     List<JsonObject> page = new ArrayList<>();
     String nextCursor = null;
-    for (E entry : entries()) {
-      if (entry.position <= after || !settings.shows(call.caller(), entry)) {
+    for (E entry : entriesAfter(after)) {
+      if (!settings.shows(call.caller(), entry)) {
         continue;
       } else if (page.size() == settings.pageSize) {
         nextCursor = Long.toString(entry.position - 1);
@@ -99,6 +99,21 @@ final class Registry<E extends Entry> {
       }
     }
     return entries;
+  }
+
+  /** Searches by halves, so that reading all the pages takes time in proportion to their number. */
+  private List<E> entriesAfter(long position) {
+    List<E> entries = entries();
+    int low = 0;
+    for (int high = entries.size(); low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (entries.get(middle).position <= position) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return entries.subList(low, entries.size());
   }
 
   private void changed() {

@@ -21,6 +21,9 @@ public final class Config {
   static final String INCLUDE = "$include";
   private static final int MAX_INCLUDE_DEPTH = 10;
 
+  /** Files that each include the next several times multiply, even within that depth. */
+  private static final int MAX_INCLUDES = 10_000;
+
   private final Installation installation;
   private final List<Path> files = new ArrayList<>();
   private final JsonObject json;
@@ -71,6 +74,10 @@ public final class Config {
   }
 
   private @Nullable Object load(Path file, int depth) {
+    if (files.size() > MAX_INCLUDES) {
+      throw new ChelaException(
+          installation + " is over the limit of " + MAX_INCLUDES + " includes");
+    }
     files.add(file);
     String text = text(file);
     return depth == 0 && Json5.isBlank(text, file)
@@ -144,10 +151,8 @@ public final class Config {
     if (!(first instanceof JsonObject base && second instanceof JsonObject over)) {
       return second;
     }
-    JsonObject merged = base;
-    for (String name : over.keySet()) {
-      merged = merged.with(name, merge(base.get(name), over.get(name)));
-    }
-    return merged;
+    JsonObject.Builder merged = JsonObject.builder();
+    over.forEach((name, member) -> merged.put(name, merge(base.get(name), member)));
+    return base.withAll(merged.build());
   }
 }
