@@ -14,9 +14,11 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -85,12 +87,23 @@ class SoakIT {
     assertThat(system.getMaxFileDescriptorCount())
         .as("The limit on open files; raise it with ulimit -n")
         .isGreaterThan(STREAMS + 1000);
-    List<Visitor> visitors = new ArrayList<>();
+    List<Visitor> visitors = Collections.synchronizedList(new ArrayList<>());
+    ExecutorService threads = Executors.newFixedThreadPool(32);
     try (Listening subject = start("-Xmx256m", 3600)) {
       Census empty = census(subject);
+      List<Callable<Void>> arrivals = new ArrayList<>();
       for (int i = 0; i < STREAMS; i++) {
-        visitors.add(Visitor.arrive(subject.url(), ERAS.get(i % 2)));
-        visitors.get(i).listen();
+        Revision revision = ERAS.get(i % 2);
+        arrivals.add(
+            () -> {
+              Visitor visitor = Visitor.arrive(subject.url(), revision);
+              visitors.add(visitor);
+              visitor.listen();
+              return null;
+            });
+      }
+      for (Future<Void> arrival : threads.invokeAll(arrivals)) {
+        arrival.get();
       }
       tell(subject, "change");
       for (Visitor visitor : visitors) {
@@ -102,6 +115,7 @@ class SoakIT {
       assertThat(full.sockets() - empty.sockets()).isEqualTo(STREAMS);
       assertThat(full.threads()).as("A stream holds no thread").isLessThan(STREAMS / 20);
     } finally {
+      threads.shutdownNow();
       for (Visitor visitor : visitors) {
         visitor.close();
       }
