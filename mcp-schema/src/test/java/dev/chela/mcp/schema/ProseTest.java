@@ -57,6 +57,7 @@ class ProseTest {
     {"Mail me@example.com.\n@since 2\n@see String\n@author nobody", "Mail me@example.com."},
     {"@return {@code true} if it is there", "Returns true if it is there."},
     {"Counts\n@return Returns A number.", "Counts\n\nReturns a number."},
+    {"Half &#xD83D; a character", "Half &#xD83D; a character"},
     {"Unclosed {@code brace", "Unclosed {@code brace"},
     {"Path C:\\temp = #1: ok!", "Path C:\\temp = #1: ok!"},
   };

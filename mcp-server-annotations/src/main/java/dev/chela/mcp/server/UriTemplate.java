@@ -6,15 +6,19 @@ import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.schema.DeclarationException;
-import java.net.URLDecoder;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +30,12 @@ import org.jspecify.annotations.Nullable;
  * {?a,b}} and {@code {&c}} end a template, and take optional query parameters in any order.
  */
 final class UriTemplate {
+  /** A character that takes several chars: the escapes of its UTF-8 bytes, or a surrogate pair. */
+  private static final Pattern WIDE_CHARACTER =
+      Pattern.compile("%\\p{XDigit}{2}(?:%[89abAB]\\p{XDigit}){0,3}|[\\x{10000}-\\x{10ffff}]");
+
+  private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})++|%");
+
   /** Literal text, or a variable that takes one or more characters other than its stops. */
   private record Part(String text, @Nullable String stops, boolean exploded) {}
 
@@ -36,6 +46,10 @@ final class UriTemplate {
   private final Map<String, Boolean> query = new LinkedHashMap<>();
 
   private char queryMark;
+
+  /** How often the literal text has the mark, before the one that starts the query's variables. */
+  private final long literalMarks;
+
   private final Set<String> variables = new LinkedHashSet<>();
 
   UriTemplate(String template) {
@@ -54,6 +68,8 @@ final class UriTemplate {
         at = end;
       }
     }
+    literalMarks =
+        parts.stream().flatMapToInt(part -> part.text.chars()).filter(c -> c == queryMark).count();
   }
 
   Set<String> variables() {
@@ -113,8 +129,10 @@ final class UriTemplate {
 
   /** Returns the URI without the query that the template's variables take. */
   private String path(String uri) {
-    int fixed = parts.isEmpty() || parts.get(0).stops != null ? 0 : parts.get(0).text.length();
-    int mark = query.isEmpty() ? -1 : uri.indexOf(queryMark, fixed);
+    int mark = query.isEmpty() ? -1 : uri.indexOf(queryMark);
+    for (int i = 0; i < literalMarks && mark >= 0; i++) {
+      mark = uri.indexOf(queryMark, mark + 1);
+    }
     return mark < 0 ? uri : uri.substring(0, mark);
   }
 
@@ -125,6 +143,7 @@ final class UriTemplate {
     BitSet[] fits = new BitSet[parts.size() + 1];
     Arrays.setAll(fits, unused -> new BitSet());
     fits[parts.size()].set(text.length());
+    BitSet inside = insideCharacters(text);
     for (int i = parts.size() - 1; i >= 0; i--) {
       Part part = parts.get(i);
       for (int at = text.length() - 1; at >= 0; at--) {
@@ -137,8 +156,18 @@ final class UriTemplate {
           fits[i].set(at);
         }
       }
+      fits[i].andNot(inside);
     }
     return fits;
+  }
+
+  /** Returns the positions at which no part can start, since that would cut a character in two. */
+  private static BitSet insideCharacters(String text) {
+    BitSet inside = new BitSet();
+    for (Matcher wide = WIDE_CHARACTER.matcher(text); wide.find(); ) {
+      inside.set(wide.start() + 1, wide.end());
+    }
+    return inside;
   }
 
   private JsonObject parameters(String text) {
@@ -226,11 +255,23 @@ final class UriTemplate {
   }
 
   static String decode(String raw) {
-    try {
-      return URLDecoder.decode(raw.replace("+", "%2B"), UTF_8);
-    } catch (IllegalArgumentException e) {
+    return ESCAPES
+        .matcher(raw)
+        .replaceAll(run -> Matcher.quoteReplacement(unescape(run.group(), raw)));
+  }
+
+  /** URLDecoder would take "%-0" for an escape, and replace bytes that are not UTF-8. */
+  private static String unescape(String escapes, String raw) {
+    if (escapes.equals("%")) {
       throw RpcException.invalidParams(
           Json.describe(raw) + " in the URI has a % that starts no escape; write it as %25");
+    }
+    try {
+      byte[] bytes = HexFormat.of().withPrefix("%").parseHex(escapes);
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+    } catch (CharacterCodingException e) {
+      throw RpcException.invalidParams(
+          Json.describe(raw) + " in the URI has escapes that are not UTF-8");
     }
   }
 }

@@ -35,6 +35,10 @@ class UriTemplateTest {
           a://s{?tag*} | a://s?tag=1&tag=2 | {"tag":["1","2"]}
           a://s{?q} | a://s | {}
           a://s?v=1{&q} | a://s?v=1&q=2 | {"q":"2"}
+          a://{x}?v=1&w=2{&q} | a://7?v=1&w=2&q=3 | {"x":"7","q":"3"}
+          a://{x}{y} | a://%41%C3%A9 | {"x":"A","y":"é"}
+          a://{x}2{y} | a://a2b%20c | {"x":"a","y":"b c"}
+          a://{x}{y} | a://😀 | null
           """)
   void matches(String template, String uri, String variables) {
     assertThat(Json.write(new UriTemplate(template).match(uri))).isEqualTo(variables);
@@ -65,6 +69,19 @@ class UriTemplateTest {
 
     assertThat(new UriTemplate("a://{x}/page{?q}").match(uri))
         .isEqualTo(JsonObject.of("x", x, "q", second));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "%FF, escapes that are not UTF-8",
+    "%C3, escapes that are not UTF-8",
+    "%-0, a % that starts no escape; write it as %25"
+  })
+  void refusesEscapesThatStandForNoText(String value, String cause) {
+    for (String uri : new String[] {"a://" + value, "a://x?q=" + value}) {
+      assertThatThrownBy(() -> new UriTemplate("a://{x}{?q}").match(uri))
+          .hasMessageContaining('"' + value + "\" in the URI has " + cause);
+    }
   }
 
   @Test

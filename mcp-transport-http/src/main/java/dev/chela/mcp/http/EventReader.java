@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class EventReader {
   private static final int MAX_NAME = 16;
 
+  /** As it stands in a name, which has one character for each byte. */
+  private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
+
   private final Limits limits;
   private final BiConsumer<String, Bytes> listener;
   private final StringBuilder name = new StringBuilder();
@@ -22,6 +25,7 @@ final class EventReader {
   /** Where the current line's value goes, or null while its name is being read. */
   private @Nullable Bytes target;
 
+  private boolean atStreamStart = true;
   private boolean atValueStart;
   private boolean afterCarriageReturn;
   private boolean hasData;
@@ -69,9 +73,12 @@ final class EventReader {
   private void readName(byte next) {
     if (next == ':') {
       startValue();
-    } else if (next >= 0 && name.length() < MAX_NAME) {
-      // No field's name is outside ASCII, so dropping such bytes takes care of a byte order mark.
-      name.append((char) next);
+    } else if (name.length() < MAX_NAME) {
+      name.append((char) (next & 0xff));
+      if (atStreamStart && BYTE_ORDER_MARK.contentEquals(name)) {
+        name.setLength(0);
+        atStreamStart = false;
+      }
     }
   }
 
@@ -85,6 +92,7 @@ final class EventReader {
   }
 
   private void endLine() {
+    atStreamStart = false;
     if (target == null && name.isEmpty()) {
       dispatch();
       return;

@@ -59,6 +59,13 @@ class EventReaderTest {
   }
 
   @Test
+  void onlyALeadingByteOrderMarkIsLeftOutOfAName() {
+    read("\uFEFFdata: a\né\ndaéta: no\n\uFEFFdata: no\ndata: b\n\n", 1);
+
+    assertThat(events).containsExactly("message=a\nb");
+  }
+
+  @Test
   void anEventOverTheLimitNamesIt() {
     assertThatThrownBy(() -> read("data: " + "x".repeat(5001), 100))
         .hasMessageContaining("5000 bytes (maxMessageBytes)");

@@ -9,11 +9,15 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads JSON5, and notes where each member stands, so that one can be changed alone. */
 public final class Json5 {
   private static final int MAX_DEPTH = 256;
+
+  /** Even in hexadecimal, such a number is within the 1,000 digits that {@link Json} reads. */
+  private static final int MAX_NUMBER_LENGTH = 800;
 
   /** A value and its place in the text. A list's items are members with no name. */
   record Node(@Nullable Object value, int start, int end, List<Member> members) {
@@ -184,13 +188,22 @@ public final class Json5 {
       // JSON has no such numbers, and JavaScript writes them as null.
       return null;
     } else if (word.matches("[+-]?((0|[1-9]\\d*)(\\.\\d*)?|\\.\\d+)([eE][+-]?\\d{1,4})?")) {
-      return Json.parse(new BigDecimal(word).toString());
+      return number(start, () -> new BigDecimal(word));
     } else if (word.matches("[+-]?0[xX]\\p{XDigit}+")) {
-      return Json.parse(new BigInteger(word.replaceFirst("0[xX]", ""), 16).toString());
+      return number(start, () -> new BigInteger(word.replaceFirst("0[xX]", ""), 16));
     }
     at = start;
     throw error(
         at >= text.length() ? "a value, but the text ends" : "a value; text needs straight quotes");
+  }
+
+  /** Takes a supplier because converting digits takes time in the square of their count. */
+  private @Nullable Object number(int start, Supplier<Number> number) {
+    if (at - start > MAX_NUMBER_LENGTH) {
+      at = start;
+      throw error("a number of at most " + MAX_NUMBER_LENGTH + " characters");
+    }
+    return Json.parse(number.get().toString());
   }
 
   /** Skips space and comments, and returns the character after them, or -1. */

@@ -187,7 +187,11 @@ final class Json5Editor {
     int index = object.members().indexOf(member);
     int from = member.start();
     int to = member.comma() >= 0 ? member.comma() + 1 : member.node().end();
-    if (startsLine(from)) {
+    String beforeComma = text.substring(member.node().end(), Math.max(member.node().end(), to - 1));
+    if (beforeComma.contains("/")) {
+      // A comment stays, whichever side of the comma it is on.
+      return text.substring(0, from) + beforeComma + text.substring(to);
+    } else if (startsLine(from)) {
       int lineStart = from - indent(from).length();
       int lineBreak = lineStart - (text.startsWith("\r\n", lineStart - 2) ? 2 : 1);
       // Joining the lines must not put what follows on this one into a comment.

@@ -79,6 +79,21 @@ class Json5EditorTest {
         .hasMessage("f, line 2, column 10: expected a value; text needs straight quotes");
   }
 
+  @Example
+  void removingKeepsACommentBeforeTheComma() {
+    assertThat(Json5Editor.remove("{a: 1\n// about b\n, b: 2}", List.of("a")))
+        .isEqualTo("{\n// about b\n b: 2}");
+  }
+
+  @Example
+  void aNumberThatIsTooLongHasItsPlace() {
+    for (String start : List.of("1", "0.", "0x")) {
+      assertThat(Json5.parse(start + "9".repeat(798), "f")).isInstanceOf(Number.class);
+      assertThatThrownBy(() -> Json5.parse("[" + start + "9".repeat(2000) + "]", "f"))
+          .hasMessage("f, line 1, column 2: expected a number of at most 800 characters");
+    }
+  }
+
   private static JsonObject parse(String text) {
     return (JsonObject) Json5.parse(text, text);
   }

@@ -18,12 +18,18 @@ record Challenge(Map<String, String> parameters) {
   static Challenge parse(String header) {
     Map<String, String> parameters = new LinkedHashMap<>();
     boolean inBearer = false;
+    int afterScheme = -1;
     for (int at = skip(header, 0, " \t,="); at < header.length(); at = skip(header, at, " \t,=")) {
+      int start = at;
       int end = until(header, at, " \t,=");
       String word = header.substring(at, end).toLowerCase(Locale.ROOT);
       at = skip(header, end, " \t");
       if (!header.startsWith("=", at)) {
-        inBearer = word.equals("bearer");
+        // A word that follows a scheme with no comma between them is that scheme's token.
+        if (start != afterScheme) {
+          inBearer = word.equals("bearer");
+          afterScheme = at;
+        }
         continue;
       }
       StringBuilder value = new StringBuilder();

@@ -15,6 +15,7 @@ class ChallengeTest {
         "Bearer scope=\"a b\", error=invalid_token",
         "bearer  SCOPE = \"a b\" ,error=\"invalid_token\"",
         "Basic realm=\"x, Bearer scope=\\\"no\\\"\", Bearer error=invalid_token, scope=\"a b\", DPoP scope=\"no\"",
+        "Negotiate bearer, scope=no, Bearer scope=\"a b\", error=invalid_token",
         "Negotiate abc==, Bearer scope=\"\\a b\", error=\"invalid_token"
       })
   void findsTheBearerParameters(String header) {

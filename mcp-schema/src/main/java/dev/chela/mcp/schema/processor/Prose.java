@@ -13,12 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a piece of Javadoc into plain text. Whatever is not known markup stays as it is. */
 final class Prose {
+  /** Inline tags that nest deeper stay as they are, so that the compiler's stack holds. */
+  private static final int MAX_DEPTH = 32;
+
   /** Only real element names, so that {@code List<String>} and {@code a <b} survive. */
   private static final Pattern HTML =
       Pattern.compile(
           "<!--.*?-->|<(/?)(a|b|blockquote|br|caption|cite|code|dd|dfn|div|dl|dt|em|h[1-6]|hr|i|img|kbd|li|ol|p|pre|s|samp"
               + "|small|span|strong|sub|sup|table|tbody|td|tfoot|th|thead|tr|tt|u|ul|var)"
-              + "((?:\\s+[\\w-]+\\s*=\\s*(?:\"[^\"]*\"|'[^']*'|[^\\s>]+))*)\\s*/?>",
+              + "((?:\\s+[\\w-]+\\s*=\\s*(?:\"[^\"]*\"|'[^']*'|[^\\s>]+))*+)\\s*/?>",
           Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
   private static final Pattern HREF =
@@ -29,7 +32,8 @@ final class Prose {
   private static final Pattern LINK =
       Pattern.compile("\\s*([^\\s(]*(?:\\([^)]*\\))?)\\s*(.*)", Pattern.DOTALL);
   private static final Pattern BLANK_LINE = Pattern.compile("\\n[ \\t]*\\n");
-  private static final Pattern MARKDOWN_CODE = Pattern.compile("(`+|~~~+).*?\\1", Pattern.DOTALL);
+  private static final Pattern MARKDOWN_CODE =
+      Pattern.compile("(`++)(?:.*?(?<!`)\\1)?|(~{3,}+)(?:.*?(?<!~)\\2)?", Pattern.DOTALL);
   private static final Pattern PLAIN_ITEM = Pattern.compile("\\n[ \\t]*(?=(?:-|\\d{1,2}\\.) \\S)");
 
   /** Each entity's name, followed by the one character that it stands for. */
@@ -55,6 +59,9 @@ final class Prose {
   private int itemStart = -1;
 
   private String linkTarget = "";
+
+  /** How many inline tags are open. */
+  private int depth;
 
   Prose(boolean markdown, String inherited, Function<String, Optional<String>> constants) {
     this.markdown = markdown;
@@ -106,9 +113,11 @@ final class Prose {
   /** Writes the markup that starts here and returns where it ends, or -1 if there is none. */
   private int markup(String text, int at) {
     Matcher found = match(INLINE_TAG, text, at);
-    int close = found == null ? -1 : closingBrace(text, at);
+    int close = found == null || depth == MAX_DEPTH ? -1 : closingBrace(text, at);
     if (found != null && close >= 0) {
+      depth++;
       inlineTag(found.group(1), text.substring(found.end(), close));
+      depth--;
       return close + 1;
     } else if (markdown) {
       found = match(MARKDOWN_CODE, text, at);
@@ -171,7 +180,8 @@ final class Prose {
           block(
               content
                   .substring(body.end())
-                  .replaceAll("[ \\t]*// *@(highlight|replace|link|start|end)\\b.*", ""));
+                  .replaceAll(
+                      "(?<![ \\t])[ \\t]*// *@(highlight|replace|link|start|end)\\b.*", ""));
         }
       }
       default -> convert(content);
@@ -181,7 +191,7 @@ final class Prose {
   /** Shortens {@code java.util.List#add(Object)} to {@code List.add(Object)}. */
   private static String reference(String target) {
     return target
-        .replaceFirst("^([\\w.]+/)?(\\p{Ll}\\w*\\.)+(?=\\p{Lu})", "")
+        .replaceFirst("^([\\w.]+/)?(?:\\p{Ll}\\w*\\.)++(?=\\p{Lu})", "")
         .replaceFirst("^#", "")
         .replace('#', '.');
   }
@@ -243,7 +253,9 @@ final class Prose {
           entity.group(1) != null
               ? Integer.parseInt(entity.group(1))
               : Integer.parseInt(entity.group(2), 16);
-      return Character.isValidCodePoint(code) ? Character.toString(code) : entity.group();
+      return Character.isValidCodePoint(code) && Character.getType(code) != Character.SURROGATE
+          ? Character.toString(code)
+          : entity.group();
     }
     return ENTITIES.stream()
         .filter(known -> known.length() == name.length() + 1 && known.startsWith(name))
