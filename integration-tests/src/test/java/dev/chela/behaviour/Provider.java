@@ -258,7 +258,7 @@ final class Provider implements AutoCloseable {
 
   private static Map<String, String> parameters(String query) {
     return query.startsWith("{")
-        ? Map.of()
+        ? Map.of("json", query)
         : MultivaluedMapUtils.toSingleValuedMap(URLUtils.parseParameters(query));
   }
 }

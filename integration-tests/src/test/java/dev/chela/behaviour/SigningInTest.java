@@ -262,6 +262,10 @@ class SigningInTest extends Protected {
   @ValueSource(booleans = {true, false})
   void withABusyPortTheCodeOrUrlCanBePastedInALaterProcess(boolean wholeUrl) throws IOException {
     serve();
+    provider.overrides.put(
+        "/.well-known/openid-configuration",
+        "200 "
+            + provider.metadata().with("authorization_response_iss_parameter_supported", wholeUrl));
     ServerSocket busy = closing(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
     SignIn signIn =
         closing(
@@ -272,8 +276,9 @@ class SigningInTest extends Protected {
     String redirect = provider.approve(signIn.url());
     assertThat(signIn.isListening()).isFalse();
     assertThat(failure(OAuthException.class, () -> oauth().build().finishSignIn("mistyped-code")))
-        .contains("invalid_grant")
+        .contains(wholeUrl ? "Paste the whole URL" : "invalid_grant")
         .doesNotContain("mistyped");
+    assertThat(provider.requestsTo("/token")).hasSize(wholeUrl ? 0 : 1);
 
     oauth()
         .build()
@@ -352,7 +357,7 @@ class SigningInTest extends Protected {
         "200 " + provider.metadata().with("authorization_endpoint", "http://login.example/"));
 
     assertThat(failure(OAuthException.class, this::signIn))
-        .endsWith("\"http://login.example/\" is not an https URL");
+        .contains("\"http://login.example/\" is not an https URL");
   }
 
   @Test

@@ -80,7 +80,7 @@ final class McpSignIn {
         names = "--code",
         paramLabel = "CODE",
         description =
-            "Finish a sign-in with its code, or the whole URL that the browser was sent to.")
+            "Finish a sign-in with the whole URL that the browser was sent to. With some providers its code is enough.")
     private @Nullable String code;
 
     @Option(

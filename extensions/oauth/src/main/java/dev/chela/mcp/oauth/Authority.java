@@ -57,11 +57,14 @@ record Authority(JsonObject metadata, PlainHttp http, UrlGuard guard) {
   /** Registers a client (RFC 7591), and returns what has to be kept of it. */
   JsonObject register(String name, URI redirect, List<String> scopes) {
     List<String> methods = metadata.strings("token_endpoint_auth_methods_supported");
+    // Metadata that lists no method means Basic (RFC 8414). With no metadata, we are a public
+    // client.
+    boolean isBasicOnly = methods.isEmpty() && !metadata.isTrue("guessed");
     String method =
         Stream.of("none", "client_secret_basic", "client_secret_post")
             .filter(methods::contains)
             .findFirst()
-            .orElse("none");
+            .orElse(isBasicOnly ? "client_secret_basic" : "none");
     JsonObject request =
         JsonObject.of(
                 "client_name",

@@ -92,7 +92,7 @@ final class CodeFlow {
         URLUtils.parseParameters(url.substring(url.indexOf('?') + 1).replaceFirst("#.*", "")));
   }
 
-  /** Finishes with what the user pasted. A bare code has nothing to check but its PKCE proof. */
+  /** Finishes with what the user pasted. A bare code will do only if the provider sends no iss. */
   void finish(String pasted) {
     // A code that was copied out of the address bar is still encoded, and may have the rest after
     // it.
@@ -104,7 +104,7 @@ final class CodeFlow {
     boolean isRedirect = text.matches("(?s)(.*[?&])?(code|error)=.*");
     if (text.isEmpty() || (!isRedirect && text.contains("://"))) {
       throw new OAuthException(
-          "That has no code. Paste the code, or the whole URL that the browser was sent to at the end");
+          "That has no code. Paste the whole URL that the browser was sent to at the end");
     }
     finish(
         isRedirect ? parameters(text) : Map.of("code", text),
@@ -123,6 +123,11 @@ final class CodeFlow {
                 throw new OAuthException("No sign-in is under way, or it has expired. Start again");
               } else if (isRedirect) {
                 check(response, pending);
+              } else if (sendsIssuer(pending)) {
+                throw new OAuthException(
+                    "A bare code does not show that it comes from "
+                        + pending.issuer()
+                        + ". Paste the whole URL that the browser was sent to at the end");
               }
               Grant granted = redeem(response.getOrDefault("code", ""), pending);
               return new Grant(JsonObject.EMPTY)
@@ -135,14 +140,16 @@ final class CodeFlow {
     }
   }
 
+  private static boolean sendsIssuer(Grant pending) {
+    return pending.authority().isTrue("authorization_response_iss_parameter_supported");
+  }
+
   private static void check(Map<String, String> response, Grant pending) {
     String issuer = response.get("iss");
     if (!pending.json().string("state", "").equals(response.get("state"))) {
       throw new OAuthException(
           "That answer belongs to another sign-in: its state differs. Use the newest URL");
-    } else if (issuer == null
-        ? pending.authority().isTrue("authorization_response_iss_parameter_supported")
-        : !issuer.equals(pending.issuer())) {
+    } else if (issuer == null ? sendsIssuer(pending) : !issuer.equals(pending.issuer())) {
       // Not even its error text is shown, since anyone may have written that.
       throw new OAuthException(
           "The answer does not come from "

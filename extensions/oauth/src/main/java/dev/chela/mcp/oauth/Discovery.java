@@ -7,10 +7,11 @@ import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Secrets;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,9 @@ final class Discovery {
   /** Takes the issuer that the user has named, if any, and the one that was used before. */
   Found find(
       URI server, Challenge challenge, @Nullable String pinned, @Nullable String usedBefore) {
+    // The token will go there, wherever the metadata is.
+    guard.check(UrlGuard.origin(server), "server");
+    List<String> foreign = new ArrayList<>();
     String named = challenge.parameters().get("resource_metadata");
     JsonObject metadata =
         first(
@@ -61,9 +65,27 @@ final class Discovery {
                     : named,
                 wellKnown(server, RESOURCE_METADATA),
                 UrlGuard.origin(server) + RESOURCE_METADATA),
-            json -> !json.strings("authorization_servers").isEmpty());
+            (url, json) -> {
+              if (json.strings("authorization_servers").isEmpty()) {
+                return false;
+              } else if (!identifies(json.string("resource", ""), server, url)) {
+                foreign.add(json.string("resource", ""));
+                return false;
+              }
+              return true;
+            });
     String canonical = UrlGuard.origin(server) + server.getRawPath().replaceFirst("^/$", "");
-    if (metadata == null && named != null && pinned == null) {
+    if (metadata == null && !foreign.isEmpty()) {
+      throw new OAuthException(
+          foreign.get(0).isEmpty()
+              ? "The server's metadata names no resource, so it is not used. It must name "
+                  + canonical
+              : "The server's metadata is for "
+                  + Json.describe(foreign.get(0))
+                  + ", not for "
+                  + canonical
+                  + ", so it is not used. If that is the same server, connect by that URL");
+    } else if (metadata == null && named != null && pinned == null) {
       throw new OAuthException(
           "The server's metadata at "
               + Json.describe(Secrets.mask(named))
@@ -71,15 +93,6 @@ final class Discovery {
     } else if (metadata == null) {
       return new Found(
           canonical, List.of(), pinned != null ? authority(pinned) : authorityBeside(server));
-    }
-    String resource = metadata.string("resource", canonical);
-    if (!covers(resource, server)) {
-      throw new OAuthException(
-          "The server's metadata is for "
-              + Json.describe(resource)
-              + ", not for "
-              + canonical
-              + ", so it is not used. If that is the same server, connect by that URL");
     }
     List<String> issuers = metadata.strings("authorization_servers");
     if (pinned != null && !issuers.contains(pinned)) {
@@ -93,7 +106,8 @@ final class Discovery {
         pinned != null
             ? pinned
             : usedBefore != null && issuers.contains(usedBefore) ? usedBefore : issuers.get(0);
-    return new Found(resource, metadata.strings("scopes_supported"), authority(issuer));
+    return new Found(
+        metadata.string("resource", ""), metadata.strings("scopes_supported"), authority(issuer));
   }
 
   /** Returns an authorization server's metadata. */
@@ -103,6 +117,10 @@ final class Discovery {
       throw new OAuthException(
           "The authorization server " + issuer + " publishes no metadata at its well-known URLs");
     }
+    return requireIssuer(metadata, issuer);
+  }
+
+  private static JsonObject requireIssuer(JsonObject metadata, String issuer) {
     // An identifier with no path is written with and without its slash alike.
     String claimed = metadata.string("issuer", "");
     if (!claimed.equals(issuer)
@@ -123,15 +141,9 @@ final class Discovery {
     String origin = UrlGuard.origin(server);
     JsonObject metadata = authorityOrNull(URI.create(origin));
     if (metadata != null) {
-      // Whatever it calls itself, it must not pass for an issuer elsewhere, whose credentials we
-      // hold.
-      String claimed = metadata.string("issuer", origin);
-      return (claimed + "/").startsWith(origin + "/")
-          ? metadata.with("issuer", claimed)
-          : metadata
-              .with("issuer", origin)
-              .without("authorization_response_iss_parameter_supported");
+      return requireIssuer(metadata, origin);
     }
+    // That revision fixes these paths and requires PKCE, but leaves nowhere to declare it.
     return JsonObject.of(
         "guessed",
         true,
@@ -154,17 +166,17 @@ final class Discovery {
             wellKnown(issuer, "/.well-known/oauth-authorization-server"),
             wellKnown(issuer, openId),
             UrlGuard.origin(issuer) + path(issuer) + openId),
-        json -> json.containsKey("token_endpoint") || json.containsKey("jwks_uri"));
+        (url, json) -> json.containsKey("token_endpoint") || json.containsKey("jwks_uri"));
   }
 
   /** Any refusal is a miss. An outage is not, or it would pass for a server with no metadata. */
   private @Nullable JsonObject first(
-      Stream<@Nullable String> candidates, Predicate<JsonObject> usable) {
+      Stream<@Nullable String> candidates, BiPredicate<String, JsonObject> usable) {
     String outage = null;
     for (String url : candidates.filter(Objects::nonNull).distinct().toList()) {
       PlainHttp.Reply reply = get(url);
       JsonObject json = Authority.json(reply);
-      if (reply.status() == 200 && usable.test(json)) {
+      if (reply.status() == 200 && usable.test(url, json)) {
         return json;
       } else if (reply.status() > 501 || reply.status() == 429) {
         outage = url + " answered HTTP " + reply.status();
@@ -192,13 +204,18 @@ final class Discovery {
     }
   }
 
-  private static boolean covers(String resource, URI server) {
+  /** Only the root well-known URL, which MCP falls back on, may speak for the whole origin. */
+  private static boolean identifies(String resource, URI server, String readAt) {
     try {
       URI uri = new URI(resource);
       return uri.isAbsolute()
           && uri.getRawAuthority() != null
           && UrlGuard.origin(uri).equals(UrlGuard.origin(server))
-          && (path(server) + "/").startsWith(path(uri) + "/");
+          && uri.getRawFragment() == null
+          && (uri.getRawQuery() == null || uri.getRawQuery().equals(server.getRawQuery()))
+          && (path(uri).equals(path(server))
+              || (path(uri).isEmpty()
+                  && readAt.equals(UrlGuard.origin(server) + RESOURCE_METADATA)));
     } catch (URISyntaxException e) {
       return false;
     }

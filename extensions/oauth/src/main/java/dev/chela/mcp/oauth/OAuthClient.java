@@ -57,7 +57,8 @@ public final class OAuthClient {
   /**
    * Finishes the latest sign-in that any process started with the same store.
    *
-   * @param codeOrUrl the code, or the whole URL that the browser was sent to
+   * @param codeOrUrl the whole URL that the browser was sent to; the code alone will do unless the
+   *     provider declares that it sends {@code iss}
    * @throws OAuthException if it is refused; the user can paste again
    */
   public void finishSignIn(String codeOrUrl) {

@@ -33,7 +33,7 @@ final class UrlGuard {
   private @Nullable Reach own;
   private final Set<String> trustedOrigins = new HashSet<>();
 
-  /** The user chose both URLs, so their origins need no checking. */
+  /** The user chose both URLs, so their origins may be at any address. */
   UrlGuard(URI server, @Nullable URI issuer) {
     this.server = server;
     trustedOrigins.add(origin(server));
@@ -69,10 +69,22 @@ final class UrlGuard {
         || uri.getScheme() == null
         || !uri.getScheme().matches("(?i)https?")) {
       throw refusal(url, role, url == null ? "is missing" : "is not an https URL");
-    } else if (trustedOrigins.contains(origin(uri)) || (isLoopback(uri) && isLoopback(server))) {
+    }
+    boolean isTrusted = trustedOrigins.contains(origin(uri));
+    if (isLoopback(uri) && (isTrusted || isLoopback(server))) {
       return uri;
-    } else if (uri.getHost() == null || !uri.getScheme().equalsIgnoreCase("https")) {
-      throw refusal(url, role, "is not an https URL");
+    } else if (!uri.getScheme().equalsIgnoreCase("https")) {
+      throw refusal(
+          url,
+          role,
+          "is not an https URL, so OAuth's secrets would travel in the clear. "
+              + (isTrusted
+                  ? "Use its https URL, or a tunnel to it on 127.0.0.1"
+                  : "It must be published with https"));
+    } else if (isTrusted) {
+      return uri;
+    } else if (uri.getHost() == null) {
+      throw refusal(url, role, "has no valid host name");
     }
 
     Reach target = Collections.min(reaches(uri));
