@@ -45,6 +45,7 @@ final class EventTools {
       @Param(name = "after_cursor", defaultValue = "0") @Min(0) long afterCursor,
       @Param(name = "session_key") @Nullable String sessionKey,
       @Param(defaultValue = "20") @Min(1) @Max(200) int limit) {
+    gateway.retryRefusedSecret();
     EventQueue.Slice slice = queue.after(afterCursor, sessionKey, limit);
     return new Polled(slice.events(), slice.next(), slice.gap(), gateway.outage());
   }
@@ -75,6 +76,7 @@ final class EventTools {
       @Param(name = "session_key") @Nullable String sessionKey,
       @Param(name = "timeout_ms", defaultValue = "30000") @Min(1) @Max(300_000) int timeoutMillis)
       throws InterruptedException {
+    gateway.retryRefusedSecret();
     EventQueue.Slice slice = queue.await(afterCursor, sessionKey, timeoutMillis);
     return new Awaited(
         slice.events().stream().findFirst().orElse(null),

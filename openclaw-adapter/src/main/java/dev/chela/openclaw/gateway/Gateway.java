@@ -26,8 +26,10 @@ public final class Gateway implements AutoCloseable {
   private static final long FIRST_PAUSE_MILLIS = 250;
   private static final long LONGEST_PAUSE_MILLIS = 5_000;
 
+  private static final long CONNECT_LIMIT_MILLIS = 20_000;
+
   /** A Gateway locks out an address after ten wrong secrets in a minute. */
-  private static final long PAUSE_AFTER_REFUSAL_MILLIS = 15_000;
+  private static final long NANOS_BETWEEN_SECRETS = TimeUnit.SECONDS.toNanos(10);
 
   private static final int MAX_FRAME_BYTES = 64 << 20;
 
@@ -50,7 +52,8 @@ public final class Gateway implements AutoCloseable {
   private @Nullable GatewaySocket current;
   private String outage = "The Gateway has not answered yet.";
   private boolean isTrying = true;
-  private boolean wasRefused;
+  private @Nullable RuntimeException failure;
+  private long nextSecretAt = System.nanoTime();
   private boolean hasFailed;
 
   /**
@@ -67,27 +70,41 @@ public final class Gateway implements AutoCloseable {
     this.version = version;
   }
 
-  /** Starts connecting, and goes on trying until it is closed. */
+  /** Starts connecting, and goes on trying until it is closed or its secret is refused. */
   public synchronized void start(Listener listener) {
     keeper = Threads.start("chela-gateway", () -> keep(listener));
   }
 
   /**
-   * Returns the connection. If there is none, tries once more first.
+   * Returns the connection. If there is none, tries once more first, and waits for a Gateway that
+   * is starting.
    *
    * @throws GatewayException saying why there is none
    */
   public synchronized GatewaySocket socket() {
     await(() -> current == null || current.isOpen(), 1_000);
-    if (current == null && !wasRefused) {
+    if (failure instanceof GatewayException.BadSecret) {
+      retryRefusedSecret();
+    } else if (current == null && !isAboutToOpen()) {
       isTrying = true;
       notifyAll();
     }
-    await(() -> !isTrying, 20_000);
+    await(() -> !isTrying && !isAboutToOpen(), CONNECT_LIMIT_MILLIS);
     if (current == null) {
       throw new GatewayException(outage);
     }
     return current;
+  }
+
+  /** Starts one more attempt if the secret was refused, unless that was done a moment ago. */
+  public synchronized void retryRefusedSecret() {
+    if (failure instanceof GatewayException.BadSecret
+        && !isTrying
+        && System.nanoTime() - nextSecretAt >= 0) {
+      nextSecretAt = System.nanoTime() + NANOS_BETWEEN_SECRETS;
+      isTrying = true;
+      notifyAll();
+    }
   }
 
   /** Waits for a connection to follow one that was lost, and returns null if none comes. */
@@ -108,6 +125,17 @@ public final class Gateway implements AutoCloseable {
     }
   }
 
+  private boolean isAboutToOpen() {
+    return failure instanceof GatewayException.Busy busy && busy.pauseMillis < CONNECT_LIMIT_MILLIS;
+  }
+
+  private long pauseAfterFailure(long usual) {
+    if (failure instanceof GatewayException.Busy busy) {
+      return Math.max(FIRST_PAUSE_MILLIS, busy.pauseMillis);
+    }
+    return failure instanceof GatewayException.BadSecret ? Long.MAX_VALUE : usual;
+  }
+
   private void keep(Listener listener) {
     try {
       for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MILLIS)) {
@@ -117,12 +145,12 @@ public final class Gateway implements AutoCloseable {
             System.nanoTime() - start > TimeUnit.MILLISECONDS.toNanos(LONGEST_PAUSE_MILLIS);
         pause = lasted ? FIRST_PAUSE_MILLIS : pause;
         synchronized (this) {
-          await(() -> isTrying, wasRefused ? PAUSE_AFTER_REFUSAL_MILLIS : pause);
+          await(() -> isTrying, pauseAfterFailure(pause));
           isTrying = true;
         }
       }
     } catch (CancellationException closed) {
-      changed(null, "The connection to the Gateway has been closed.", false);
+      changed(null, "The connection to the Gateway has been closed.", null);
     }
   }
 
@@ -135,7 +163,7 @@ public final class Gateway implements AutoCloseable {
       client = client(address);
       socket.open(client, address, DeviceKey.in(keyFolder), scopes, version);
       var unused = socket.request("sessions.subscribe", JsonObject.EMPTY);
-      changed(socket, "", false);
+      changed(socket, "", null);
       listener.connected(socket);
       while (true) {
         JsonObject frame = socket.nextEvent();
@@ -154,23 +182,21 @@ public final class Gateway implements AutoCloseable {
           cause.startsWith("Connection refused")
               ? ". Is it running? Start it with: openclaw gateway run"
               : cause.contains("plaintext connection") ? " Try ws:// in place of wss://" : "";
-      changed(
-          null,
-          "Not connected to the OpenClaw Gateway" + where + ". " + cause + advice,
-          e instanceof GatewayException.BadSecret);
+      changed(null, "Not connected to the OpenClaw Gateway" + where + ". " + cause + advice, e);
     } finally {
       WebSocketClient used = client;
       Threads.execute(() -> LifeCycle.stop(used));
     }
   }
 
-  private void changed(@Nullable GatewaySocket socket, String why, boolean refused) {
+  private void changed(
+      @Nullable GatewaySocket socket, String why, @Nullable RuntimeException cause) {
     boolean isNews;
     synchronized (this) {
       isNews = !why.equals(outage) && (socket == null || hasFailed);
       current = socket;
       outage = why;
-      wasRefused = refused;
+      failure = cause;
       hasFailed |= socket == null;
       isTrying = false;
       notifyAll();

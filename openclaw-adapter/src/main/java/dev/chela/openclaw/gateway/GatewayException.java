@@ -15,6 +15,16 @@ public class GatewayException extends ToolException {
     }
   }
 
+  /** A request that the Gateway did not act on, and invites again after a pause. */
+  static final class Busy extends GatewayException {
+    final long pauseMillis;
+
+    Busy(String message, long pauseMillis) {
+      super(message);
+      this.pauseMillis = pauseMillis;
+    }
+  }
+
   /** A refused token or password, which it does harm to try again soon. */
   static final class BadSecret extends GatewayException {
     BadSecret(String message) {

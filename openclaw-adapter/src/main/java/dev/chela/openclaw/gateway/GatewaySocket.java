@@ -28,6 +28,11 @@ import org.jspecify.annotations.Nullable;
 public final class GatewaySocket implements AutoCloseable {
   private static final Duration HANDSHAKE_LIMIT = Duration.ofSeconds(15);
   private static final Duration REQUEST_LIMIT = Duration.ofMinutes(3);
+
+  /** Short, so that a repeated send still falls within the life of its idempotency key. */
+  private static final long BUSY_LIMIT_MILLIS = 30_000;
+
+  private static final long FIRST_BUSY_PAUSE_MILLIS = 50;
   private static final int MAX_UNREAD_EVENTS = 10_000;
   private static final JsonObject END = JsonObject.of("event", "");
 
@@ -99,19 +104,18 @@ public final class GatewaySocket implements AutoCloseable {
   }
 
   /**
-   * Sends a request whose answer is an object.
+   * Sends a request whose answer is an object, and repeats it for a while if the Gateway is too
+   * busy to start on it.
    *
    * @throws GatewayException if it is refused or not answered
    */
   public JsonObject request(String method, JsonObject params) {
-    return call(method, params, REQUEST_LIMIT) instanceof JsonObject answer
-        ? answer
-        : JsonObject.EMPTY;
+    return callPatiently(method, params) instanceof JsonObject answer ? answer : JsonObject.EMPTY;
   }
 
   /** Like {@link #request}, for a method that takes nothing and answers with an array. */
   public List<JsonObject> list(String method) {
-    return JsonObject.of("items", call(method, JsonObject.EMPTY, REQUEST_LIMIT))
+    return JsonObject.of("items", callPatiently(method, JsonObject.EMPTY))
         .objects("items", item -> item);
   }
 
@@ -144,6 +148,25 @@ public final class GatewaySocket implements AutoCloseable {
       return event;
     } catch (InterruptedException e) {
       throw Threads.interrupted("Waiting for the Gateway");
+    }
+  }
+
+  private Object callPatiently(String method, JsonObject params) {
+    long start = now();
+    for (long backoff = FIRST_BUSY_PAUSE_MILLIS; ; backoff *= 2) {
+      try {
+        return call(method, params, REQUEST_LIMIT);
+      } catch (GatewayException.Busy busy) {
+        long pause = Math.max(backoff, busy.pauseMillis);
+        if (pause > BUSY_LIMIT_MILLIS - (now() - start)) {
+          throw busy;
+        }
+        try {
+          Thread.sleep(pause);
+        } catch (InterruptedException e) {
+          throw Threads.interrupted(method);
+        }
+      }
     }
   }
 

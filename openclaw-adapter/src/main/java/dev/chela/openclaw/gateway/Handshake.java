@@ -113,6 +113,9 @@ final class Handshake {
               + " or --"
               + kind
               + "-file");
+    } else if (error.isTrue("retryable")) {
+      return new GatewayException.Busy(
+          said, requireNonNullElse(error.number("retryAfterMs"), 0).longValue());
     }
     return new GatewayException(
         code.equals("PROTOCOL_MISMATCH")

@@ -45,6 +45,11 @@ class BridgeTest {
   private static final Bridge.Options USUAL =
       new Bridge.Options(Bridge.ChannelMode.AUTO, false, false, null, "1");
 
+  private static final JsonObject BUSY =
+      JsonObject.of("code", "UNAVAILABLE", "message", "busy", "retryable", true);
+  private static final JsonObject WRONG_TOKEN =
+      JsonObject.of("details", JsonObject.of("code", "AUTH_TOKEN_MISMATCH"));
+
   @TempDir Path folder;
   private FakeGateway gateway = new FakeGateway(null);
   private Bridge bridge;
@@ -410,10 +415,69 @@ class BridgeTest {
   @Test
   void aSendThatTheGatewayStillHoldsIsNotToBeRepeated() {
     start(USUAL);
-    gateway.sendError =
-        JsonObject.of(
-            "message", "offline", "details", JsonObject.of("code", "OUTBOUND_DELIVERY_QUEUED"));
+    gateway.refuse("send", BUSY.with("details", JsonObject.of("code", "OUTBOUND_DELIVERY_QUEUED")));
     assertThat(failure("messages_send", "session_key", "a", "text", "hi"))
         .contains("will deliver it later, so do not send it again");
+    assertThat(gateway.paramsOf("send")).hasSize(1);
+  }
+
+  @Test
+  void aSendThatFindsTheQueueFullIsRepeatedUnderOneKey() {
+    start(USUAL);
+    gateway.refuse("send", BUSY, BUSY.with("retryAfterMs", 10));
+
+    call("messages_send", "session_key", "a", "text", "hi");
+
+    assertThat(gateway.paramsOf("send")).hasSize(3).containsOnly(gateway.paramsOf("send").get(0));
+  }
+
+  @Test
+  void aSendIsNotRepeatedUninvitedOrAfterTooLongAPause() {
+    start(USUAL);
+    gateway.refuse("send", BUSY.without("retryable"), BUSY.with("retryAfterMs", 60_000));
+
+    assertThat(failure("messages_send", "session_key", "a", "text", "one")).isEqualTo("busy");
+    assertThat(failure("messages_send", "session_key", "a", "text", "two")).isEqualTo("busy");
+
+    assertThat(gateway.paramsOf("send"))
+        .extracting(sent -> sent.get("message"))
+        .containsExactly("one", "two");
+  }
+
+  @Test
+  void aCallWaitsForAGatewayThatIsStarting() {
+    JsonObject starting =
+        BUSY.with("retryAfterMs", 10).with("details", JsonObject.of("reason", "startup-sidecars"));
+    gateway.refuse("connect", starting, starting, starting);
+    start(USUAL);
+
+    assertThat(call("conversations_list").list("conversations")).hasSize(1);
+    assertThat(gateway.paramsOf("connect")).hasSize(4);
+  }
+
+  @Test
+  void aRefusedTokenIsTriedAgainOnlyForACallAndNotForEachOfABurst() {
+    gateway.refuse("connect", WRONG_TOKEN, WRONG_TOKEN);
+    start(USUAL);
+    for (int i = 0; i < 5; i++) {
+      assertThat(failure("conversations_list")).contains("It refused the token");
+    }
+
+    // Longer than the pause before an ordinary reconnection.
+    assertThat(call("events_wait", "timeout_ms", 1_000).string("outage"))
+        .contains("It refused the token");
+    assertThat(gateway.paramsOf("connect")).hasSize(2);
+  }
+
+  @Test
+  void aClientThatOnlyWaitsForEventsRecoversOnceTheTokenIsRight() {
+    gateway.refuse("connect", WRONG_TOKEN);
+    start(USUAL);
+    for (int i = 0; i < 400 && gateway.paramsOf("connect").size() < 2; i++) {
+      call("events_wait", "timeout_ms", 50);
+    }
+
+    assertThat(gateway.paramsOf("connect")).hasSize(2);
+    assertThat(call("conversations_list").list("conversations")).hasSize(1);
   }
 }

@@ -3,7 +3,9 @@ package dev.chela.openclaw.bridge;
 import dev.chela.mcp.protocol.JsonObject;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -29,8 +31,10 @@ public final class FakeGateway implements AutoCloseable {
   /** Runs in place of answering a send, and then the connection is cut. */
   volatile Consumer<JsonObject> cutSend;
 
+  /** Errors that answer the next requests, one each, by method. */
+  private final Map<String, Queue<JsonObject>> refusals = new ConcurrentHashMap<>();
+
   volatile int boot;
-  volatile JsonObject sendError;
 
   private final Server server = new Server();
   private final ServerConnector connector;
@@ -55,6 +59,10 @@ public final class FakeGateway implements AutoCloseable {
 
   int port() {
     return connector.getLocalPort();
+  }
+
+  void refuse(String method, JsonObject... errors) {
+    refusals.put(method, new ConcurrentLinkedQueue<>(List.of(errors)));
   }
 
   void addSession(String key, String channel) {
@@ -164,8 +172,9 @@ public final class FakeGateway implements AutoCloseable {
       requests.add(request);
       JsonObject answer = JsonObject.of("type", "res", "id", request.get("id"), "ok", !isDown);
       Consumer<JsonObject> instead = "send".equals(request.get("method")) ? cutSend : null;
-      if (sendError != null && "send".equals(request.get("method"))) {
-        send(answer.with("ok", false).with("error", sendError));
+      Queue<JsonObject> errors = refusals.get(request.string("method"));
+      if (errors != null && !errors.isEmpty()) {
+        send(answer.with("ok", false).with("error", errors.remove()));
       } else if (instead != null) {
         cutSend = null;
         instead.accept(request.object("params"));
