@@ -62,6 +62,8 @@ class ChangingToolsTest extends Rig {
         .containsExactly("c", "d");
     assertThatThrownBy(() -> client.request("tools/list", JsonObject.of("cursor", "x")))
         .hasMessage("This server did not issue the cursor \"x\"");
+    assertThatThrownBy(() -> client.request("tools/list", JsonObject.of("cursor", "999999")))
+        .hasMessageContaining("did not issue");
   }
 
   @Wire.Every

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -314,5 +315,93 @@ class ForeignServersTest extends Rig {
 
     assertThat(server.next(Message.Request.class, isListen).id()).isNotEqualTo(first);
     await(mayHaveChanged);
+  }
+
+  @Test
+  void questionsOfAKindThatWasNotDeclaredAreRefused() throws Exception {
+    ScriptedServer asker = new ScriptedServer();
+    closing(
+        McpClient.builder(asker)
+            .onElicitation(
+                question -> {
+                  throw new AssertionError();
+                })
+            .onSampling(
+                question -> {
+                  throw new AssertionError();
+                })
+            .connect());
+
+    asker.send(new Message.Request(1, "elicitation/create", json("{'mode':'voice'}")));
+    assertThat(asker.next(Message.Failure.class, any -> true).error())
+        .hasMessage("The client does not take elicitation in the mode \"voice\"");
+    asker.send(new Message.Request(2, "sampling/createMessage", json("{'tools':[]}")));
+    assertThat(asker.next(Message.Failure.class, any -> true).error())
+        .hasMessageContaining("sampling.tools");
+  }
+
+  @Test
+  void aStatelessServersRequestIsNotAnswered() throws Exception {
+    ScriptedServer asker =
+        new ScriptedServer()
+            .on("server/discover", "{'supportedVersions':['2026-07-28'],'capabilities':{}}")
+            .on("x/last", "{}");
+    McpClient client = closing(McpClient.connect(asker));
+    closing(new CapturedLog());
+    asker.send(new Message.Request(1, "ping", JsonObject.EMPTY));
+    client.request("x/last", JsonObject.EMPTY);
+    assertThat(asker.got).allMatch(Message.Request.class::isInstance);
+  }
+
+  @Test
+  void anOlderToolThatRequiresATaskIsCalledAsOne() {
+    ScriptedServer tasker =
+        new ScriptedServer()
+            .on(
+                "initialize",
+                "{'protocolVersion':'2025-11-25','capabilities':{'tools':{},'tasks':{}}}")
+            .on(
+                "tools/list",
+                "{'tools':[{'name':'t','inputSchema':{'type':'object'},'execution':{'taskSupport':'required'}}]}")
+            .on(
+                "tools/call",
+                request ->
+                    json(
+                        request.params().containsKey("task")
+                            ? "{'task':{'taskId':'1'}}"
+                            : "{'content':[]}"))
+            .on("tasks/result", "{'content':[{'type':'text','text':'done'}]}");
+    assertThat(closing(McpClient.connect(tasker)).callTool("t", Map.of()).text()).isEqualTo("done");
+  }
+
+  @Test
+  void aChangeOnAReplacedStreamIsNeitherLostNorHeardTwice() throws Exception {
+    ScriptedServer notifier =
+        new ScriptedServer()
+            .on(
+                "server/discover",
+                "{'supportedVersions':['2026-07-28'],'capabilities':{'resources':{'subscribe':true}}}");
+    List<JsonObject> tags = new CopyOnWriteArrayList<>();
+    notifier.on(
+        "subscriptions/listen",
+        request -> {
+          JsonObject tag =
+              JsonObject.of(
+                  "_meta", JsonObject.of("io.modelcontextprotocol/subscriptionId", request.id()));
+          tags.add(tag);
+          notifier.send(
+              new Message.Notification(
+                  "notifications/subscriptions/acknowledged",
+                  tag.with("notifications", request.params().get("notifications"))));
+          return null;
+        });
+    McpClient client = closing(McpClient.connect(notifier));
+    BlockingQueue<String> heard = new LinkedBlockingQueue<>();
+    List.of("x:a", "x:b").forEach(uri -> closing(client.subscribe(uri, () -> heard.add(uri))));
+
+    String updated = "notifications/resources/updated";
+    tags.forEach(tag -> notifier.send(new Message.Notification(updated, tag.with("uri", "x:b"))));
+    notifier.send(new Message.Notification(updated, tags.get(0).with("uri", "x:a")));
+    assertThat(List.of(take(heard), take(heard))).containsExactly("x:b", "x:a");
   }
 }

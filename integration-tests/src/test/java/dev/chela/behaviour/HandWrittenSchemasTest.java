@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
+import dev.chela.mcp.server.McpServer;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class HandWrittenSchemasTest extends Rig {
   private static final ToolDefinition ECHO = ToolDefinition.of("echo", "Returns its arguments.");
@@ -44,5 +48,33 @@ class HandWrittenSchemasTest extends Rig {
         .isEqualTo("Tool \"echo\" did not run, as its input schema cannot be used. " + why);
     assertThat(echoing(ECHO.withOutputSchema(invalid)).callTool("echo", Map.of()).text())
         .isEqualTo("Tool \"echo\" ran, but its output schema cannot be used. " + why);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ' ',
+      value = {
+        "^[^[\\]]+$ ab a[",
+        "^[^]b$ ab b",
+        "^[^\\0]$ a ab",
+        "^[\\u{1F600}-\\u{1F64F}]$ 😀 a",
+        "^[a&&b]$ & c",
+        "^[a[]$ [ b"
+      })
+  void patternsMeanWhatTheyDoInJavaScript(String pattern, String fits, String misfits) {
+    JsonObject schema =
+        JsonObject.of(
+            "type",
+            "object",
+            "properties",
+            JsonObject.of("text", JsonObject.of("pattern", pattern)));
+    McpServer matching = server().build();
+    matching.addTool(
+        new ToolDefinition(JsonObject.of("name", "t", "inputSchema", schema)),
+        (arguments, context) -> "ran");
+    McpClient client = connect(new Wire(Wire.Kind.MEMORY, Revision.V2026_07_28), matching);
+    assertThat(client.callTool("t", Map.of("text", fits)).text()).isEqualTo("ran");
+    assertThat(client.callTool("t", Map.of("text", misfits)).text())
+        .contains("a string that matches");
   }
 }

@@ -338,4 +338,24 @@ class HttpClientTest {
       assertThat(requests).hasValue(fetches);
     }
   }
+
+  @Test
+  void whatOnlyReadsIsAskedForOnceMoreWhenItsStatelessStreamBreaks() throws Exception {
+
+    server.stateless = true;
+    server.on(
+        "tools/list",
+        asked -> {
+          if (server.seen("tools/list").size() == 1) {
+            asked.events("");
+          }
+        });
+    server.on("tools/call", asked -> asked.events(""));
+
+    assertThat(client.listTools()).isEmpty();
+    assertThat(server.seen("tools/list").stream().map(asked -> asked.body.get("id")).distinct())
+        .hasSize(2);
+    assertThatThrownBy(() -> client.callTool("t", Map.of())).hasMessageContaining("with no reply");
+    assertThat(server.seen("tools/call")).hasSize(1);
+  }
 }

@@ -2,6 +2,7 @@ package dev.chela.behaviour;
 
 import static dev.chela.behaviour.RawHttp.BOTH;
 import static dev.chela.behaviour.RawHttp.JSON;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -28,6 +29,7 @@ import dev.chela.mcp.server.Tool;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.net.HttpURLConnection;
+import java.net.Socket;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -557,5 +559,40 @@ class HttpServingTest extends Rig {
     assertThat(reply.get("data")).contains("released");
     assertThat(send("GET", "", session, "Last-Event-ID: " + reply.get("id")).status())
         .isEqualTo(204);
+  }
+
+  @Test
+  void aStatelessNotificationReachesItsHandler() throws Exception {
+    BlockingQueue<JsonObject> heard = new LinkedBlockingQueue<>();
+    URI endpoint =
+        Hosts.jetty(closing(McpEndpoint.of(server().onNotification("x/ring", heard::add).build())));
+    RawHttp response =
+        closing(
+            new RawHttp(
+                "POST",
+                endpoint,
+                "{'jsonrpc':'2.0','method':'x/ring','params':{'n':1}}",
+                RawHttp.JSON,
+                RawHttp.BOTH,
+                "MCP-Protocol-Version: 2026-07-28"));
+    assertThat(response.status()).isEqualTo(202);
+    assertThat(take(heard)).isEqualTo(json("{'n':1}"));
+  }
+
+  @Test
+  void aRefusalOfABodyThatIsStillComingSaysThatTheConnectionCloses() throws Exception {
+    URI endpoint = Hosts.jetty(closing(McpEndpoint.of(server().build())));
+    try (Socket socket = new Socket(endpoint.getHost(), endpoint.getPort())) {
+      socket
+          .getOutputStream()
+          .write(
+              ("POST "
+                      + endpoint.getPath()
+                      + " HTTP/1.1\r\nHost: localhost\r\nContent-Type: text/plain\r\nContent-Length: 9\r\n\r\nhalf")
+                  .getBytes(UTF_8));
+      assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+          .startsWith("HTTP/1.1 415")
+          .contains("Connection: close");
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.chela.behaviour;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -123,6 +124,23 @@ class HttpsClientTest {
               "through the proxy "
                   + proxy.uri("", "")
                   + ": HTTP 407 Proxy Authentication Required");
+    }
+  }
+
+  @Test
+  void aHostThatTheCertificateLacksIsServed() throws IOException {
+    try (McpHttpServer server = start();
+        Socket socket =
+            withKey
+                .getSocketFactory()
+                .createSocket(server.uri("/").getHost(), server.uri("/").getPort())) {
+      socket
+          .getOutputStream()
+          .write(
+              "GET /health HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n"
+                  .getBytes(UTF_8));
+      assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8))
+          .isEqualTo("HTTP/1.1 200");
     }
   }
 }

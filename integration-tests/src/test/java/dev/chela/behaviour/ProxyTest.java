@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.http.McpEndpoint;
 import dev.chela.mcp.protocol.Cancellation;
 import dev.chela.mcp.protocol.ElicitationResult;
 import dev.chela.mcp.protocol.JsonObject;
@@ -35,6 +36,7 @@ import dev.chela.mcp.server.Tool;
 import dev.chela.openclaw.proxy.Proxy;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -366,6 +368,34 @@ class ProxyTest extends Rig {
   }
 
   /** Both hops are checked against the specification. */
+  @Test
+  void aHeaderThatDisagreesWithTheBodyIsRefused() throws Exception {
+    ScriptedServer old =
+        new ScriptedServer()
+            .on(
+                "tools/list",
+                "{'tools':[{'name':'t','inputSchema':{'type':'object','properties':{'r':{'type':'string','x-mcp-header':'Region'}}}}]}")
+            .on("tools/call", "{'content':[]}");
+    URI uri = Hosts.jetty(closing(McpEndpoint.of(proxy(() -> McpClient.builder(old)))));
+    String call =
+        "{'jsonrpc':'2.0','id':1,'method':'tools/call','params':{'name':'t','arguments':{'r':'eu'},'_meta':{'io.modelcontextprotocol/protocolVersion':'2026-07-28','io.modelcontextprotocol/clientCapabilities':{}}}}";
+    for (String region : List.of("us", "eu")) {
+      RawHttp response =
+          closing(
+              new RawHttp(
+                  "POST",
+                  uri,
+                  call,
+                  RawHttp.JSON,
+                  RawHttp.BOTH,
+                  "MCP-Protocol-Version: 2026-07-28",
+                  "Mcp-Method: tools/call",
+                  "Mcp-Name: t",
+                  "Mcp-Param-Region: " + region));
+      assertThat(response.status()).isEqualTo(region.equals("eu") ? 200 : 400);
+    }
+  }
+
   private McpClient.Builder through(Wire wire, Revision era) {
     McpClient.Builder upstream = client(new Wire(Wire.Kind.STDIO, era), target);
     return client(wire, proxy(() -> upstream));

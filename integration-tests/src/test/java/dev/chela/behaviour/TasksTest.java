@@ -2,6 +2,7 @@ package dev.chela.behaviour;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.McpClient;
@@ -139,6 +140,9 @@ class TasksTest extends Rig {
 
   @OnEveryTransport
   void aHandleOutlivesItsConnection(Wire wire) throws Exception {
+    assumeThat(wire.kind())
+        .as("a server on stdio ends with its client")
+        .isNotEqualTo(Wire.Kind.STDIO);
     McpServer server = server(this).build();
     McpClient first = connect(wire, server);
     ToolTask started = first.startTool("slow", Map.of());
@@ -279,5 +283,29 @@ class TasksTest extends Rig {
   void onlyATaskMayAskFromItsBody() {
     assertThatThrownBy(server(new Mistake())::build)
         .hasMessageContaining("Mistake.asks: only a task can take a TaskContext");
+  }
+
+  @Test
+  void aListenerHearsOfATaskThatHasEndedAlready() {
+    released.countDown();
+    McpServer shared = server(this).build();
+    ToolTask task = connect(MEMORY, shared).startTool("slow", Map.of());
+    task.await();
+    PipedServer server = raw(shared);
+    server.ask(
+        "subscriptions/listen",
+        "{'_meta':{'io.modelcontextprotocol/protocolVersion':'2026-07-28','io.modelcontextprotocol/clientCapabilities':{'extensions':{'io.modelcontextprotocol/tasks':{}}}},'notifications':{'taskIds':['"
+            + task.id()
+            + "']}}");
+    assertThat(server.receive().object("params")).containsEntry("status", "completed");
+  }
+
+  @Test
+  void aTaskIsCancelledWhenItsStdioClientLeaves() throws Exception {
+    McpClient client = connect(new Wire(Wire.Kind.STDIO, Revision.V2026_07_28), this);
+    client.startTool("slow", Map.of());
+    assertThat(take(events)).isEqualTo("started");
+    client.close();
+    assertThat(take(events)).isEqualTo("interrupted");
   }
 }

@@ -150,6 +150,28 @@ class ClusterIT {
   }
 
   @Test
+  void aNodeThatWasPausedHearsWhatItMissedAndRevivesNoFailedTask() throws Exception {
+    try (McpClient first = McpClient.connect(cluster.node(0).url());
+        McpClient second = McpClient.connect(cluster.node(1).url())) {
+      ToolTask late = first.startTool("task", Map.of("id", "late", "millis", 3_000));
+      ToolTask cancelled = first.startTool("task", Map.of("id", "cancelled", "millis", 600_000));
+      signal("-STOP");
+      // This ends the paused node's connections, and keeps the data.
+      cluster.stopRedis(true);
+      cluster.startRedis();
+      Thread.sleep(500);
+      second.task(cancelled.id()).cancel();
+      assertThatThrownBy(() -> second.task(late.id()).await())
+          .hasMessageContaining("stopped before it had ended");
+      signal("-CONT");
+      cluster.node(0).await("interrupted cancelled");
+      Thread.sleep(2_500);
+      assertThatThrownBy(() -> first.task(late.id()).await())
+          .hasMessageContaining("stopped before it had ended");
+    }
+  }
+
+  @Test
   void changesAndCancellationsReachTheOtherNode() throws Exception {
     for (Revision revision : List.of(Revision.V2025_11_25, Revision.V2026_07_28)) {
       try (McpClient client = client(revision)) {
@@ -202,6 +224,14 @@ class ClusterIT {
             .run();
     assertThat(refused.exitCode()).isEqualTo(2);
     assertThat(refused.stderr()).contains("refused this node").doesNotContain("wrong-one");
+  }
+
+  private void signal(String name) throws Exception {
+    assertThat(
+            new ProcessBuilder("kill", name, "" + cluster.node(0).process().pid())
+                .start()
+                .waitFor())
+        .isZero();
   }
 
   private interface Fault {

@@ -3,6 +3,7 @@ package dev.chela.mcp.client;
 import dev.chela.mcp.protocol.Cancellation;
 import dev.chela.mcp.protocol.Elicitation;
 import dev.chela.mcp.protocol.ElicitationResult;
+import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Registration;
@@ -145,6 +146,11 @@ final class Answers {
     } else if (method.equals("roots/list") && settings.roots != null) {
       return JsonObject.of("roots", settings.roots.get());
     } else if (method.equals("sampling/createMessage") && settings.sampling != null) {
+      if ((params.containsKey("tools") || params.containsKey("toolChoice"))
+          && !settings.declared.object("sampling").containsKey("tools")) {
+        throw RpcException.invalidParams(
+            "The client has not declared the capability sampling.tools");
+      }
       return settings.sampling.apply(new SamplingRequest(params)).json();
     } else if (method.equals("elicitation/create")
         && (settings.forms != null || settings.urls != null)) {
@@ -158,11 +164,13 @@ final class Answers {
   }
 
   private JsonObject elicit(Elicitation question) {
-    boolean isForm = question.url() == null;
-    Function<Elicitation, ElicitationResult> handler = isForm ? settings.forms : settings.urls;
+    String mode = question.json().string("mode", "form");
+    boolean isForm = mode.equals("form");
+    Function<Elicitation, ElicitationResult> handler =
+        isForm ? settings.forms : mode.equals("url") ? settings.urls : null;
     if (handler == null) {
       throw RpcException.invalidParams(
-          "The client does not take " + (isForm ? "form" : "URL") + " elicitation");
+          "The client does not take elicitation in the mode " + Json.describe(mode));
     }
     ElicitationResult result = handler.apply(question);
     if (!isForm || !result.isAccepted()) {

@@ -2,6 +2,7 @@ package dev.chela.mcp.client;
 
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpTimeoutException;
+import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.PendingRequests;
 import dev.chela.mcp.protocol.internal.Threads;
@@ -20,13 +21,23 @@ import org.jspecify.annotations.Nullable;
 final class ChangeStream {
   private static final Duration RETRY_DELAY = Duration.ofSeconds(1);
 
+  /** How long a stream that has been replaced may still bring a change that was on its way. */
+  private static final Duration OVERLAP = Duration.ofMillis(250);
+
   private record Open(
-      Link link, JsonObject asked, JsonObject granted, PendingRequests.Pending request) {}
+      Object id,
+      Link link,
+      JsonObject asked,
+      JsonObject granted,
+      PendingRequests.Pending request) {}
 
   private final Consumer<Link> resume;
   private final Map<Object, CompletableFuture<JsonObject>> unacknowledged =
       new ConcurrentHashMap<>();
   private final AtomicReference<@Nullable Open> current = new AtomicReference<>();
+
+  /** For each replaced stream, what is left to do for each change that it has brought since. */
+  private final Map<Object, Map<Object, Runnable>> replaced = new ConcurrentHashMap<>();
 
   /** Takes what to do once a stream that has ended may be opened again. */
   ChangeStream(Consumer<Link> resume) {
@@ -44,7 +55,9 @@ final class ChangeStream {
     }
     Open opened = filter.isEmpty() ? null : open(link, filter);
     current.set(opened);
-    if (old != null) {
+    if (old != null && opened != null && old.link == link) {
+      retire(old);
+    } else if (old != null) {
       old.request.cancel("was replaced");
     }
     if (opened == null) {
@@ -58,6 +71,19 @@ final class ChangeStream {
           }
         });
     return opened.granted;
+  }
+
+  /** Runs the action for a change, but only once if both a stream and its successor bring it. */
+  void changed(Message.Notification notification, Runnable action) {
+    Object id = notification.params().object("_meta").get(Meta.SUBSCRIPTION_ID);
+    String change = notification.method() + notification.params().get("uri");
+    Map<Object, Runnable> late = id == null ? null : replaced.get(id);
+    if (late != null) {
+      late.putIfAbsent(change, action);
+    } else {
+      replaced.values().forEach(each -> each.put(change, () -> {}));
+      action.run();
+    }
   }
 
   void acknowledged(JsonObject params) {
@@ -80,6 +106,18 @@ final class ChangeStream {
     }
   }
 
+  private void retire(Open old) {
+    Map<Object, Runnable> late = new ConcurrentHashMap<>();
+    replaced.put(old.id, late);
+    Threads.schedule(
+        OVERLAP,
+        () -> {
+          old.request.cancel("was replaced");
+          replaced.remove(old.id, late);
+          late.values().forEach(Runnable::run);
+        });
+  }
+
   private Open open(Link link, JsonObject filter) {
     Object id = link.nextId();
     CompletableFuture<JsonObject> granted = new CompletableFuture<>();
@@ -91,6 +129,7 @@ final class ChangeStream {
     try {
       Open opened =
           new Open(
+              id,
               link,
               filter,
               granted.get(Threads.nanos(link.settings.connectTimeout), TimeUnit.NANOSECONDS),

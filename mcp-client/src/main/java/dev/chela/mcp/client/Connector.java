@@ -40,13 +40,22 @@ final class Connector {
     return CatalogueAccess.await(attempt(), options, settings.transport);
   }
 
-  /** Sends a request. It is sent again only if the server has said that it did not run it. */
+  /** Sends a request. One that may change something is sent again only if it did not run. */
   JsonObject request(String method, JsonObject params, CallOptions options) {
     Link link = link(options);
     try {
       return link.request(method, params, options);
     } catch (SessionEndedException e) {
       return link(options).request(method, params, options);
+    } catch (TransportException e) {
+      // A stateless stream cannot be resumed, so what only reads is asked for once more.
+      if (e.getClass() != TransportException.class
+          || !link.isAlive()
+          || !link.server().revision().isStateless()
+          || !method.matches(".*/list|resources/read|prompts/get|completion/complete")) {
+        throw e;
+      }
+      return link.request(method, params, options);
     } catch (RpcException e) {
       boolean isRefusedUnrun =
           e.code() == RpcException.HEADER_MISMATCH && link.server().revision().isStateless();

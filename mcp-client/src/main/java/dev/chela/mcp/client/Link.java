@@ -44,6 +44,10 @@ final class Link implements ClientTransport.Receiver {
   private final PendingRequests pending = new PendingRequests();
   private final AtomicLong lastId = new AtomicLong();
   private final CompletableFuture<ClientTransport.Channel> channel = new CompletableFuture<>();
+
+  /** Null until the tools have been listed, and again when they change. */
+  volatile @Nullable Set<String> taskOnlyTools;
+
   private volatile boolean alive = true;
   private volatile @Nullable ServerDescription server;
 
@@ -201,12 +205,21 @@ final class Link implements ClientTransport.Receiver {
       } else {
         if (notification.method().endsWith("/list_changed")) {
           lists.clear();
+          taskOnlyTools = null;
         }
         subscriptions.notified(notification);
         if (settings.forwarder != null) {
           settings.forwarder.tell(notification.method(), notification.params());
         }
       }
+    } else if (message instanceof Message.Request request
+        && server != null
+        && server.revision().isStateless()) {
+      Log.warn(
+          settings.transport
+              + " sent the request "
+              + Json.describe(request.method())
+              + ", which its protocol version does not allow");
     } else if (message instanceof Message.Request request) {
       Cancellation withdrawn = answers.open(request.id());
       Threads.execute(() -> reply(answer(request, withdrawn)));

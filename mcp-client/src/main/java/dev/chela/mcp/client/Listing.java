@@ -108,6 +108,9 @@ enum Listing {
         }
       }
     } while (cursor != null);
+    if (this == TOOLS && link.server().offers("tasks")) {
+      link.taskOnlyTools = OlderTasks.namesIn(entries.values());
+    }
     // Supplied headers may have changed on the way.
     if (fresh > 0 && asker.equals(link.asker(options))) {
       link.lists.put(this, asker, entries.values(), started + fresh, version);

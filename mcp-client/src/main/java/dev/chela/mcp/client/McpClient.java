@@ -28,6 +28,7 @@ import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.HttpSupport;
+import dev.chela.mcp.protocol.internal.PeerError;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.internal.Topic;
 import dev.chela.mcp.protocol.transport.ClientTransport;
@@ -186,7 +187,7 @@ public final class McpClient implements AutoCloseable {
           .objects("contents", ResourceContents::new);
     } catch (RpcException e) {
       throw e.code() == -32002
-          ? new RpcException(e.json().with("code", RpcException.INVALID_PARAMS))
+          ? new PeerError(e.json().with("code", RpcException.INVALID_PARAMS))
           : e;
     }
   }
@@ -255,6 +256,9 @@ public final class McpClient implements AutoCloseable {
 
   /** Sends any request, such as one that an extension defines, and returns its result. */
   public JsonObject request(String method, JsonObject params) {
+    if (method.equals("tools/call") && OlderTasks.areNeeded(connector, params, options)) {
+      return OlderTasks.call(connector, params, options);
+    }
     JsonObject result = connector.request(method, params, options);
     return connector.settings.forwarder != null && ToolTask.isTask(result)
         ? new ToolTask(connector, options, result).awaitOrCancel().json()

@@ -86,7 +86,8 @@ final class Subscriptions {
     Consumer<LogMessage> log = settings.log;
     switch (notification.method()) {
       case "notifications/subscriptions/acknowledged" -> stream.acknowledged(params);
-      case "notifications/resources/updated" -> updated(params.string("uri", ""));
+      case "notifications/resources/updated" ->
+          stream.changed(notification, () -> updated(params.string("uri", "")));
       case "notifications/message" -> {
         if (log != null) {
           callbacks.runOnce(() -> log.accept(new LogMessage(params)));
@@ -95,7 +96,7 @@ final class Subscriptions {
       default ->
           Stream.of(Topic.values())
               .filter(topic -> topic.notification().equals(notification.method()))
-              .forEach(this::run);
+              .forEach(topic -> stream.changed(notification, () -> run(topic)));
     }
   }
 

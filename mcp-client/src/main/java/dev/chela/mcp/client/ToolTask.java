@@ -13,6 +13,7 @@ import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.PeerError;
 import dev.chela.mcp.protocol.internal.Threads;
 import java.time.Duration;
 import java.util.Set;
@@ -100,7 +101,7 @@ public final class ToolTask {
         case COMPLETED -> {
           return new ToolResult(task.object("result"));
         }
-        case FAILED -> throw new RpcException(task.object("error"));
+        case FAILED -> throw new PeerError(task.object("error"));
         case CANCELLED -> throw new CancellationException("Task " + id + " was cancelled");
         default -> {}
       }

@@ -56,6 +56,18 @@ final class MemoryStore implements Store {
   }
 
   @Override
+  public boolean putUnless(String mark, String key, JsonObject record, Duration lifetime) {
+    Kept fresh = new Kept(record, lifetime);
+    Kept kept =
+        records.merge(
+            key,
+            fresh,
+            (old, unused) -> !old.hasExpired() && old.json.containsKey(mark) ? old : fresh);
+    sweeper().wake();
+    return fresh.equals(kept);
+  }
+
+  @Override
   public @Nullable JsonObject get(String key) {
     Kept record = live(key);
     return record == null ? null : record.json;

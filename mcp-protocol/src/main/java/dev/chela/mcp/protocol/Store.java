@@ -48,6 +48,13 @@ public interface Store extends AutoCloseable {
   /** Makes a record, or replaces the one under that key. */
   void put(String key, JsonObject record, Duration lifetime);
 
+  /**
+   * Like {@link #put}, but leaves a record that has the member {@code mark}, all in one step.
+   *
+   * @return whether the record was stored
+   */
+  boolean putUnless(String mark, String key, JsonObject record, Duration lifetime);
+
   /** Returns a record, or null. */
   @Nullable JsonObject get(String key);
 

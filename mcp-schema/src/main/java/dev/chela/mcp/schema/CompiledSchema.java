@@ -22,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
@@ -102,8 +103,32 @@ final class CompiledSchema {
     Pattern pattern =
         Pattern.compile(
             RegularExpressions.replaceLongformCharacterProperties(
-                RegularExpressions.replaceDollarAnchors(source)));
+                RegularExpressions.replaceDollarAnchors(inJavaSyntax(source))));
     return text -> pattern.matcher(new MeteredText(text)).find();
+  }
+
+  /** Rewrites what JavaScript, whose patterns schemas use, writes otherwise than Java. */
+  private static String inJavaSyntax(String source) {
+    boolean[] inClass = {false};
+    return Pattern.compile("\\\\u\\{|\\\\0(?!\\d)|\\\\.|\\[\\^?]|[\\[\\]&]", Pattern.DOTALL)
+        .matcher(source)
+        .replaceAll(
+            match -> {
+              String token = match.group();
+              boolean wasInClass = inClass[0];
+              inClass[0] =
+                  token.equals("[")
+                      || (wasInClass && (token.startsWith("\\") || !token.endsWith("]")));
+              return Matcher.quoteReplacement(
+                  switch (token) {
+                    case "\\u{" -> "\\x{";
+                    case "\\0" -> "\\x00";
+                    case "[^]" -> wasInClass ? "\\[^]" : "[\\s\\S]";
+                    case "[]" -> wasInClass ? "\\[]" : "(?!)";
+                    case "[", "&" -> wasInClass ? "\\" + token : token;
+                    default -> token;
+                  });
+            });
   }
 
   private static boolean requireBundled(String address) {

@@ -12,6 +12,7 @@ import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.StoreException;
 import dev.chela.mcp.protocol.internal.Dialect;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.Pace;
@@ -198,23 +199,24 @@ final class Call implements Pace.Paced {
   }
 
   private Object succeeded(@Nullable Object value) {
-    try {
-      if (value instanceof InputRequired questions) {
-        if (revision.isStateless() && !isTask()) {
-          return rounds().toResult(questions);
-        }
-        rounds().askLive(questions);
-      } else if (value instanceof TaskWork work && route instanceof ToolEntry) {
-        if (work.support() == TaskSupport.REQUIRED) {
-          Tasks.requireDeclared(this);
-        }
-        if (work.support() != TaskSupport.NONE && Tasks.isDeclared(this)) {
-          return engine.tasks().start(this, new TaskBody(route, work.body()));
-        }
-        route = new TaskBody(route, work.body());
-      } else {
-        return route.result(value, this);
+    if (value instanceof TaskWork work && route instanceof ToolEntry) {
+      if (work.support() == TaskSupport.REQUIRED) {
+        Tasks.requireDeclared(this);
       }
+      Route body = new TaskBody(route, work.body());
+      if (work.support() != TaskSupport.NONE && Tasks.isDeclared(this)) {
+        return engine.tasks().start(this, body);
+      }
+      route = body;
+      return start();
+    }
+    try {
+      if (!(value instanceof InputRequired questions)) {
+        return route.result(value, this);
+      } else if (revision.isStateless() && !isTask()) {
+        return rounds().toResult(questions);
+      }
+      rounds().askLive(questions);
     } catch (RuntimeException | Error e) {
       return failed(e);
     }
@@ -225,7 +227,12 @@ final class Call implements Pace.Paced {
     if (cancelled) {
       throw new CancellationException(method + " was cancelled");
     }
-    return route.failure(Failures.unwrap(failure), this);
+    Throwable cause = Failures.unwrap(failure);
+    if (cause instanceof StoreException && (route instanceof Entry || route instanceof TaskBody)) {
+      // That error would tell the client that nothing ran, and that it may ask again.
+      cause = new ToolException("The server cannot reach its store", cause);
+    }
+    return route.failure(cause, this);
   }
 
   private JsonObject intercepted() {

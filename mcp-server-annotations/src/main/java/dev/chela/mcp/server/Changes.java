@@ -123,6 +123,8 @@ final class Changes implements Consumer<JsonObject> {
       }
     }
     call.cancellation().onCancel(() -> streams.remove(call));
+    // A task may have ended, or asked its question, before its client knew what to listen for.
+    wanted.stream().filter(change -> change.startsWith(TASK)).forEach(this::changed);
     return tag(call);
   }
 
@@ -220,7 +222,11 @@ final class Changes implements Consumer<JsonObject> {
 
   private void announce(String change, List<ServerConnection> subscribers, List<Call> listeners) {
     if (change.startsWith(TASK)) {
-      announceTask(change, listeners);
+      try {
+        announceTask(change, listeners);
+      } catch (StoreException e) {
+        Threads.schedule(Duration.ofSeconds(1), () -> announce(Set.of(change)));
+      }
       return;
     }
     boolean isUpdate = change.startsWith(SUBSCRIBED);

@@ -2,6 +2,7 @@ package dev.chela.mcp.server;
 
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.PeerError;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.HexFormat;
@@ -26,9 +27,14 @@ final class Failures {
     return cause;
   }
 
+  /** Returns whether a failure is an error that was made to answer this request. */
+  static boolean isAnswer(Throwable failure) {
+    return failure instanceof RpcException && !(failure instanceof PeerError);
+  }
+
   static RpcException toError(Throwable failure, String what) {
-    return failure instanceof RpcException error
-        ? error
+    return isAnswer(failure)
+        ? (RpcException) failure
         : new RpcException(RpcException.INTERNAL_ERROR, explain(failure, what));
   }
 
@@ -46,7 +52,7 @@ final class Failures {
         failure);
     return what
         + " failed with "
-        + failure.getClass().getName()
+        + (failure instanceof PeerError ? RpcException.class : failure.getClass()).getName()
         + ". The server's log has the details under reference "
         + reference
         + ".";

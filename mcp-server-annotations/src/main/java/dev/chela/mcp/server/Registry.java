@@ -121,12 +121,11 @@ final class Registry<E extends Entry> {
     changes.listChanged(topic);
   }
 
-  private static long position(String cursor) {
-    try {
-      return cursor.isEmpty() ? 0 : Long.parseLong(cursor);
-    } catch (NumberFormatException e) {
+  private long position(String cursor) {
+    if (!cursor.matches("\\d{0,18}") || Long.parseLong("0" + cursor) > lastPosition) {
       throw RpcException.invalidParams(
           "This server did not issue the cursor " + Json.describe(cursor));
     }
+    return Long.parseLong("0" + cursor);
   }
 }

@@ -1,7 +1,9 @@
 package dev.chela.mcp.server;
 
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolResult;
+import dev.chela.mcp.protocol.internal.PeerError;
 import org.jspecify.annotations.Nullable;
 
 /** Hands requests to a {@link Relay}. */
@@ -30,6 +32,10 @@ final class RelayRoute extends Route {
 
   @Override
   JsonObject failure(Throwable failure, Call call) {
+    if (failure instanceof RpcException error) {
+      // For a relay, the answer of the server behind it is the answer.
+      throw error instanceof PeerError ? new RpcException(error.json()) : error;
+    }
     return failure instanceof ToolException && call.method().equals("tools/call")
         ? ToolResult.error(String.valueOf(failure.getMessage())).json()
         : super.failure(failure, call);

@@ -70,6 +70,7 @@ final class RunningTask implements Exchange {
                           RpcException.INTERNAL_ERROR,
                           "The server stopped before the task had ended")));
               cancel();
+              return connection.drain();
             });
   }
 

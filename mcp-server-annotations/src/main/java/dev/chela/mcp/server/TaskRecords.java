@@ -1,7 +1,5 @@
 package dev.chela.mcp.server;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.Store;
@@ -15,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +23,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class TaskRecords {
   private static final String NODE = "node";
+
+  /** Marks a record as final. A client may have been told so, and that has to stay true. */
+  private static final String ENDED = "ended";
+
   private static final Duration BEAT = Duration.ofSeconds(1);
   private static final Duration LEASE = Duration.ofSeconds(5);
 
@@ -35,6 +38,10 @@ final class TaskRecords {
   private final Store store;
   private final Consumer<String> abandon;
   private final Sweeper heartbeat;
+  private final Sweeper saver;
+
+  /** Counts the times that the store may have lost what it was given. */
+  private final AtomicInteger outages = new AtomicInteger();
 
   /** The tasks that run here, or whose end has yet to be stored. */
   private final Map<String, Own> own = new ConcurrentHashMap<>();
@@ -42,7 +49,9 @@ final class TaskRecords {
   private static final class Own {
     JsonObject json;
     long savedAt;
-    boolean isSaved;
+
+    /** The count of outages when it was saved, or -1 if it is not. */
+    int savedAfter;
 
     Own(JsonObject json) {
       this.json = json;
@@ -54,10 +63,12 @@ final class TaskRecords {
     this.engine = engine;
     this.abandon = abandon;
     store = engine.settings.store;
-    heartbeat =
+    // Apart, since saving thousands of records could outlast the lease.
+    heartbeat = new Sweeper(BEAT, this::beat, own::isEmpty);
+    saver =
         new Sweeper(
             Collections.min(List.of(BEAT, engine.settings.taskRetention.dividedBy(4))),
-            this::beat,
+            () -> own.forEach(this::refresh),
             own::isEmpty);
   }
 
@@ -75,9 +86,10 @@ final class TaskRecords {
     if (own.isEmpty()) {
       store.put(leaseKey(node), JsonObject.EMPTY, LEASE);
     }
-    save(id, task);
+    var unused = save(id, task);
     own.put(id, task);
     heartbeat.wake();
+    saver.wake();
   }
 
   /** Sets members of a task that runs here, and removes those that are null. */
@@ -87,17 +99,11 @@ final class TaskRecords {
       return;
     }
     synchronized (task) {
-      boolean wasSaved = task.isSaved;
       members
           .with("lastUpdatedAt", Instant.now().toString())
           .forEach((name, value) -> task.json = task.json.withOptional(name, value));
-      task.isSaved = false;
-      try {
-        if (wasSaved) {
-          saveAndAnnounce(id, task);
-        }
-      } catch (StoreException e) {
-        // The next heartbeat tries again.
+      if (task.savedAfter >= 0) {
+        saveAndAnnounce(id, task);
       }
     }
   }
@@ -109,16 +115,9 @@ final class TaskRecords {
       return null;
     }
     String runner = record.string(NODE, node);
-    if (hasEnded(record) || runner.equals(node) || store.get(leaseKey(runner)) != null) {
-      return record.without(NODE);
-    }
-    // The first to miss the lease leaves two marks, of which the short one times the grace.
-    if (store.get("missed:" + runner) == null) {
-      store.put("grace:" + runner, JsonObject.EMPTY, GRACE);
-      store.put("missed:" + runner, JsonObject.EMPTY, engine.settings.taskRetention);
-    }
-    if (store.get("grace:" + runner) != null) {
-      return record.without(NODE);
+    // Our own record can be one that the store has brought back from a snapshot.
+    if (hasEnded(record) || (runner.equals(node) ? own.containsKey(id) : mayBeAlive(runner))) {
+      return record.without(NODE).without(ENDED);
     }
     String why = "The server that ran the task stopped before it had ended";
     JsonObject failed =
@@ -134,65 +133,70 @@ final class TaskRecords {
                     new RpcException(RpcException.INTERNAL_ERROR, why),
                     "lastUpdatedAt",
                     Instant.now().toString(),
-                    "abandoned",
+                    ENDED,
                     true));
-    store.put(key(id), failed, engine.settings.taskRetention);
-    engine.changes.taskChanged(id);
-    return failed.without(NODE);
+    if (store.putUnless(ENDED, key(id), failed, engine.settings.taskRetention)) {
+      engine.changes.taskChanged(id);
+    }
+    return get(id);
+  }
+
+  private boolean mayBeAlive(String runner) {
+    if (store.get(leaseKey(runner)) != null) {
+      return true;
+    }
+    // The first to miss the lease leaves two marks, of which the short one times the grace.
+    if (store.get("missed:" + runner) == null) {
+      store.put("grace:" + runner, JsonObject.EMPTY, GRACE);
+      store.put("missed:" + runner, JsonObject.EMPTY, engine.settings.taskRetention);
+    }
+    return store.get("grace:" + runner) != null;
   }
 
   private void beat() {
     try {
-      boolean hadLapsed = store.renew(leaseKey(node), LEASE) == null;
-      store.put(leaseKey(node), JsonObject.EMPTY, LEASE);
-      if (hadLapsed) {
-        store.remove("missed:" + node);
+      if (store.renew(leaseKey(node), LEASE) == null) {
+        store.put(leaseKey(node), JsonObject.EMPTY, LEASE);
+        outages.incrementAndGet();
       }
-      own.forEach((id, task) -> refresh(id, task, hadLapsed));
+      store.remove("missed:" + node);
     } catch (StoreException e) {
-      own.values()
-          .forEach(
-              task -> {
-                synchronized (task) {
-                  task.isSaved = false;
-                }
-              });
+      outages.incrementAndGet();
     }
   }
 
-  private void refresh(String id, Own task, boolean hadLapsed) {
-    boolean isAbandoned;
+  private void refresh(String id, Own task) {
     synchronized (task) {
-      if (task.isSaved
-          && !hadLapsed
-          && System.nanoTime() - task.savedAt < Threads.nanos(engine.settings.taskRetention) / 4) {
-        return;
-      }
-      // A client may have been told that it failed, and that has to stay true.
-      isAbandoned = requireNonNullElse(store.get(key(id)), JsonObject.EMPTY).isTrue("abandoned");
-      if (isAbandoned) {
-        own.remove(id);
-      } else {
+      if (task.savedAfter != outages.get()
+          || System.nanoTime() - task.savedAt >= Threads.nanos(engine.settings.taskRetention) / 4) {
         saveAndAnnounce(id, task);
       }
-    }
-    if (isAbandoned) {
-      abandon.accept(id);
     }
   }
 
   private void saveAndAnnounce(String id, Own task) {
-    save(id, task);
-    if (hasEnded(task.json)) {
-      own.remove(id);
+    try {
+      boolean isGivenUp = !save(id, task);
+      if (isGivenUp || hasEnded(task.json)) {
+        own.remove(id);
+      }
+      if (isGivenUp) {
+        Threads.execute(() -> abandon.accept(id));
+      }
+      engine.changes.taskChanged(id);
+    } catch (StoreException e) {
+      task.savedAfter = -1;
     }
-    engine.changes.taskChanged(id);
   }
 
-  private void save(String id, Own task) {
-    store.put(key(id), task.json, engine.settings.taskRetention);
-    task.isSaved = true;
+  private boolean save(String id, Own task) {
+    task.savedAfter = outages.get();
     task.savedAt = System.nanoTime();
+    return store.putUnless(
+        ENDED,
+        key(id),
+        task.json.withOptional(ENDED, hasEnded(task.json) ? true : null),
+        engine.settings.taskRetention);
   }
 
   private String key(String id) {

@@ -207,10 +207,9 @@ final class Tasks {
         .without(OWNER)
         .without(SCOPES)
         .without(FORMAT)
-        .without("abandoned")
         .with(
             "ttlMs",
-            (record.containsKey("result") || record.containsKey("error") ? lastChange : age)
+            (TaskRecords.hasEnded(record) ? lastChange : age)
                 + engine.settings.taskRetention.toMillis())
         // A short task is seen to end soon, and a long one is not pestered.
         .with("pollIntervalMs", Math.max(20, Math.min(age / 10, MAX_POLL_MILLIS)));

@@ -111,8 +111,8 @@ final class ToolEntry extends Entry {
 
   @Override
   JsonObject failure(Throwable failure, Call call) {
-    if (failure instanceof RpcException error) {
-      throw error;
+    if (Failures.isAnswer(failure)) {
+      throw (RpcException) failure;
     }
     return ToolResult.error(Failures.explain(failure, label())).json();
   }

@@ -6,7 +6,9 @@ import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.transport.Exchange;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What every binding can tell a handler of the HTTP request that a message came in. */
@@ -18,8 +20,8 @@ abstract class HttpExchange implements Exchange {
   }
 
   @Override
-  public final Registration outlive(Runnable abandon) {
-    return requireNonNull(call.owner).hold(abandon);
+  public final Registration outlive(Supplier<CompletableFuture<?>> abandon) {
+    return requireNonNull(call.owner).held.add(abandon);
   }
 
   @Override

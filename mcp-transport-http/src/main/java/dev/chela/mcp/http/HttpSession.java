@@ -8,8 +8,11 @@ import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.StoreException;
 import dev.chela.mcp.protocol.transport.Service;
 import dev.chela.mcp.protocol.transport.Session;
+import java.util.ArrayDeque;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -17,11 +20,14 @@ import org.jspecify.annotations.Nullable;
 
 /** This process's part of a session: its running calls and streams. The state is in the store. */
 final class HttpSession implements Session {
+  private static final int MAX_UNHEARD = 32;
+
   final String id;
   final String key;
   final McpEndpoint endpoint;
   final Service.Connection connection;
-  final ResumableStream standalone = new ResumableStream(ResumableStream.STANDALONE, this);
+  final ResumableStream standalone =
+      new ResumableStream(ResumableStream.STANDALONE + newStreamId(), this);
 
   volatile Caller lastCaller = Caller.ANONYMOUS;
 
@@ -37,6 +43,12 @@ final class HttpSession implements Session {
   private volatile int stateReadAt = -1;
   private final AtomicInteger working = new AtomicInteger();
   private volatile boolean closed;
+
+  /** Whether the client last listened here, so that this node keeps what comes for it. */
+  private boolean hasListener;
+
+  /** What came while the client was between two connections. */
+  private final Queue<Message> unheard = new ArrayDeque<>(0);
 
   HttpSession(String id, JsonObject record, Sessions sessions, McpEndpoint endpoint) {
     state = record;
@@ -89,6 +101,34 @@ final class HttpSession implements Session {
     }
   }
 
+  /** Takes a message that some node has for the client. */
+  void offer(Message message) {
+    synchronized (unheard) {
+      if (standalone.isAttached()) {
+        standalone.send(message, false);
+      } else if (hasListener && unheard.size() < MAX_UNHEARD) {
+        unheard.add(message);
+      }
+    }
+  }
+
+  /** Notes that the client has begun to listen, at this node or at another. */
+  void listening(boolean isHere) {
+    List<Message> kept;
+    synchronized (unheard) {
+      hasListener = isHere;
+      if (!isHere) {
+        standalone.detach();
+      }
+      kept = List.copyOf(unheard);
+      unheard.clear();
+    }
+    kept.forEach(this::send);
+    if (isHere) {
+      sessions.others.mention(OtherNodes.News.LISTENING, id, JsonObject.EMPTY);
+    }
+  }
+
   /** Returns what to give {@link #noteState} with a record that is read after this. */
   int changeCount() {
     return changes.get();
@@ -104,15 +144,13 @@ final class HttpSession implements Session {
   }
 
   ResumableStream openStream() {
-    ResumableStream stream =
-        new ResumableStream(
-            HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()), this);
+    ResumableStream stream = new ResumableStream(newStreamId(), this);
     streams.put(stream.id, stream);
     return stream;
   }
 
   @Nullable ResumableStream stream(String streamId) {
-    return streamId.equals(ResumableStream.STANDALONE) ? standalone : streams.get(streamId);
+    return streamId.equals(standalone.id) ? standalone : streams.get(streamId);
   }
 
   void completed(ResumableStream stream, long bytes, boolean wasSent) {
@@ -160,5 +198,9 @@ final class HttpSession implements Session {
     closed = true;
     connection.close();
     standalone.detach();
+  }
+
+  private static String newStreamId() {
+    return HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
   }
 }

@@ -160,6 +160,10 @@ final class JettyCall extends HttpCall {
 
   @Override
   protected void setStatus(int status) {
+    if (status >= 400) {
+      // If a refused body is still coming, Jetty will close the connection, and this has it say so.
+      var unused = request.consumeAvailable();
+    }
     response.setStatus(status);
   }
 

@@ -26,6 +26,7 @@ import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.Callback;
@@ -112,6 +113,9 @@ public final class McpHttpServer implements AutoCloseable {
       tls = new SslContextFactory.Server();
       tls.setSslContext(builder.tls);
       tls.setNeedClientAuth(builder.clientCertificates);
+      // Hosts are checked as without TLS. Jetty would refuse any that the certificate lacks, as in
+      // a health check by address.
+      http.addCustomizer(new SecureRequestCustomizer(false));
     }
     ServerConnector made = new ServerConnector(jetty, tls, new HttpConnectionFactory(http));
     made.setHost(builder.host);

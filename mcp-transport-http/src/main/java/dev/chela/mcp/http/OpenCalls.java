@@ -1,6 +1,6 @@
 package dev.chela.mcp.http;
 
-import dev.chela.mcp.protocol.Registration;
+import dev.chela.mcp.protocol.internal.HeldWork;
 import dev.chela.mcp.protocol.internal.Sweeper;
 import dev.chela.mcp.protocol.internal.Threads;
 import java.time.Duration;
@@ -21,7 +21,7 @@ final class OpenCalls {
   /** Requests that run on without a response to hold them, as after a client's reconnection. */
   private final AtomicInteger detachedWork = new AtomicInteger();
 
-  private final Set<Runnable> held = ConcurrentHashMap.newKeySet();
+  final HeldWork held = new HeldWork();
   private final Sweeper sweeper = new Sweeper(TICK, this::tick, calls::isEmpty);
   private int ticks;
 
@@ -33,12 +33,6 @@ final class OpenCalls {
 
   void remove(HttpCall call) {
     calls.remove(call);
-  }
-
-  /** Notes work that stopping waits for, and abandons when the grace period is over. */
-  Registration hold(Runnable abandon) {
-    held.add(abandon);
-    return () -> held.remove(abandon);
   }
 
   /** Notes work that stopping must wait for, until {@link #workEnded}. */
@@ -70,7 +64,7 @@ final class OpenCalls {
       LockSupport.parkNanos(5_000_000);
     }
     calls.forEach(HttpCall::abort);
-    held.forEach(Runnable::run);
+    held.abandon();
   }
 
   private void tick() {

@@ -85,11 +85,8 @@ final class OtherNodes {
             call,
             endpoint,
             lastSeen,
-            after ->
-                mention(
-                    News.RESUME,
-                    session.id,
-                    JsonObject.of("stream", stream, "after", after, "for", id)),
+            question ->
+                mention(News.RESUME, session.id, question.with("stream", stream).with("for", id)),
             () -> resumed.remove(id));
     resumed.put(id, remote);
     remote.start();
@@ -107,19 +104,17 @@ final class OtherNodes {
     HttpSession session = sessions.local(heard.string("session", ""));
     if (heard.isEmpty()) {
       sessions.checkAll();
+    } else if (session != null && "TO_CLIENT".equals(heard.get("news"))) {
+      session.offer(message(heard));
     } else if (session != null && !node.equals(heard.get("from"))) {
       // What a later version may send is passed over.
       switch (heard.string("news", "")) {
         case "CHANGED" -> session.forgetState();
         case "ENDED" -> sessions.release(session);
-        case "LISTENING" -> session.standalone.detach();
+        case "LISTENING" -> session.listening(false);
         case "FROM_CLIENT" ->
             endpoint.dispatch(session.connection.accept(message(heard), new Unanswered()));
-        case "TO_CLIENT" -> {
-          if (session.standalone.isAttached()) {
-            session.standalone.send(message(heard), false);
-          }
-        }
+
         case "RESUME" -> sendEvents(session, heard);
         case "EVENTS" ->
             Optional.ofNullable(resumed.get(heard.string("for", "")))
@@ -133,6 +128,9 @@ final class OtherNodes {
     ResumableStream stream = session.stream(request.string("stream", ""));
     if (stream != null) {
       endpoint.noteUse();
+      if (request.isTrue("first")) {
+        stream.detach();
+      }
       JsonObject events =
           stream
               .handOver(requireNonNull(request.number("after")).longValue())

@@ -6,36 +6,47 @@ import static java.util.Objects.requireNonNull;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.Threads;
 import java.time.Duration;
-import java.util.function.LongConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A stream that its client resumes here, while its call runs on another node. That node is asked
  * again and again for what is new, so it keeps nothing for us, and its death shows as silence.
  */
-final class RemoteStream {
+final class RemoteStream implements HttpCall.Watcher {
   private static final Duration PERIOD = Duration.ofMillis(100);
   private static final Duration PATIENCE = Duration.ofSeconds(3);
 
   private final HttpCall call;
   private final McpEndpoint endpoint;
-  private final LongConsumer askAfter;
+  private final Consumer<JsonObject> ask;
   private final Runnable onEnd;
   private long lastSeen;
   private long lastHeard = System.nanoTime();
+  private long lastAsked = System.nanoTime();
+  private boolean isAnswered = true;
   private @Nullable EventStream events;
 
   RemoteStream(
-      HttpCall call, McpEndpoint endpoint, long lastSeen, LongConsumer askAfter, Runnable onEnd) {
+      HttpCall call,
+      McpEndpoint endpoint,
+      long lastSeen,
+      Consumer<JsonObject> ask,
+      Runnable onEnd) {
     this.call = call;
     this.endpoint = endpoint;
     this.lastSeen = lastSeen;
-    this.askAfter = askAfter;
+    this.ask = ask;
     this.onEnd = onEnd;
   }
 
   void start() {
-    long after;
+    call.watcher = this;
+    poll();
+  }
+
+  private void poll() {
+    JsonObject question = null;
     synchronized (this) {
       boolean isSilent = System.nanoTime() - lastHeard > PATIENCE.toNanos();
       if (isSilent && events == null) {
@@ -48,15 +59,25 @@ final class RemoteStream {
         onEnd.run();
         return;
       }
-      after = lastSeen;
+      // An answer can be large, so it is waited for before the next is asked for.
+      if (events != null && !events.isKeepingUp()) {
+        lastHeard = System.nanoTime();
+      } else if (isAnswered || System.nanoTime() - lastAsked > PATIENCE.toNanos() / 3) {
+        isAnswered = false;
+        lastAsked = System.nanoTime();
+        question = JsonObject.of("after", lastSeen, "first", events == null);
+      }
     }
-    askAfter.accept(after);
-    Threads.schedule(PERIOD, this::start);
+    if (question != null) {
+      ask.accept(question);
+    }
+    Threads.schedule(PERIOD, this::poll);
   }
 
   /** Takes what {@link ResumableStream#handOver} gave. */
   synchronized void received(JsonObject answer) {
     lastHeard = System.nanoTime();
+    isAnswered = true;
     boolean isComplete = answer.isTrue("complete");
     if (call.hasEnded() || requireNonNull(answer.number("after")).longValue() != lastSeen) {
       return;
@@ -65,11 +86,22 @@ final class RemoteStream {
       return;
     }
     events = events == null ? new EventStream(call, endpoint.keepAlive) : events;
-    events.keepAlive(System.nanoTime());
-    // A slow reader is left behind, and asks for the same events again.
-    if (events.isKeepingUp() && (isComplete || !answer.string("text", "").isEmpty())) {
+    if (isComplete || !answer.string("text", "").isEmpty()) {
       lastSeen = requireNonNull(answer.number("last")).longValue();
       events.write(answer.string("text", "").getBytes(UTF_8), isComplete);
     }
   }
+
+  @Override
+  public synchronized void tick(long nanoTime) {
+    if (events != null) {
+      events.keepAlive(nanoTime);
+    }
+  }
+
+  @Override
+  public void disconnected() {}
+
+  @Override
+  public void stopping() {}
 }

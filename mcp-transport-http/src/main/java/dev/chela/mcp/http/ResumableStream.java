@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A session's stream of events. It outlives its connections, and remembers its latest events. */
 final class ResumableStream {
-  /** The id of the stream that belongs to no request. */
-  static final String STANDALONE = "0";
+  /** Starts the id of a stream that belongs to no request. Each node has its own. */
+  static final String STANDALONE = "s";
 
   private static final int RETRY_MILLIS = 500;
   private static final int MAX_EVENTS = 1000;
@@ -87,9 +87,8 @@ final class ResumableStream {
     }
   }
 
-  /** Returns the events after one, for another node that now has the client. */
+  /** Returns the events after one, for another node that has the client. */
   synchronized JsonObject handOver(long lastSeen) {
-    detach();
     StringBuilder text = new StringBuilder();
     remembered.stream()
         .filter(event -> event.number > lastSeen)
@@ -142,7 +141,7 @@ final class ResumableStream {
 
   private void remember(Event event) {
     // Every session has the standalone stream, and only news of changes goes there.
-    long room = id.equals(STANDALONE) ? 16 << 10 : EventStream.MAX_BACKLOG / 4;
+    long room = id.startsWith(STANDALONE) ? 16 << 10 : EventStream.MAX_BACKLOG / 4;
     while (!remembered.isEmpty() && (remembered.size() == MAX_EVENTS || rememberedBytes > room)) {
       // A question that is lost would leave its handler waiting.
       Event dropped =
@@ -179,7 +178,7 @@ final class ResumableStream {
     @Override
     public void stopping() {
       session.stopping();
-      if (id.equals(STANDALONE)) {
+      if (id.startsWith(STANDALONE)) {
         detach();
       }
     }

@@ -22,8 +22,8 @@ final class StatelessPost extends Post {
   private final Service.Connection connection;
   private @Nullable EventStream events;
 
-  private StatelessPost(McpEndpoint endpoint, HttpCall call, Message.Request request) {
-    super(endpoint, call, request, silence(endpoint, call, request));
+  private StatelessPost(McpEndpoint endpoint, HttpCall call, Message message, Duration silence) {
+    super(endpoint, call, message, silence);
     connection = endpoint.service.connect(NO_SESSION);
   }
 
@@ -38,8 +38,15 @@ final class StatelessPost extends Post {
       call.refuse(406, "A subscription is a stream, so Accept must include " + HttpCall.EVENTS);
       return;
     }
-    StatelessPost post = new StatelessPost(endpoint, call, request);
+    StatelessPost post =
+        new StatelessPost(endpoint, call, request, silence(endpoint, call, request));
     post.serve(post.connection, request);
+  }
+
+  /** Serves a notification, which only an extension can have defined. */
+  static void tell(McpEndpoint endpoint, HttpCall call, Message notification) {
+    StatelessPost post = new StatelessPost(endpoint, call, notification, endpoint.keepAlive);
+    post.serve(post.connection, notification);
   }
 
   /**

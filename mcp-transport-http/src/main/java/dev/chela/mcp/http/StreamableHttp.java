@@ -1,5 +1,7 @@
 package dev.chela.mcp.http;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
@@ -83,7 +85,7 @@ final class StreamableHttp implements Binding {
     if (message instanceof Message.Request request) {
       StatelessPost.serve(endpoint, call, request);
     } else if (message instanceof Message.Notification) {
-      call.respond(202);
+      StatelessPost.tell(endpoint, call, message);
     } else {
       call.refuse(400, "Without a session, the body must be one request or notification");
     }
@@ -131,24 +133,25 @@ final class StreamableHttp implements Binding {
     String lastEventId = call.header("Last-Event-ID");
     if (!call.accepts(HttpCall.EVENTS)) {
       call.refuse(406, "Accept must include " + HttpCall.EVENTS);
-    } else if (lastEventId == null) {
-      session.standalone.attach(call, -1);
-      sessions.others.mention(OtherNodes.News.LISTENING, session.id, JsonObject.EMPTY);
+      return;
+    }
+    Matcher parts = EVENT_ID.matcher(requireNonNullElse(lastEventId, ""));
+    String id = parts.matches() ? parts.group(1) : "";
+    ResumableStream stream = session.stream(id);
+    boolean isShared = endpoint.service.store().isShared();
+    if (lastEventId == null
+        || ((stream != null || isShared) && id.startsWith(ResumableStream.STANDALONE))) {
+      // Another node's numbers mean nothing here.
+      session.standalone.attach(call, stream == null ? -1 : Long.parseLong(parts.group(2)));
+      session.listening(true);
+    } else if (stream != null) {
+      stream.attach(call, Long.parseLong(parts.group(2)));
+    } else if (isShared && !id.isEmpty()) {
+      sessions.others.resume(session, id, Long.parseLong(parts.group(2)), call);
     } else {
-      Matcher parts = EVENT_ID.matcher(lastEventId);
-      ResumableStream stream = parts.matches() ? session.stream(parts.group(1)) : null;
-      if (stream == null && parts.matches() && endpoint.service.store().isShared()) {
-        sessions.others.resume(session, parts.group(1), Long.parseLong(parts.group(2)), call);
-      } else if (stream == null) {
-        call.refuse(
-            400,
-            "The stream of event " + Json.describe(lastEventId) + " is unknown, or no longer kept");
-      } else {
-        stream.attach(call, Long.parseLong(parts.group(2)));
-        if (stream.id.equals(ResumableStream.STANDALONE)) {
-          sessions.others.mention(OtherNodes.News.LISTENING, session.id, JsonObject.EMPTY);
-        }
-      }
+      call.refuse(
+          400,
+          "The stream of event " + Json.describe(lastEventId) + " is unknown, or no longer kept");
     }
   }
 

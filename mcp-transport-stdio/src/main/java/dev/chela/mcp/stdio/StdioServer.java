@@ -1,7 +1,9 @@
 package dev.chela.mcp.stdio;
 
 import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.internal.Dispatcher;
+import dev.chela.mcp.protocol.internal.HeldWork;
 import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Pace;
 import dev.chela.mcp.protocol.internal.Threads;
@@ -15,10 +17,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Serves one client over a pair of streams, usually the process's own. */
@@ -31,6 +35,7 @@ public final class StdioServer {
   private final LineReader reader;
   private final LineWriter writer;
   private final int maxBacklog;
+  private final HeldWork tasks = new HeldWork();
   private final Client client = new Client();
   private final Service.Connection connection;
   private final Dispatcher dispatcher = new Dispatcher(client);
@@ -87,6 +92,8 @@ public final class StdioServer {
       Log.warn("The client has gone, so the calls that were still running have been cancelled");
       awaitCleanUp();
     }
+    // Nobody is left to ask for their results.
+    tasks.abandon();
     writer.flush();
     writer.awaitBacklog(0);
   }
@@ -142,6 +149,11 @@ public final class StdioServer {
     @Override
     public @Nullable Pace pace() {
       return null;
+    }
+
+    @Override
+    public Registration outlive(Supplier<CompletableFuture<?>> abandon) {
+      return tasks.add(abandon);
     }
 
     @Override

@@ -61,7 +61,7 @@ public final class Proxy implements Relay, AutoCloseable {
         upstream.leave(request);
       }
     } catch (RpcException e) {
-      throw Translation.error(e, request);
+      throw e;
     } catch (McpException | ChelaException | CancellationException e) {
       if (request.context().cancellation().isCancelled()) {
         throw e;

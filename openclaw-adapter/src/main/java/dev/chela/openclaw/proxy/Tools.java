@@ -3,15 +3,13 @@ package dev.chela.openclaw.proxy;
 import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.McpException;
-import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.internal.Dialect;
-import dev.chela.mcp.protocol.internal.Threads;
-import java.time.Duration;
+import dev.chela.mcp.protocol.internal.MirroredHeaders;
+import dev.chela.mcp.server.RelayedRequest;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Remembers the tools that a client was shown, since some have to be called in their own way. */
+/** Remembers the tools that a client was shown, since their schemas shape calls and results. */
 final class Tools {
   private final McpClient target;
   private final Map<String, JsonObject> listed = new ConcurrentHashMap<>();
@@ -29,51 +27,42 @@ final class Tools {
             .toList());
   }
 
-  JsonObject call(JsonObject params, CallOptions options, Revision clientRevision) {
+  JsonObject call(JsonObject params, CallOptions options, RelayedRequest request) {
+    Map<String, String> headers = request.context().headers();
+    if (request.revision().isStateless() && !headers.isEmpty()) {
+      checkHeaders(params, headers);
+    }
     JsonObject tool = listed.getOrDefault(params.string("name", ""), JsonObject.EMPTY);
-    JsonObject result =
-        needsTask(tool) && target.server().offers("tasks")
-            ? callAsTask(params, options)
-            : target.with(options).request("tools/call", params);
+    JsonObject result = target.with(options).request("tools/call", params);
     // The client was shown a wrapped schema, so even a value that is an object must be wrapped.
     return tool.get("outputSchema") instanceof JsonObject schema
-            && Dialect.wraps(schema, clientRevision)
+            && Dialect.wraps(schema, request.revision())
         ? Dialect.wrapResult(result)
         : result;
   }
 
+  /** A balancer in front may have trusted the headers, and the target will not see them. */
+  private void checkHeaders(JsonObject params, Map<String, String> headers) {
+    String name = params.string("name", "");
+    if (!listed.containsKey(name)) {
+      target.listTools().forEach(tool -> listed.put(tool.name(), tool.json()));
+    }
+    MirroredHeaders mirrored;
+    try {
+      mirrored =
+          MirroredHeaders.of(listed.getOrDefault(name, JsonObject.EMPTY).object("inputSchema"));
+    } catch (IllegalArgumentException invalidMarks) {
+      // No client sends headers for such a tool.
+      return;
+    }
+    mirrored.check(headers, params.object("arguments"));
+  }
+
   private JsonObject remember(JsonObject tool) {
     listed.put(tool.string("name", ""), tool);
-    return needsTask(tool) ? Translation.without(tool, "execution", "taskSupport") : tool;
-  }
-
-  private static boolean needsTask(JsonObject tool) {
-    return "required".equals(tool.object("execution").get("taskSupport"));
-  }
-
-  /** In 2025-11-25 it is the client that asks for a task. The SDK waits for the later kind. */
-  private JsonObject callAsTask(JsonObject params, CallOptions options) {
-    McpClient client = target.with(options);
-    JsonObject started = client.request("tools/call", params.with("task", JsonObject.EMPTY));
-    String id = started.object("task").string("taskId");
-    if (id == null) {
-      return started;
-    }
-    JsonObject task = JsonObject.of("taskId", id);
-    try {
-      return Translation.without(
-          client.request("tasks/result", task), "_meta", "io.modelcontextprotocol/related-task");
-    } catch (RuntimeException e) {
-      Threads.execute(() -> cancel(task));
-      throw e;
-    }
-  }
-
-  private void cancel(JsonObject task) {
-    try {
-      target.with(new CallOptions().timeout(Duration.ofSeconds(2))).request("tasks/cancel", task);
-    } catch (McpException e) {
-      // The task has ended already, or the target has.
-    }
+    // The SDK's client asks for such a task itself, and waits for it.
+    return "required".equals(tool.object("execution").get("taskSupport"))
+        ? Translation.without(tool, "execution", "taskSupport")
+        : tool;
   }
 }

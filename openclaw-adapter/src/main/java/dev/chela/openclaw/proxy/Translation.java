@@ -2,7 +2,6 @@ package dev.chela.openclaw.proxy;
 
 import dev.chela.mcp.client.ServerDescription;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.server.InputRequired;
 import dev.chela.mcp.server.RelayedRequest;
@@ -10,7 +9,6 @@ import dev.chela.mcp.server.RequestContext;
 
 /** Takes out of a message what is true of one hop only. The SDK puts in what the next needs. */
 final class Translation {
-  private static final int RESOURCE_NOT_FOUND = -32002;
 
   private Translation() {}
 
@@ -59,14 +57,6 @@ final class Translation {
           JsonObject.EMPTY.withOptional("requestState", result.get("requestState")));
     }
     return without(result, "_meta", Meta.SERVER_INFO);
-  }
-
-  static RpcException error(RpcException error, RelayedRequest request) {
-    return error.code() == RESOURCE_NOT_FOUND
-            && request.revision().isStateless()
-            && request.method().startsWith("resources/")
-        ? new RpcException(error.json().with("code", RpcException.INVALID_PARAMS))
-        : error;
   }
 
   /** Removes names from a member that is an object, and the member if that empties it. */

@@ -180,7 +180,7 @@ final class Upstream implements Forwarder {
     JsonObject params = Translation.params(request);
     return switch (request.method()) {
       case "tools/list" -> tools.list(params, options);
-      case "tools/call" -> tools.call(params, options, request.revision());
+      case "tools/call" -> tools.call(params, options, request);
       default -> target.with(options).request(request.method(), params);
     };
   }

@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import redis.clients.jedis.Connection;
 import redis.clients.jedis.ConnectionPool;
 import redis.clients.jedis.ConnectionPoolConfig;
 import redis.clients.jedis.DefaultJedisClientConfig;
@@ -25,11 +24,14 @@ import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisClientConfig;
 import redis.clients.jedis.SslOptions;
+import redis.clients.jedis.StreamEntryID;
 import redis.clients.jedis.exceptions.JedisConnectionException;
 import redis.clients.jedis.exceptions.JedisException;
+import redis.clients.jedis.resps.StreamEntry;
 
 /** A store on Redis. A record is a hash of JSON texts, and each operation is one script. */
 final class RedisStore implements Store {
+  private static final String PREFIX = "chela:";
   private static final int DEFAULT_PORT = 6379;
   private static final int TIMEOUT_MILLIS = 1_000;
   private static final int CONNECTIONS = 64;
@@ -50,13 +52,26 @@ final class RedisStore implements Store {
   private static final String PUT =
       "redis.call('DEL', KEYS[1]) redis.call('HSET', KEYS[1], '', '1') redis.call('PEXPIRE', KEYS[1], ARGV[1]) "
           + SET_MEMBERS;
+
+  /** Returns a record only if it has left the old one. */
+  private static final String PUT_UNLESS =
+      "if redis.call('HEXISTS', KEYS[1], table.remove(ARGV)) == 1 then return {'', '1'} end " + PUT;
+
+  /** Keeps a message for a minute, for a node that is reconnecting. */
+  private static final String PUBLISH =
+      """
+      local oldest = (redis.call('TIME')[1] - 60) .. '000'
+      redis.call('XADD', KEYS[1], 'MINID', oldest, '*', ARGV[1], ARGV[2])
+      redis.call('EXPIRE', KEYS[1], 60)
+      """;
+
   private static final String UPDATE =
       "if redis.call('EXISTS', KEYS[1]) == 0 then return end " + SET_MEMBERS;
   private static final String GET = "return redis.call('HGETALL', KEYS[1])";
   private static final String RENEW = "redis.call('PEXPIRE', KEYS[1], ARGV[1]) " + GET;
 
   private final HostAndPort address;
-  private final String prefix;
+
   private final ConnectionPool pool;
   private final Channels channels;
   private volatile long failedAt = System.nanoTime() - REST_NANOS;
@@ -72,8 +87,7 @@ final class RedisStore implements Store {
             url.getHost().replaceAll("[\\[\\]]", ""),
             url.getPort() < 0 ? DEFAULT_PORT : url.getPort());
     JedisClientConfig config = config(url);
-    // Unlike keys, channels are not kept apart by database.
-    prefix = "chela:" + config.getDatabase() + ":";
+
     ConnectionPoolConfig limits = new ConnectionPoolConfig();
     limits.setMaxTotal(CONNECTIONS);
     limits.setMaxIdle(CONNECTIONS);
@@ -82,15 +96,17 @@ final class RedisStore implements Store {
     pool = new ConnectionPool(address, config, limits);
     try (Jedis redis = new Jedis(pool.getResource())) {
       redis.ping();
-    } catch (JedisConnectionException e) {
+    } catch (JedisException e) {
+      if (!(e instanceof JedisConnectionException)
+          && !String.valueOf(e.getMessage()).matches("(?s)(LOADING|BUSY|MASTERDOWN) .*")) {
+        pool.close();
+        throw new IllegalStateException(
+            "Redis at " + address + " refused this node: " + e.getMessage());
+      }
       // It may come later, and calls that need no store work meanwhile.
       var unused = failure(e);
-    } catch (JedisException e) {
-      pool.close();
-      throw new IllegalStateException(
-          "Redis at " + address + " refused this node: " + e.getMessage());
     }
-    channels = new Channels(() -> new Connection(address, config), prefix);
+    channels = new Channels(() -> new Jedis(address, config));
   }
 
   @Override
@@ -101,6 +117,11 @@ final class RedisStore implements Store {
   @Override
   public void put(String key, JsonObject record, Duration lifetime) {
     var unused = script(PUT, key, lifetime, record);
+  }
+
+  @Override
+  public boolean putUnless(String mark, String key, JsonObject record, Duration lifetime) {
+    return script(PUT_UNLESS, key, lifetime, record, mark) == null;
   }
 
   @Override
@@ -120,21 +141,27 @@ final class RedisStore implements Store {
 
   @Override
   public void remove(String key) {
-    var unused = run(redis -> redis.del(prefix + key));
+    var unused = run(redis -> redis.del(PREFIX + key));
   }
 
   @Override
   public void publish(String channel, JsonObject message) {
-    // Redis keeps no message. If this node has only just subscribed again, others may not have.
-    if (!channels.awaitSettled()) {
-      throw new StoreException();
-    }
-    var unused = run(redis -> redis.publish(prefix + channel, message.toString()));
+    List<String> arguments = List.of(Channels.MESSAGE, message.toString());
+    var unused = run(redis -> redis.eval(PUBLISH, List.of(stream(channel)), arguments));
   }
 
   @Override
   public Registration subscribe(String channel, Consumer<JsonObject> listener) {
-    return channels.subscribe(prefix + channel, listener);
+    StreamEntryID latest = new StreamEntryID();
+    try {
+      if (run(redis -> redis.xrevrange(stream(channel), "+", "-", 1)) instanceof List<?> last
+          && !last.isEmpty()) {
+        latest = ((StreamEntry) last.get(0)).getID();
+      }
+    } catch (StoreException e) {
+      // Then it hears all that Redis still has.
+    }
+    return channels.subscribe(stream(channel), latest, listener);
   }
 
   @Override
@@ -148,12 +175,17 @@ final class RedisStore implements Store {
     return "redis://" + address;
   }
 
+  private static String stream(String channel) {
+    return PREFIX + "channel:" + channel;
+  }
+
   private @Nullable JsonObject script(
-      String script, String key, Duration lifetime, JsonObject members) {
+      String script, String key, Duration lifetime, JsonObject members, String... more) {
     List<String> arguments =
         new ArrayList<>(List.of(String.valueOf(Math.max(1, Threads.nanos(lifetime) / 1_000_000))));
     members.forEach((name, value) -> arguments.addAll(List.of(name, Json.write(value))));
-    if (!(run(redis -> redis.eval(script, List.of(prefix + key), arguments))
+    arguments.addAll(List.of(more));
+    if (!(run(redis -> redis.eval(script, List.of(PREFIX + key), arguments))
             instanceof List<?> fields)
         || fields.isEmpty()) {
       return null;
@@ -224,7 +256,7 @@ final class RedisStore implements Store {
         DefaultJedisClientConfig.builder()
             .resp2()
             .timeoutMillis(TIMEOUT_MILLIS)
-            .blockingSocketTimeoutMillis(Channels.SILENCE_MILLIS)
+            .blockingSocketTimeoutMillis(2 * TIMEOUT_MILLIS)
             .user(login.length < 2 || login[0].isEmpty() ? null : login[0])
             .password(password.isEmpty() ? null : password)
             .database(database.isEmpty() ? 0 : Integer.parseInt(database));

@@ -48,12 +48,18 @@ public final class Dialect {
 
   /** Adapts an error. */
   public static RpcException error(RpcException error, Revision revision) {
-    boolean notFound =
-        error.code() == RpcException.INVALID_PARAMS
-            && error.json().string("message", "").startsWith(RESOURCE_NOT_FOUND);
-    return notFound && !revision.isStateless()
-        ? new RpcException(error.json().with("code", -32002))
-        : error;
+    int code = error.code();
+    if (revision.isStateless()) {
+      // These two are retired. The second asked for visits to pages, which its data still names.
+      code =
+          code == -32002
+              ? RpcException.INVALID_PARAMS
+              : code == -32042 ? RpcException.INTERNAL_ERROR : code;
+    } else if (code == RpcException.INVALID_PARAMS
+        && error.json().string("message", "").startsWith(RESOURCE_NOT_FOUND)) {
+      code = -32002;
+    }
+    return code == error.code() ? error : new RpcException(error.json().with("code", code));
   }
 
   /** Adapts a request's parameters. */

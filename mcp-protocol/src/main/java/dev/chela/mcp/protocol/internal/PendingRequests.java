@@ -258,7 +258,7 @@ public final class PendingRequests {
         return result;
       } else if (outcome instanceof RpcException error) {
         // Made again here, so that the stack trace shows the caller.
-        throw new RpcException(error.json());
+        throw new PeerError(error.json());
       }
       throw (RuntimeException) outcome;
     }

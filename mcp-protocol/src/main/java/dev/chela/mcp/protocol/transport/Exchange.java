@@ -4,7 +4,9 @@ import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Registration;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The way back to the sender of one message. Safe for any thread. */
@@ -29,10 +31,10 @@ public interface Exchange {
   /**
    * Says that work goes on after this exchange, so that a graceful stop waits for it.
    *
-   * @param abandon ends the work, if the grace period runs out
+   * @param abandon ends the work, if the grace period runs out, and says when it has stopped
    * @return what to close when the work has ended
    */
-  default Registration outlive(Runnable abandon) {
+  default Registration outlive(Supplier<CompletableFuture<?>> abandon) {
     return () -> {};
   }
 
