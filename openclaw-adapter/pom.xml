@@ -56,6 +56,12 @@
       <artifactId>mcp-redis</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Jetty's. Named here, so that it comes before picocli, where "chela classpath" ends. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.17</version>
+    </dependency>
 
     <dependency>
       <groupId>info.picocli</groupId>

@@ -222,7 +222,7 @@ class QuestionsTest extends Rig {
     } catch (McpException e) {
       failure = e.getMessage();
     }
-    assertThat(failure).contains("10 rounds");
+    assertThat(failure).contains("10 rounds", "Last asked");
     assertThat(bodyRuns).hasValue(0);
   }
 

@@ -11,6 +11,7 @@ import dev.chela.mcp.protocol.ElicitationResult;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.McpTimeoutException;
 import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.Store;
 import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.testing.Checkout;
@@ -223,6 +224,18 @@ class ClusterIT {
             .env("CHELA_STATE_KEY", "k".repeat(43))
             .run();
     assertThat(refused.exitCode()).isEqualTo(2);
+    assertThat(
+            node()
+                .with("--store", store.replace(":pass%40word@", ""))
+                .env("CHELA_STATE_KEY", "k".repeat(43))
+                .env("CHELA_STORE_PASSWORD", "wrong-one")
+                .run()
+                .stderr())
+        .contains("WRONGPASS");
+    assertThatThrownBy(() -> Store.connect("redis://:se cret@127.0.0.1"))
+        .hasMessageContaining("percent-encoded")
+        .hasMessageNotContaining("cret")
+        .hasNoCause();
     assertThat(refused.stderr()).contains("refused this node").doesNotContain("wrong-one");
   }
 

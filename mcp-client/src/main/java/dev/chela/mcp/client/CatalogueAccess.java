@@ -34,7 +34,7 @@ public final class CatalogueAccess {
     } catch (ExecutionException e) {
       throw e.getCause() instanceof RuntimeException cause
           ? cause
-          : new McpException("Cannot connect to " + server, e.getCause());
+          : new McpException("Cannot connect to " + server + ": " + e.getCause(), e.getCause());
     } catch (TimeoutException e) {
       throw new McpTimeoutException(
           server + " was not ready within " + Threads.describe(options.timeoutOrDefault()));

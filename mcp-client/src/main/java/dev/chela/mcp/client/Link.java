@@ -17,6 +17,7 @@ import dev.chela.mcp.protocol.internal.Dialect;
 import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.PendingRequests;
+import dev.chela.mcp.protocol.internal.RoundLimit;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import java.util.ArrayList;
@@ -33,8 +34,6 @@ import org.jspecify.annotations.Nullable;
 /** One connection to the server: sends requests in its revision, and sorts what comes back. */
 final class Link implements ClientTransport.Receiver {
   static final String CLOSED = "The client is closed";
-
-  private static final int MAX_ROUNDS = 10;
 
   final Settings settings;
   private final Answers answers;
@@ -125,12 +124,12 @@ final class Link implements ClientTransport.Receiver {
       Object firstId, String method, JsonObject params, CallOptions options) {
     JsonObject sent = params;
     Set<Object> visited = new HashSet<>(0);
-    for (int round = 0; round <= MAX_ROUNDS; round++) {
-      JsonObject result;
+    JsonObject result = JsonObject.EMPTY;
+    for (int round = 0; round <= RoundLimit.MAX; round++) {
       try {
         result = exchange(round == 0 ? firstId : nextId(), method, sent, options);
       } catch (RpcException e) {
-        if (round < MAX_ROUNDS
+        if (round < RoundLimit.MAX
             && server().revision() == Revision.V2025_11_25
             && answers.visitsRequiredPages(e, visited, options.cancellation)) {
           continue;
@@ -145,7 +144,7 @@ final class Link implements ClientTransport.Receiver {
             method + " gave a result of the unknown type " + Json.describe(type));
       } else if (settings.forwarder != null) {
         return result;
-      } else if (round < MAX_ROUNDS) {
+      } else if (round < RoundLimit.MAX) {
         JsonObject responses = answers.toAll(result.object("inputRequests"), options.cancellation);
         sent =
             params
@@ -154,7 +153,7 @@ final class Link implements ClientTransport.Receiver {
       }
     }
     throw new McpException(
-        method + " still needed input after " + MAX_ROUNDS + " rounds of questions");
+        method + " still needed input after " + RoundLimit.reached(result.object("inputRequests")));
   }
 
   JsonObject exchange(String method, JsonObject params, CallOptions options) {

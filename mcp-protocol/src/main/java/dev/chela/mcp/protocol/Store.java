@@ -1,7 +1,6 @@
 package dev.chela.mcp.protocol;
 
 import dev.chela.mcp.protocol.internal.StoreSupport;
-import java.net.URI;
 import java.time.Duration;
 import java.util.ServiceLoader;
 import java.util.function.Consumer;
@@ -22,13 +21,14 @@ public interface Store extends AutoCloseable {
 
   /**
    * Connects to {@code redis://[USER:PASSWORD@]HOST[:PORT][/DATABASE]}, or {@code rediss://} for
-   * TLS. One that is down is used once it is up.
+   * TLS. A URL with no password takes it from {@code CHELA_STORE_PASSWORD}. A store that is down is
+   * used once it is up.
    *
    * @throws IllegalArgumentException if the URL is of another kind
    * @throws IllegalStateException if {@code dev.chela:mcp-redis} is missing, or Redis refuses
    */
-  static Store connect(URI url) {
-    if (!String.valueOf(url.getScheme()).matches("rediss?")) {
+  static Store connect(String url) {
+    if (!url.matches("(?s)rediss?://.*")) {
       throw new IllegalArgumentException("A store's URL starts with redis:// or rediss://");
     }
     return ServiceLoader.load(StoreSupport.class, StoreSupport.class.getClassLoader())

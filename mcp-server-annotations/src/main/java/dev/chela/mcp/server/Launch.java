@@ -11,8 +11,6 @@ import dev.chela.mcp.protocol.internal.Secrets;
 import dev.chela.mcp.protocol.internal.Spelling;
 import dev.chela.mcp.protocol.transport.Service;
 import dev.chela.mcp.stdio.StdioServer;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,7 +35,7 @@ final class Launch {
         StdioServer.serve(server);
       } else {
         for (String url : options.getOrDefault("--store", List.of())) {
-          engine.start(Store.connect(storeUrl(url)));
+          engine.start(Store.connect(url));
         }
         Registration http = HttpSupport.load().serve(server, options);
         Runtime.getRuntime().addShutdownHook(new Thread(http::close, "chela-stop"));
@@ -91,14 +89,5 @@ final class Launch {
           options.keySet().iterator().next() + " needs --transport streamable-http or sse.");
     }
     return options;
-  }
-
-  private static URI storeUrl(String text) {
-    try {
-      return new URI(text);
-    } catch (URISyntaxException quotesThePassword) {
-      throw new IllegalArgumentException(
-          "--store takes a URL, with signs in its password percent-encoded.");
-    }
   }
 }

@@ -4,6 +4,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.internal.Dialect;
+import dev.chela.mcp.protocol.internal.RoundLimit;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * handler is entered again with the responses.
  */
 final class Rounds {
-  private static final int MAX_LIVE_ROUNDS = 10;
 
   private final Call call;
   private final Engine engine;
@@ -56,8 +56,8 @@ final class Rounds {
 
   /** Puts the questions to a client with a session, one at a time, and waits for its responses. */
   void askLive(InputRequired input) {
-    if (++liveRounds > MAX_LIVE_ROUNDS) {
-      throw noUsableAnswer();
+    if (++liveRounds > RoundLimit.MAX) {
+      throw noUsableAnswer(input.requests());
     }
     requireCapabilities(call, input.requests());
     JsonObject.Builder answers = JsonObject.builder();
@@ -79,7 +79,7 @@ final class Rounds {
     }
     JsonObject request = question.request();
     requireCapabilities(call, JsonObject.EMPTY.withOptional("question", request));
-    for (int round = 0; round < MAX_LIVE_ROUNDS; round++) {
+    for (int round = 0; round < RoundLimit.MAX; round++) {
       JsonObject response = request == null ? JsonObject.EMPTY : ask(request);
       Answer<T> answer = question.read(response);
       if (answer != null) {
@@ -87,12 +87,11 @@ final class Rounds {
       }
       request = question.again(response).request();
     }
-    throw noUsableAnswer();
+    throw noUsableAnswer(JsonObject.EMPTY.withOptional("question", request));
   }
 
-  private static ToolException noUsableAnswer() {
-    return new ToolException(
-        "The client gave no usable answer in " + MAX_LIVE_ROUNDS + " rounds of questions.");
+  private static ToolException noUsableAnswer(JsonObject requests) {
+    return new ToolException("The client gave no usable answer in " + RoundLimit.reached(requests));
   }
 
   private JsonObject ask(JsonObject request) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Threads;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
@@ -17,6 +18,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.crypto.Cipher;
 import javax.crypto.SecretKey;
 import javax.crypto.spec.GCMParameterSpec;
@@ -40,6 +42,8 @@ final class Seal {
   private final SecureRandom random = new SecureRandom();
   private final List<SecretKey> keys;
   private final Duration lifetime;
+  private final boolean isShared;
+  private final AtomicBoolean hasWarned = new AtomicBoolean();
 
   /**
    * The first key seals and any opens. With none, a key is made that lasts as long as the process.
@@ -49,6 +53,7 @@ final class Seal {
         (keys.isEmpty() ? List.of(randomBytes(KEY_BYTES)) : keys)
             .stream().<SecretKey>map(key -> new SecretKeySpec(key, "AES")).toList();
     this.lifetime = lifetime;
+    isShared = !keys.isEmpty();
   }
 
   /** Reads keys in Base64, with commas or spaces between them. */
@@ -120,6 +125,11 @@ final class Seal {
       } catch (GeneralSecurityException e) {
         // An older key may have sealed it.
       }
+    }
+    if (isShared && !hasWarned.getAndSet(true)) {
+      Log.warn(
+          "A requestState was refused. If that goes on, check that all nodes have the same "
+              + KEY_VARIABLE);
     }
     throw RpcException.invalidParams(
         "The requestState is invalid or has expired. Send the request again without it.");

@@ -11,11 +11,15 @@ import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Threads;
 import java.net.SocketTimeoutException;
 import java.net.URI;
+import java.net.URISyntaxException;
+import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.ConnectionPool;
 import redis.clients.jedis.ConnectionPoolConfig;
@@ -77,11 +81,8 @@ final class RedisStore implements Store {
   private volatile long failedAt = System.nanoTime() - REST_NANOS;
   private volatile boolean isDown;
 
-  RedisStore(URI url) {
-    if (url.getHost() == null || !requireNonNullElse(url.getPath(), "").matches("/?\\d{0,5}")) {
-      throw new IllegalArgumentException(
-          "A store's URL is redis://[USER:PASSWORD@]HOST[:PORT][/DATABASE], with signs in the password percent-encoded");
-    }
+  RedisStore(String text) {
+    URI url = parse(text);
     address =
         new HostAndPort(
             url.getHost().replaceAll("[\\[\\]]", ""),
@@ -95,13 +96,12 @@ final class RedisStore implements Store {
     limits.setJmxEnabled(false);
     pool = new ConnectionPool(address, config, limits);
     try (Jedis redis = new Jedis(pool.getResource())) {
-      redis.ping();
+      redis.eval(GET, List.of(PREFIX), List.of());
     } catch (JedisException e) {
-      if (!(e instanceof JedisConnectionException)
-          && !String.valueOf(e.getMessage()).matches("(?s)(LOADING|BUSY|MASTERDOWN) .*")) {
+      String refusal = refusal(e);
+      if (refusal != null) {
         pool.close();
-        throw new IllegalStateException(
-            "Redis at " + address + " refused this node: " + e.getMessage());
+        throw new IllegalStateException(refusal);
       }
       // It may come later, and calls that need no store work meanwhile.
       var unused = failure(e);
@@ -175,6 +175,26 @@ final class RedisStore implements Store {
     return "redis://" + address;
   }
 
+  /** Returns what is wrong, unless it is something that can pass by itself. */
+  private @Nullable String refusal(JedisException failure) {
+    String cause = String.valueOf(failure.getMessage());
+    if (Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+        .anyMatch(each -> each instanceof CertificateException)) {
+      return "The certificate of Redis at "
+          + address
+          + " was refused. For a private CA, set javax.net.ssl.trustStore. "
+          + cause;
+    } else if (failure instanceof JedisConnectionException
+        || cause.matches("(?s)(LOADING|BUSY|MASTERDOWN) .*")) {
+      return null;
+    }
+    return "Redis at "
+        + address
+        + " refused this node: "
+        + (cause.startsWith("NOAUTH") ? "it needs a password" : cause)
+        + (cause.startsWith("NOPERM") ? ". It needs the keys " + PREFIX + "* and scripts" : "");
+  }
+
   private static String stream(String channel) {
     return PREFIX + "channel:" + channel;
   }
@@ -243,9 +263,25 @@ final class RedisStore implements Store {
           "Redis at "
               + address
               + " cannot be used, so what needs it is refused: "
-              + cause.getMessage());
+              + cause.getMessage()
+              + (cause instanceof JedisConnectionException
+                  ? ". If it is up, check that only a port with TLS has rediss://"
+                  : ""));
     }
     return new StoreException();
+  }
+
+  private static URI parse(String text) {
+    try {
+      URI url = new URI(text);
+      if (url.getHost() != null && requireNonNullElse(url.getPath(), "").matches("/?\\d{0,5}")) {
+        return url;
+      }
+    } catch (URISyntaxException e) {
+      // Its message quotes the password.
+    }
+    throw new IllegalArgumentException(
+        "A store's URL is redis://[USER:PASSWORD@]HOST[:PORT][/DATABASE], with signs in the password percent-encoded");
   }
 
   private static JedisClientConfig config(URI url) {
@@ -258,7 +294,7 @@ final class RedisStore implements Store {
             .timeoutMillis(TIMEOUT_MILLIS)
             .blockingSocketTimeoutMillis(2 * TIMEOUT_MILLIS)
             .user(login.length < 2 || login[0].isEmpty() ? null : login[0])
-            .password(password.isEmpty() ? null : password)
+            .password(password.isEmpty() ? System.getenv("CHELA_STORE_PASSWORD") : password)
             .database(database.isEmpty() ? 0 : Integer.parseInt(database));
     return ("rediss".equals(url.getScheme()) ? config.sslOptions(SslOptions.defaults()) : config)
         .build();

@@ -2,7 +2,6 @@ package dev.chela.mcp.redis;
 
 import dev.chela.mcp.protocol.Store;
 import dev.chela.mcp.protocol.internal.StoreSupport;
-import java.net.URI;
 
 /** Gives {@link Store#connect} Redis, through {@link java.util.ServiceLoader}. */
 public final class RedisSupport implements StoreSupport {
@@ -10,7 +9,7 @@ public final class RedisSupport implements StoreSupport {
   public RedisSupport() {}
 
   @Override
-  public Store connect(URI url) {
+  public Store connect(String url) {
     return new RedisStore(url);
   }
 }

@@ -1,10 +1,9 @@
 package dev.chela.mcp.protocol.internal;
 
 import dev.chela.mcp.protocol.Store;
-import java.net.URI;
 
 /** How a server reaches the Redis module, which it must work without. */
 public interface StoreSupport {
   /** See {@link Store#connect}. */
-  Store connect(URI url);
+  Store connect(String url);
 }
