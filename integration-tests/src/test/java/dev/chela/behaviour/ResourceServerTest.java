@@ -94,6 +94,8 @@ class ResourceServerTest extends Protected {
             "is from another issuer",
             provider.sign(good.without("sub")),
             "names no subject",
+            "a".repeat(16_385),
+            "is over the limit of 16384 characters",
             base64.encodeToString("{\"alg\":\"none\"}".getBytes(UTF_8)) + "." + payload + ".",
             "is not a signed JWT",
             base64.encodeToString("{\"alg\":\"HS256\"}".getBytes(UTF_8)) + "." + payload + ".AAAA",

@@ -30,6 +30,7 @@ import org.eclipse.jetty.client.HttpResponseException;
 import org.eclipse.jetty.client.Request;
 import org.eclipse.jetty.client.Response;
 import org.eclipse.jetty.client.Result;
+import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
@@ -265,11 +266,13 @@ abstract class Fetch {
   static String describe(Throwable failure) {
     String message =
         requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName())
-            .replaceAll(" on \\w+@.*", "");
+            .replaceAll(" on [\\w.]+@.*| for HttpDestination\\[.*", "");
     if (failure instanceof EOFException || failure instanceof ClosedChannelException) {
       return "the connection was closed";
     } else if (failure instanceof UnknownHostException) {
       return "the host name is unknown";
+    } else if (failure.getCause() instanceof HttpException malformed) {
+      return message + ": " + malformed.getReason();
     } else if (!(failure instanceof SSLException)) {
       return message;
     } else if (message.contains("unable to find valid certification path")) {

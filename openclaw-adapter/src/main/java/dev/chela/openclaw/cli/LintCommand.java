@@ -37,6 +37,7 @@ final class LintCommand implements Callable<Integer> {
   private static final int FOUND_ERRORS = 1;
   private static final int MAX_COSTS = 50;
   private static final int MAX_PAGES = 10_000;
+  private static final int MAX_LIST_CHARS = 128 << 20;
 
   private final Console console;
 
@@ -82,12 +83,20 @@ final class LintCommand implements Callable<Integer> {
     List<ToolDefinition> tools = new ArrayList<>();
     Set<String> cursors = new HashSet<>();
     String cursor = null;
+    long chars = 0;
     do {
       JsonObject page =
           client.request("tools/list", JsonObject.EMPTY.withOptional("cursor", cursor));
+      chars += page.toString().length();
+      if (chars > MAX_LIST_CHARS) {
+        throw new ChelaException(
+            "tools/list is over the limit of "
+                + MAX_LIST_CHARS
+                + " characters for all of its pages");
+      }
       tools.addAll(page.objects("tools", ToolDefinition::new));
       cursor = page.string("nextCursor");
-      if (cursor != null && (!cursors.add(cursor) || cursors.size() > MAX_PAGES)) {
+      if (cursor != null && (!cursors.add(cursor) || cursors.size() >= MAX_PAGES)) {
         throw new ChelaException(
             "tools/list repeats a cursor or has over "
                 + MAX_PAGES

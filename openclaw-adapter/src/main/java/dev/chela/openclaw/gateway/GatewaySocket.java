@@ -34,10 +34,14 @@ public final class GatewaySocket implements AutoCloseable {
 
   private static final long FIRST_BUSY_PAUSE_MILLIS = 50;
   private static final int MAX_UNREAD_EVENTS = 10_000;
-  private static final JsonObject END = JsonObject.of("event", "");
+  private static final long MAX_UNREAD_CHARS = 64 << 20;
+  private static final Unread END = new Unread(JsonObject.EMPTY, 0);
+
+  private record Unread(JsonObject frame, int chars) {}
 
   private final Map<String, CompletableFuture<JsonObject>> pending = new ConcurrentHashMap<>();
-  private final BlockingQueue<JsonObject> events = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Unread> events = new LinkedBlockingQueue<>();
+  private final AtomicLong unreadChars = new AtomicLong();
   private final AtomicLong ids = new AtomicLong();
   private final CompletableFuture<String> ended = new CompletableFuture<>();
   private volatile @Nullable Session session;
@@ -138,14 +142,15 @@ public final class GatewaySocket implements AutoCloseable {
 
   private JsonObject nextEvent(Duration limit) {
     try {
-      JsonObject event = events.poll(limit.toMillis(), TimeUnit.MILLISECONDS);
+      Unread event = events.poll(limit.toMillis(), TimeUnit.MILLISECONDS);
       if (event == null) {
         end("It was silent for " + Threads.describe(limit));
       }
       if (event == null || event.equals(END)) {
         throw new GatewayException(ended.join());
       }
-      return event;
+      unreadChars.addAndGet(-event.chars);
+      return event.frame;
     } catch (InterruptedException e) {
       throw Threads.interrupted("Waiting for the Gateway");
     }
@@ -252,8 +257,11 @@ public final class GatewaySocket implements AutoCloseable {
         response.complete(frame);
       } else if (events.size() >= MAX_UNREAD_EVENTS) {
         end("It sent " + MAX_UNREAD_EVENTS + " events that are still unread");
+      } else if (unreadChars.get() >= MAX_UNREAD_CHARS) {
+        end("It sent " + MAX_UNREAD_CHARS + " characters of events that are still unread");
       } else if ("event".equals(frame.get("type"))) {
-        events.add(frame);
+        unreadChars.addAndGet(text.length());
+        events.add(new Unread(frame, text.length()));
       }
     }
 

@@ -150,9 +150,12 @@ public final class Tab implements Session.Listener.AutoDemanding {
 
   private void send(JsonObject message) {
     Session to = session;
-    if (to != null
-        && !(message.string("event", "").matches("log|traffic")
-            && unsent.get() > MAX_UNSENT_CHARS)) {
+    boolean isDispensable =
+        message.containsKey("update") || message.string("event", "").matches("log|traffic");
+    if (to != null && unsent.get() > 4 * MAX_UNSENT_CHARS && !isDispensable) {
+      Log.warn("A page has stopped reading, so its connection is closed");
+      to.disconnect();
+    } else if (to != null && !(isDispensable && unsent.get() > MAX_UNSENT_CHARS)) {
       String text = message.toString();
       unsent.addAndGet(text.length());
       Runnable sent = () -> unsent.addAndGet(-text.length());

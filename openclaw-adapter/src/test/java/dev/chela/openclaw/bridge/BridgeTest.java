@@ -19,6 +19,7 @@ import dev.chela.mcp.protocol.transport.Service;
 import dev.chela.openclaw.cli.Certificates;
 import dev.chela.openclaw.gateway.Gateway;
 import dev.chela.openclaw.gateway.GatewayAddress;
+import dev.chela.openclaw.gateway.GatewaySocket;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -34,6 +35,7 @@ import java.util.Random;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -155,6 +157,38 @@ class BridgeTest {
             cursor = next.get("next_cursor");
           }
         });
+  }
+
+  @Test
+  void largeEventsDoNotPileUpUnread() {
+    start(USUAL);
+    CountDownLatch stuck = new CountDownLatch(1);
+    call("conversations_list");
+    GatewayAddress address =
+        new GatewayAddress(URI.create("ws://127.0.0.1:" + gateway.port()), "t", null, null);
+    try (Gateway other = new Gateway(() -> address, folder, List.of(), "1")) {
+      other.start(
+          new Gateway.Listener() {
+            @Override
+            public void connected(GatewaySocket socket) {
+              try {
+                stuck.await();
+              } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+              }
+            }
+
+            @Override
+            public void event(
+                GatewaySocket socket, String name, JsonObject payload, boolean isLatest) {}
+          });
+      GatewaySocket socket = other.socket();
+      JsonObject large = JsonObject.of("text", "a".repeat(1 << 20));
+      IntStream.range(0, 65).forEach(i -> gateway.raise("large", large));
+
+      assertThatThrownBy(() -> socket.request("health", JsonObject.EMPTY))
+          .hasMessageEndingWith("67108864 characters of events that are still unread");
+    }
   }
 
   @Test

@@ -180,6 +180,8 @@ final class Discovery {
         return json;
       } else if (reply.status() > 501 || reply.status() == 429) {
         outage = url + " answered HTTP " + reply.status();
+      } else if (reply.status() / 100 == 3 && reply.headers().containsKey("Location")) {
+        outage = url + " redirects more than " + MAX_REDIRECTS + " times, or to what is not a URL";
       }
     }
     if (outage != null) {

@@ -63,10 +63,12 @@ final class FileTokenStore implements TokenStore {
     try {
       PrivateFiles.createFolder(folder);
       Path lockFile = folder.toRealPath().resolve(name + ".lock");
+      // The wait behind other threads counts, or each would add its own 90 s.
+      long start = System.nanoTime();
       synchronized (THREAD_LOCKS.computeIfAbsent(lockFile, unused -> new Object())) {
         try (FileChannel lock =
             FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
-          acquire(lock, lockFile);
+          acquire(lock, lockFile, start);
           removeLeftovers(name);
           Entry old = read(key);
           Entry changed = change.apply(old);
@@ -83,8 +85,7 @@ final class FileTokenStore implements TokenStore {
     }
   }
 
-  private static void acquire(FileChannel lock, Path lockFile) throws IOException {
-    long start = System.nanoTime();
+  private static void acquire(FileChannel lock, Path lockFile, long start) throws IOException {
     while (lock.tryLock() == null) {
       if (Thread.currentThread().isInterrupted()) {
         throw Threads.interrupted("Waiting for " + lockFile);

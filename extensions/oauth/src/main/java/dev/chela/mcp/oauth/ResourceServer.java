@@ -131,8 +131,11 @@ public final class ResourceServer implements Authenticator {
   @Override
   public Caller authenticate(@Nullable String authorization) {
     String token = bearerToken(requireNonNullElse(authorization, ""));
-    if (authorization == null || token.isEmpty() || token.length() > MAX_TOKEN_LENGTH) {
+    if (authorization == null || token.isEmpty()) {
       throw AccessException.unauthenticated("This server needs a bearer token");
+    } else if (token.length() > MAX_TOKEN_LENGTH) {
+      throw AccessException.unauthenticated(
+          "The token is over the limit of " + MAX_TOKEN_LENGTH + " characters");
     }
     JsonObject claims = check.claims(token);
     String name = name(claims);

@@ -1,5 +1,6 @@
 package dev.chela.mcp.router;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.protocol.JsonException;
@@ -7,6 +8,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.internal.Secrets;
 import dev.chela.mcp.protocol.internal.Threads;
+import java.io.ByteArrayOutputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -27,6 +29,7 @@ final class RemoteEmbedder implements Embedder {
 
   private static final Duration BATCH_LIMIT = Duration.ofMinutes(2);
   private static final int BATCH_TRIES = 3;
+  private static final int MAX_REPLY_BYTES = 32 << 20;
 
   private final URI endpoint;
   private final String model;
@@ -92,16 +95,32 @@ final class RemoteEmbedder implements Embedder {
       throw failure("cannot be sent one of its headers");
     }
     Future<HttpResponse<String>> response =
-        Http.CLIENT.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString());
+        Http.CLIENT.sendAsync(request.build(), head -> boundedText());
     try {
       return response.get(limit.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException e) {
-      throw failure("cannot be reached: " + e.getCause());
+      throw e.getCause() instanceof McpException tooLarge
+          ? tooLarge
+          : failure("cannot be reached: " + e.getCause());
     } catch (TimeoutException e) {
       throw failure("did not answer in " + Threads.describe(limit));
     } finally {
       response.cancel(true);
     }
+  }
+
+  private HttpResponse.BodySubscriber<String> boundedText() {
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    return HttpResponse.BodySubscribers.mapping(
+        HttpResponse.BodySubscribers.ofByteArrayConsumer(
+            part -> {
+              byte[] bytes = part.orElse(new byte[0]);
+              if (body.size() + bytes.length > MAX_REPLY_BYTES) {
+                throw failure("answered with more than " + MAX_REPLY_BYTES + " bytes");
+              }
+              body.writeBytes(bytes);
+            }),
+        done -> body.toString(UTF_8));
   }
 
   private List<float[]> vectors(HttpResponse<String> response, int count) {

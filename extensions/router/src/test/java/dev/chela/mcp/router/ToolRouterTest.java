@@ -2,6 +2,7 @@ package dev.chela.mcp.router;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.chela.mcp.client.CallOptions;
@@ -416,6 +417,28 @@ class ToolRouterTest {
     status.set(404);
     assertThat(call("mcp_search", "query", "bolts").text())
         .contains("s__b", "by words alone", "try pulling it first");
+  }
+
+  @Test
+  void anEndlessReplyOfAnEmbedderIsCutOff() throws IOException {
+    HttpServer endless =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    open.add(() -> endless.stop(0));
+    endless.createContext(
+        "/",
+        exchange -> {
+          exchange.sendResponseHeaders(200, 0);
+          while (true) {
+            exchange.getResponseBody().write(new byte[1 << 16]);
+          }
+        });
+    endless.start();
+    Embedder remote =
+        Embedder.remote(
+            URI.create("http://127.0.0.1:" + endless.getAddress().getPort()), "m", Map.of());
+
+    assertThatThrownBy(() -> remote.embed(List.of("a"), false))
+        .hasMessageEndingWith("answered with more than 33554432 bytes");
   }
 
   @Test
