@@ -36,10 +36,10 @@ class SoakIT {
   private static final Duration SOAK = Duration.ofSeconds(Long.getLong("soak.seconds", 15));
   private static final Duration WARM_UP = Duration.ofSeconds(3);
 
-  /** Pools keep an idle thread for a minute, which only a long run waits out. */
+  /** Pools keep an idle thread for a minute or two, which only a long run waits out. */
   private static final boolean AWAITS_POOLS = SOAK.toMinutes() >= 2;
 
-  private static final Duration REST = Duration.ofSeconds(AWAITS_POOLS ? 65 : 3);
+  private static final Duration REST = Duration.ofSeconds(AWAITS_POOLS ? 130 : 3);
 
   /** Room for code that is first linked after the warm-up, and for tables that have grown. */
   private static final int SPARE_KIB = 512;
