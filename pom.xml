@@ -31,6 +31,7 @@
     <module>extensions/minilm</module>
     <module>openclaw-adapter</module>
     <module>examples</module>
+    <module>benchmarks/contestants</module>
     <module>benchmarks</module>
     <module>integration-tests</module>
     <module>spring-tests</module>

@@ -1,4 +1,4 @@
-package dev.chela.benchmarks;
+package dev.chela.benchmarks.contestant;
 
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.ToolDefinition;

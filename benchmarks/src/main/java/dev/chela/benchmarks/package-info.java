@@ -1,5 +1,0 @@
-/** Programs that measure Chela beside its peers. */
-@NullMarked
-package dev.chela.benchmarks;
-
-import org.jspecify.annotations.NullMarked;
