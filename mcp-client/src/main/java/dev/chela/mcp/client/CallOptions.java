@@ -55,6 +55,16 @@ public final class CallOptions {
         headers);
   }
 
+  /** Returns the timeout, or null if none is set. */
+  public @Nullable Duration timeout() {
+    return timeout;
+  }
+
+  /** Returns what cancels the call, or null. */
+  public @Nullable Cancellation cancellation() {
+    return cancellation;
+  }
+
   /** Lets each progress update restart the timeout, up to this much time in all. */
   public CallOptions maxTimeout(Duration maxTimeout) {
     return new CallOptions(

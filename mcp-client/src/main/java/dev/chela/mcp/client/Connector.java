@@ -3,6 +3,7 @@ package dev.chela.mcp.client;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.TransportException;
+import dev.chela.mcp.protocol.internal.SharedWork;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.transport.SessionEndedException;
 import java.time.Duration;
@@ -37,7 +38,7 @@ final class Connector {
     if (link != null) {
       return link;
     }
-    return CatalogueAccess.await(attempt(), options, settings.transport);
+    return SharedWork.await(attempt(), options.timeout, options.cancellation, settings.transport);
   }
 
   /** Sends a request. One that may change something is sent again only if it did not run. */

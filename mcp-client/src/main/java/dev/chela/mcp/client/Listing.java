@@ -1,22 +1,20 @@
 package dev.chela.mcp.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.Pages;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.internal.Topic;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.concurrent.atomic.LongAccumulator;
 import org.jspecify.annotations.Nullable;
 
 /** One of a server's lists, and how to fetch all of its pages. */
@@ -25,9 +23,6 @@ enum Listing {
   RESOURCES(Topic.RESOURCES, "resources/list", "resources", "uri"),
   TEMPLATES(Topic.RESOURCES, "resources/templates/list", "resourceTemplates", "uriTemplate"),
   PROMPTS(Topic.PROMPTS, "prompts/list", "prompts", "name");
-
-  /** All pages are held at once, so together they may be only this many times a message. */
-  private static final long MAX_MESSAGES = 4;
 
   private final Topic topic;
   private final String method;
@@ -50,7 +45,7 @@ enum Listing {
       return cached;
     }
     int version = link.lists.version();
-    long fresh = Long.MAX_VALUE;
+
     long started = System.nanoTime();
     // Many servers have tools without declaring so, and asking costs only a quick refusal.
     boolean declared = link.server().offers(topic.capability());
@@ -58,64 +53,56 @@ enum Listing {
       return List.of();
     }
     Map<String, JsonObject> entries = new LinkedHashMap<>();
-    Set<String> cursors = new HashSet<>();
-    String cursor = null;
-    long maxBytes = MAX_MESSAGES * link.settings.limits.maxMessageBytes();
-    long bytes = 0;
-    do {
-      JsonObject page;
-      try {
-        page = connector.request(method, JsonObject.EMPTY.withOptional("cursor", cursor), options);
-      } catch (RpcException e) {
-        // Servers with resources but no templates often leave that method out.
-        if (e.code() == RpcException.METHOD_NOT_FOUND
-            && cursor == null
-            && (!declared || this == TEMPLATES)) {
-          return List.of();
-        }
-        throw e;
-      }
-      for (Object entry : page.list(field)) {
-        keep(entry, entries, link);
-      }
-      fresh =
-          Math.min(
-              fresh,
-              Threads.nanos(
-                  Duration.ofMillis(
-                      Math.max(0, requireNonNullElse(page.number("ttlMs"), 0).longValue()))));
-      cursor = page.string("nextCursor");
-      if (cursor != null && !cursors.add(cursor)) {
-        Log.warn(
-            link.settings.transport
-                + " repeated a cursor in "
-                + method
-                + ", so paging stopped there");
-        break;
-      } else if (cursor != null && cursors.size() >= link.settings.maxPages) {
-        throw new McpException(
-            method + " has more than " + link.settings.maxPages + " pages (maxPages)");
-      } else if (cursor != null) {
-        bytes += page.toString().getBytes(UTF_8).length;
-        if (bytes > maxBytes) {
-          throw new McpException(
-              method
-                  + " is over the limit of "
-                  + maxBytes
-                  + " bytes for all of its pages ("
-                  + MAX_MESSAGES
-                  + " times maxMessageBytes)");
-        }
-      }
-    } while (cursor != null);
+    LongAccumulator fresh = new LongAccumulator(Math::min, Long.MAX_VALUE);
+    boolean isWhole =
+        Pages.follow(
+            method,
+            link.settings.maxPages,
+            link.settings.limits,
+            params -> {
+              JsonObject page =
+                  page(
+                      connector,
+                      params,
+                      options,
+                      params.isEmpty() && (!declared || this == TEMPLATES));
+              page.list(field).forEach(entry -> keep(entry, entries, link));
+              fresh.accumulate(requireNonNullElse(page.number("ttlMs"), 0).longValue());
+              return page;
+            });
+    if (!isWhole) {
+      Log.warn(
+          link.settings.transport
+              + " repeated a cursor in "
+              + method
+              + ", so paging stopped there");
+    }
     if (this == TOOLS && link.server().offers("tasks")) {
       link.taskOnlyTools = OlderTasks.namesIn(entries.values());
     }
     // Supplied headers may have changed on the way.
-    if (fresh > 0 && asker.equals(link.asker(options))) {
-      link.lists.put(this, asker, entries.values(), started + fresh, version);
+    if (fresh.get() > 0 && asker.equals(link.asker(options))) {
+      link.lists.put(
+          this,
+          asker,
+          entries.values(),
+          started + Threads.nanos(Duration.ofMillis(fresh.get())),
+          version);
     }
     return entries.values();
+  }
+
+  /** Servers with resources but no templates often leave that method out. */
+  private JsonObject page(
+      Connector connector, JsonObject params, CallOptions options, boolean mayBeAbsent) {
+    try {
+      return connector.request(method, params, options);
+    } catch (RpcException e) {
+      if (mayBeAbsent && e.code() == RpcException.METHOD_NOT_FOUND) {
+        return JsonObject.EMPTY;
+      }
+      throw e;
+    }
   }
 
   private void keep(@Nullable Object entry, Map<String, JsonObject> entries, Link link) {

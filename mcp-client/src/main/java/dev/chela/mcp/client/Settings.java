@@ -16,6 +16,7 @@ import dev.chela.mcp.protocol.SamplingRequest;
 import dev.chela.mcp.protocol.SamplingResult;
 import dev.chela.mcp.protocol.internal.Dialect;
 import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.Pages;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import dev.chela.mcp.schema.JsonTypes;
 import java.time.Duration;
@@ -35,7 +36,7 @@ final class Settings implements Cloneable {
   @Nullable Revision pinned;
   Duration connectTimeout = Duration.ofSeconds(30);
   Limits limits = Limits.DEFAULT;
-  int maxPages = 10_000;
+  int maxPages = Pages.DEFAULT_MAX;
   List<Interceptor> interceptors = new ArrayList<>();
   JsonTypes types = JsonTypes.standard();
   JsonObject declared = JsonObject.EMPTY;

@@ -1,33 +1,23 @@
 package dev.chela.mcp.server;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.chela.mcp.protocol.AccessException;
 import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Cancellation;
 import dev.chela.mcp.protocol.Interceptor;
-import dev.chela.mcp.protocol.Invocation;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
-import dev.chela.mcp.protocol.StoreException;
 import dev.chela.mcp.protocol.internal.Dialect;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.Pace;
-import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.transport.Exchange;
 import java.util.List;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Executor;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One request, from its admission to its reply. */
+/** One request: its admission, what may be sent for it, its cancellation and its reply. */
 final class Call implements Pace.Paced {
   final ServerConnection connection;
   private final Engine engine;
@@ -37,16 +27,16 @@ final class Call implements Pace.Paced {
   private final Revision revision;
 
   /** An interceptor may change these three. */
-  private String method;
+  String method;
 
-  private JsonObject params;
-  private Route route;
+  JsonObject params;
+  Route route;
 
   /** Held while sending, so that nothing follows the reply. */
   final Object wire = new Object();
 
   private boolean finished;
-  private volatile boolean cancelled;
+  volatile boolean cancelled;
   private boolean heldOpen;
 
   private @Nullable Thread thread;
@@ -93,7 +83,7 @@ final class Call implements Pace.Paced {
 
   @Override
   public void run() {
-    Object outcome = attempt(null);
+    Object outcome = new Handling(this, interceptors).attempt(null);
     if (outcome instanceof CompletableFuture<?> later) {
       var unused =
           later.whenComplete((result, failure) -> reply(failure == null ? result : failure));
@@ -102,159 +92,9 @@ final class Call implements Pace.Paced {
     }
   }
 
-  /**
-   * Starts the request, or takes a further step that its handler has asked for, on this thread.
-   *
-   * @return a result, a future of one, or a {@link Throwable}
-   */
-  private Object attempt(@Nullable Object step) {
-    Executor threadContext = exchange.threadContext();
-    if (threadContext == null) {
-      return attemptHere(step);
-    }
-    Object[] outcome = {
-      new IllegalStateException(
-          "The threadContext executor must run its work on the calling thread")
-    };
-    Thread caller = Thread.currentThread();
-    try {
-      threadContext.execute(
-          () -> {
-            if (Thread.currentThread() == caller) {
-              outcome[0] = attemptHere(step);
-            }
-          });
-    } catch (RuntimeException | Error e) {
-      return e;
-    }
-    return outcome[0];
-  }
-
-  private Object attemptHere(@Nullable Object step) {
-    setThread(Thread.currentThread());
-    try {
-      if (cancelled) {
-        return JsonObject.EMPTY;
-      }
-      if (step == null && !interceptors.isEmpty() && !caller().hasScopes(scopes())) {
-        // An interceptor may answer by itself, as a cache does.
-        engine.offerings.requireAccess((Entry) route, this);
-      }
-      return step != null ? succeeded(step) : interceptors.isEmpty() ? start() : intercepted();
-    } catch (RuntimeException | Error e) {
-      return e;
-    } finally {
-      setThread(null);
-      // The thread serves other calls next, so this call's interrupt must not linger.
-      Thread.interrupted();
-    }
-  }
-
   /** Returns the scopes that the request's target needs. */
   List<String> scopes() {
     return route instanceof Entry entry ? entry.scopes : List.of();
-  }
-
-  /** Runs the handler, and returns the result or a future of it. */
-  @SuppressWarnings("FutureReturnValueIgnored") // Every caller looks for a future.
-  private Object start() {
-    Object value;
-    try {
-      if (route instanceof Entry entry) {
-        engine.offerings.requireAccess(entry, this);
-        if (params.containsKey("requestState")) {
-          rounds();
-        }
-      }
-      value = route.start(this);
-    } catch (Exception | Error e) {
-      return failed(e);
-    }
-    if (value instanceof CompletionStage<?> stage) {
-      CompletableFuture<?> future = stage.toCompletableFuture();
-      cancellation().onCancel(() -> future.cancel(true));
-      return future.handle(this::resumed).thenCompose(Function.identity());
-    }
-    return succeeded(value);
-  }
-
-  private CompletableFuture<Object> resumed(@Nullable Object value, @Nullable Throwable failure) {
-    if (value instanceof InputRequired
-        || value
-            instanceof
-            TaskWork) { // Waiting for the user must not hold the thread that completed the future.
-      return CompletableFuture.supplyAsync(() -> attempt(value), Threads::execute)
-          .thenCompose(Call::asFuture);
-    }
-    return asFuture(failure == null ? succeeded(value) : failed(failure));
-  }
-
-  private static CompletableFuture<Object> asFuture(Object outcome) {
-    if (outcome instanceof CompletableFuture<?> later) {
-      return later.thenApply(result -> result);
-    }
-    return outcome instanceof Throwable failure
-        ? CompletableFuture.failedFuture(failure)
-        : CompletableFuture.completedFuture(outcome);
-  }
-
-  private Object succeeded(@Nullable Object value) {
-    if (value instanceof TaskWork work && route instanceof ToolEntry) {
-      if (work.support() == TaskSupport.REQUIRED) {
-        Tasks.requireDeclared(this);
-      }
-      Route body = new TaskBody(route, work.body());
-      if (work.support() != TaskSupport.NONE && Tasks.isDeclared(this)) {
-        return engine.tasks().start(this, body);
-      }
-      route = body;
-      return start();
-    }
-    try {
-      if (!(value instanceof InputRequired questions)) {
-        return route.result(value, this);
-      } else if (revision.isStateless() && !isTask()) {
-        return rounds().toResult(questions);
-      }
-      rounds().askLive(questions);
-    } catch (RuntimeException | Error e) {
-      return failed(e);
-    }
-    return start();
-  }
-
-  private JsonObject failed(Throwable failure) {
-    if (cancelled) {
-      throw new CancellationException(method + " was cancelled");
-    }
-    Throwable cause = Failures.unwrap(failure);
-    if (cause instanceof StoreException && (route instanceof Entry || route instanceof TaskBody)) {
-      // That error would tell the client that nothing ran, and that it may ask again.
-      cause = new ToolException("The server cannot reach its store", cause);
-    }
-    return route.failure(cause, this);
-  }
-
-  private JsonObject intercepted() {
-    Interceptor.Chain handler = this::proceed;
-    return requireNonNull(
-        handler.behind(interceptors).proceed(new Invocation(method, params, revision, id())),
-        "An interceptor returned null");
-  }
-
-  @SuppressWarnings("ReferenceEquality") // Only a changed request needs admitting again.
-  private JsonObject proceed(Invocation call) {
-    if (call.params() != params || !call.method().equals(method)) {
-      route = engine.route(call.method(), call.params(), revision);
-      method = call.method();
-      params = call.params();
-    }
-    Object outcome = start();
-    try {
-      return (JsonObject) (outcome instanceof CompletableFuture<?> later ? later.join() : outcome);
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
-    }
   }
 
   /** Sends a result, or the error for a {@link Throwable}. */
@@ -414,7 +254,7 @@ final class Call implements Pace.Paced {
         : connection.session.state().object(inSession);
   }
 
-  private synchronized void setThread(@Nullable Thread thread) {
+  synchronized void setThread(@Nullable Thread thread) {
     this.thread = thread;
   }
 

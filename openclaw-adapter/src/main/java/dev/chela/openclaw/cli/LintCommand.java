@@ -3,17 +3,18 @@ package dev.chela.openclaw.cli;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.ToolDefinition;
+import dev.chela.mcp.protocol.internal.Pages;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.cli.Console.Style;
 import dev.chela.openclaw.lint.Finding;
 import dev.chela.openclaw.lint.Review;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,8 +37,6 @@ import picocli.CommandLine.Parameters;
 final class LintCommand implements Callable<Integer> {
   private static final int FOUND_ERRORS = 1;
   private static final int MAX_COSTS = 50;
-  private static final int MAX_PAGES = 10_000;
-  private static final int MAX_LIST_CHARS = 128 << 20;
 
   private final Console console;
 
@@ -81,28 +80,16 @@ final class LintCommand implements Callable<Integer> {
       return client.listTools();
     }
     List<ToolDefinition> tools = new ArrayList<>();
-    Set<String> cursors = new HashSet<>();
-    String cursor = null;
-    long chars = 0;
-    do {
-      JsonObject page =
-          client.request("tools/list", JsonObject.EMPTY.withOptional("cursor", cursor));
-      chars += page.toString().length();
-      if (chars > MAX_LIST_CHARS) {
-        throw new ChelaException(
-            "tools/list is over the limit of "
-                + MAX_LIST_CHARS
-                + " characters for all of its pages");
-      }
-      tools.addAll(page.objects("tools", ToolDefinition::new));
-      cursor = page.string("nextCursor");
-      if (cursor != null && (!cursors.add(cursor) || cursors.size() >= MAX_PAGES)) {
-        throw new ChelaException(
-            "tools/list repeats a cursor or has over "
-                + MAX_PAGES
-                + " pages. The last page must have no nextCursor.");
-      }
-    } while (cursor != null);
+    UnaryOperator<JsonObject> ask =
+        params -> {
+          JsonObject page = client.request("tools/list", params);
+          tools.addAll(page.objects("tools", ToolDefinition::new));
+          return page;
+        };
+    if (!Pages.follow("tools/list", Pages.DEFAULT_MAX, Limits.DEFAULT, ask)) {
+      throw new ChelaException(
+          "tools/list repeats a cursor. The last page must have no nextCursor.");
+    }
     return tools;
   }
 

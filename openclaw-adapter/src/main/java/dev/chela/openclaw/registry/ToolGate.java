@@ -5,8 +5,10 @@ import dev.chela.mcp.protocol.Interceptor;
 import dev.chela.mcp.protocol.Invocation;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolDefinition;
+import dev.chela.mcp.protocol.internal.Pages;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -55,16 +57,16 @@ public final class ToolGate implements Interceptor {
   }
 
   private void learnNames(Invocation call, Chain next) {
-    Set<String> cursors = new HashSet<>();
-    String cursor = null;
-    do {
-      Invocation list =
-          new Invocation(
-              "tools/list", JsonObject.EMPTY.withOptional("cursor", cursor), call.revision());
-      JsonObject page = next.proceed(list);
-      var unused = note(list, page);
-      cursor = page.string("nextCursor");
-    } while (cursor != null && cursors.add(cursor) && cursors.size() < 1000);
+    Pages.follow(
+        "tools/list",
+        Pages.DEFAULT_MAX,
+        Limits.DEFAULT,
+        params -> {
+          Invocation list = new Invocation("tools/list", params, call.revision());
+          JsonObject page = next.proceed(list);
+          var unused = note(list, page);
+          return page;
+        });
   }
 
   private synchronized List<ToolDefinition> note(Invocation list, JsonObject page) {

@@ -60,16 +60,7 @@ final class CodeFlow {
       JsonObject pending =
           client(authority, before, callback.uri, scopes)
               .withAll(
-                  JsonObject.of(
-                      "id",
-                      UUID.randomUUID().toString(),
-                      "authority",
-                      found.authority(),
-                      "resource",
-                      found.resource(),
-                      "scopes",
-                      scopes,
-                      "redirect",
+                  found.newGrant(scopes)).withAll(JsonObject.of("redirect",
                       callback.uri.toString(),
                       "state",
                       new State().getValue(),

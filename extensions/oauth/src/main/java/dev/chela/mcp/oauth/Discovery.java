@@ -1,4 +1,5 @@
 package dev.chela.mcp.oauth;
+import java.util.UUID;
 
 import dev.chela.mcp.http.PlainHttp;
 import dev.chela.mcp.protocol.Json;
@@ -29,6 +30,9 @@ final class Discovery {
    * @param authority the authorization server's metadata
    */
   record Found(String resource, List<String> scopes, JsonObject authority) {
+ /** Returns what every grant for this server starts with. */
+ JsonObject newGrant(List<String> asked) { return JsonObject.of("id", UUID.randomUUID().toString(), "authority", authority, "resource", resource, "scopes", asked); }
+
     String issuer() {
       return authority.string("issuer", "");
     }

@@ -122,17 +122,7 @@ final class Grants {
     JsonObject client = JsonObject.of("client_id", requireNonNull(settings.client).id());
     Grant grant =
         new Grant(
-            JsonObject.of(
-                "id",
-                UUID.randomUUID().toString(),
-                "authority",
-                found.authority(),
-                "resource",
-                found.resource(),
-                "scopes",
-                scopes,
-                "client",
-                client));
+            found.newGrant(scopes).with("client", client));
     update(entry -> renewed(grant).into(entry, Grant.CURRENT));
   }
 

@@ -3,7 +3,6 @@ package dev.chela.mcp.client.catalogue;
 import static java.util.Objects.requireNonNull;
 
 import dev.chela.mcp.client.CallOptions;
-import dev.chela.mcp.client.CatalogueAccess;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonException;
@@ -13,6 +12,7 @@ import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
+import dev.chela.mcp.protocol.internal.Callbacks;
 import dev.chela.mcp.protocol.internal.Spelling;
 import dev.chela.mcp.protocol.internal.Threads;
 import java.time.Duration;
@@ -23,7 +23,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -46,7 +45,7 @@ public final class Catalogue implements AutoCloseable {
   private final BiConsumer<String, McpClient.Builder> preparation;
   private final Names names = new Names();
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
-  private final Executor listenerQueue = CatalogueAccess.listenerQueue();
+  private final Callbacks listenerQueue = new Callbacks();
 
   /** Every server that has been put, in that order, including those that were removed. */
   private final List<Server> servers = new CopyOnWriteArrayList<>();
@@ -345,7 +344,7 @@ public final class Catalogue implements AutoCloseable {
   }
 
   private void changed() {
-    listeners.forEach(listenerQueue::execute);
+    listeners.forEach(listenerQueue::runOnce);
   }
 
   private void requireOpen() {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.client.CallOptions;
-import dev.chela.mcp.client.CatalogueAccess;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.McpException;
@@ -15,6 +14,7 @@ import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Secrets;
+import dev.chela.mcp.protocol.internal.SharedWork;
 import dev.chela.mcp.protocol.internal.Threads;
 import java.time.Duration;
 import java.util.Collection;
@@ -163,7 +163,10 @@ final class Server {
       failuresBefore = failuresEver;
     }
     try {
-      return new Lease(connection, CatalogueAccess.await(listing, options, "It"), failuresBefore);
+      return new Lease(
+          connection,
+          SharedWork.await(listing, options.timeout(), options.cancellation(), "It"),
+          failuresBefore);
     } catch (RuntimeException | Error e) {
       release(connection);
       throw e;

@@ -1,13 +1,11 @@
-package dev.chela.mcp.client;
+package dev.chela.mcp.protocol.internal;
 
-import dev.chela.mcp.protocol.internal.Log;
-import dev.chela.mcp.protocol.internal.Threads;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Runs listeners one at a time and in order, never on the thread that reads from the server. */
-final class Callbacks {
+public final class Callbacks {
   /** Only log messages can pile up like this, and then the oldest are dropped. */
   private static final int MAX_DUE = 100_000;
 
@@ -15,7 +13,7 @@ final class Callbacks {
   private boolean running;
 
   /** Runs a listener soon. One that is already waiting runs once for both reasons. */
-  synchronized void runOnce(Runnable listener) {
+  public synchronized void runOnce(Runnable listener) {
     if (due.size() == MAX_DUE) {
       due.remove(due.iterator().next());
     }
