@@ -1,4 +1,5 @@
 package dev.chela.benchmarks.features;
+import org.apache.catalina.core.StandardContext;
 
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.http.HttpTransport;
@@ -78,7 +79,8 @@ public final class RouteCost {
     tomcat.setBaseDir(stateFolder().resolve("tomcat").toString());
     tomcat.setPort(0);
     tomcat.getConnector().setProperty("address", "127.0.0.1");
-    Context context = tomcat.addContext("", null);
+    StandardContext context = (StandardContext) tomcat.addContext("", null);
+ context.setClearReferencesThreadLocals(false); context.setClearReferencesRmiTargets(false);
     Tomcat.addServlet(context, "mcp", new McpServlet(McpEndpoint.of(server().build())))
         .setAsyncSupported(true);
     context.addServletMapping("/mcp", "mcp");

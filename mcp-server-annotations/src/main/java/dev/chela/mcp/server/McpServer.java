@@ -1,4 +1,5 @@
 package dev.chela.mcp.server;
+import dev.chela.mcp.protocol.internal.WarmUp;
 
 import static java.util.Objects.requireNonNull;
 

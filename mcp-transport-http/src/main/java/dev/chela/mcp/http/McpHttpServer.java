@@ -78,7 +78,7 @@ public final class McpHttpServer implements AutoCloseable {
   }
 
   /** Starts describing a server. */
-  public static Builder builder() {
+  public static Builder builder() { JettyStart.prepare();
     return new Builder();
   }
 

@@ -1,21 +1,20 @@
-package dev.chela.mcp.server;
+package dev.chela.mcp.protocol.internal;
 
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.Message;
-import dev.chela.mcp.protocol.internal.Threads;
 import java.util.List;
 
 /**
- * Loads the JSON library on another core while the main thread reads annotations. The two take
- * about as long, and a host waits for both every time it starts the server.
+ * Loads the JSON library on another core while the main thread reads annotations, or starts Jetty. Whoever starts a program waits for both.
  */
-final class WarmUp implements Runnable {
+public final class WarmUp implements Runnable {
   private static boolean started;
 
   private WarmUp() {}
 
-  static synchronized void start() {
+  /** Starts loading, the first time. */
+public static synchronized void start() {
     if (!started) {
       started = true;
       Threads.start("chela-warm-up", new WarmUp());
