@@ -52,7 +52,8 @@ public final class FeatureCost {
   }
 
   static String row(McpClient client, Feature feature) {
-    var unused = Timing.median(feature.use(client, feature.size), feature.size); return Timing.median(feature.use(client, feature.size), feature.size)
+    var unused = Timing.median(feature.use(client, feature.size), feature.size);
+    return Timing.median(feature.use(client, feature.size), feature.size)
         + " | "
         + Timing.median(feature.use(client, 10 * feature.size), 10 * feature.size);
   }

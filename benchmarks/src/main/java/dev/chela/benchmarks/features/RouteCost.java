@@ -1,5 +1,4 @@
 package dev.chela.benchmarks.features;
-import org.apache.catalina.core.StandardContext;
 
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.http.HttpTransport;
@@ -24,8 +23,8 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.apache.catalina.Context;
 import org.apache.catalina.LifecycleException;
+import org.apache.catalina.core.StandardContext;
 import org.apache.catalina.startup.Tomcat;
 
 /** Times one tool's call along each way that it can take. */
@@ -80,7 +79,8 @@ public final class RouteCost {
     tomcat.setPort(0);
     tomcat.getConnector().setProperty("address", "127.0.0.1");
     StandardContext context = (StandardContext) tomcat.addContext("", null);
- context.setClearReferencesThreadLocals(false); context.setClearReferencesRmiTargets(false);
+    context.setClearReferencesThreadLocals(false);
+    context.setClearReferencesRmiTargets(false);
     Tomcat.addServlet(context, "mcp", new McpServlet(McpEndpoint.of(server().build())))
         .setAsyncSupported(true);
     context.addServletMapping("/mcp", "mcp");

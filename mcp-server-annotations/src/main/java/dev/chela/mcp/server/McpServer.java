@@ -1,5 +1,4 @@
 package dev.chela.mcp.server;
-import dev.chela.mcp.protocol.internal.WarmUp;
 
 import static java.util.Objects.requireNonNull;
 
@@ -18,6 +17,7 @@ import dev.chela.mcp.protocol.Store;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.internal.Topic;
+import dev.chela.mcp.protocol.internal.WarmUp;
 import dev.chela.mcp.protocol.transport.Service;
 import dev.chela.mcp.protocol.transport.Session;
 import dev.chela.mcp.schema.DeclarationException;

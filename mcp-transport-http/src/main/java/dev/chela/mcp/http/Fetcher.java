@@ -52,7 +52,8 @@ final class Fetcher implements AutoCloseable {
   volatile boolean closed;
 
   Fetcher(HttpTransport transport, Limits limits, Supplier<Registration> pauseTimeouts) {
-    JettyStart.prepare(); this.pauseTimeouts = pauseTimeouts;
+    JettyStart.prepare();
+    this.pauseTimeouts = pauseTimeouts;
     this.transport = transport;
     this.limits = limits;
     server = Address.of(transport.uri);

@@ -78,7 +78,8 @@ public final class McpHttpServer implements AutoCloseable {
   }
 
   /** Starts describing a server. */
-  public static Builder builder() { JettyStart.prepare();
+  public static Builder builder() {
+    JettyStart.prepare();
     return new Builder();
   }
 

@@ -27,6 +27,9 @@ abstract class LineWriter {
   private long total;
   private volatile boolean broken;
 
+  /** Set while a worker is about to flush, which then serves all who have appended. */
+  private volatile boolean isHandedOff;
+
   LineWriter(OutputStream out) {
     this.out = out;
   }
@@ -81,6 +84,10 @@ abstract class LineWriter {
         if (spare == null || backlog == 0) {
           return;
         } else if (total > safeTotal) {
+          if (isHandedOff) {
+            return;
+          }
+          isHandedOff = true;
           break;
         }
         batch = gathering;
@@ -91,7 +98,11 @@ abstract class LineWriter {
       write(batch);
       written = batch;
     }
-    Threads.execute(this::flush);
+    Threads.execute(
+        () -> {
+          isHandedOff = false;
+          flush();
+        });
   }
 
   /** Waits until no more than {@code bytes} wait behind a write; with 0, until all is written. */

@@ -20,7 +20,6 @@ import dev.chela.mcp.protocol.JsonObject;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
@@ -59,8 +58,10 @@ final class CodeFlow {
     try {
       JsonObject pending =
           client(authority, before, callback.uri, scopes)
+              .withAll(found.newGrant(scopes))
               .withAll(
-                  found.newGrant(scopes)).withAll(JsonObject.of("redirect",
+                  JsonObject.of(
+                      "redirect",
                       callback.uri.toString(),
                       "state",
                       new State().getValue(),

@@ -1,5 +1,4 @@
 package dev.chela.mcp.oauth;
-import java.util.UUID;
 
 import dev.chela.mcp.http.PlainHttp;
 import dev.chela.mcp.protocol.Json;
@@ -12,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +30,18 @@ final class Discovery {
    * @param authority the authorization server's metadata
    */
   record Found(String resource, List<String> scopes, JsonObject authority) {
- /** Returns what every grant for this server starts with. */
- JsonObject newGrant(List<String> asked) { return JsonObject.of("id", UUID.randomUUID().toString(), "authority", authority, "resource", resource, "scopes", asked); }
+    /** Returns what every grant for this server starts with. */
+    JsonObject newGrant(List<String> asked) {
+      return JsonObject.of(
+          "id",
+          UUID.randomUUID().toString(),
+          "authority",
+          authority,
+          "resource",
+          resource,
+          "scopes",
+          asked);
+    }
 
     String issuer() {
       return authority.string("issuer", "");

@@ -12,7 +12,6 @@ import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.internal.Log;
 import java.net.URI;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -120,9 +119,7 @@ final class Grants {
   /** Gets a token for the client itself. */
   void signInWithoutUser(Discovery.Found found, List<String> scopes) {
     JsonObject client = JsonObject.of("client_id", requireNonNull(settings.client).id());
-    Grant grant =
-        new Grant(
-            found.newGrant(scopes).with("client", client));
+    Grant grant = new Grant(found.newGrant(scopes).with("client", client));
     update(entry -> renewed(grant).into(entry, Grant.CURRENT));
   }
 

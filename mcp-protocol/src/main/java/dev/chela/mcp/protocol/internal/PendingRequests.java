@@ -25,12 +25,18 @@ public final class PendingRequests {
   /** Progress that the caller has not yet taken. Past this, the oldest updates are dropped. */
   private static final int MAX_QUEUED_UPDATES = 10_000;
 
+  /** Sleeping and being woken takes longer than a quick peer takes to answer. */
+  private static final long QUICK_NANOS = 200_000;
+
   /** The time by which every timeout here runs. */
   public final PausableClock clock = new PausableClock(null);
 
   private final Map<Object, Pending> byId = new ConcurrentHashMap<>();
 
   private volatile @Nullable TransportException ended;
+
+  /** Whether the last answer came quickly. Updates race, harmlessly. */
+  private boolean isPeerQuick;
 
   /**
    * Sends a request.
@@ -119,13 +125,14 @@ public final class PendingRequests {
   public final class Pending {
     private final Object id;
     private final String method;
+    private final long sentAt = System.nanoTime();
     private final @Nullable String target;
     private final Consumer<Message> out;
     private final PausableClock clock = new PausableClock(PendingRequests.this.clock);
     private final ArrayDeque<ProgressUpdate> updates = new ArrayDeque<>(0);
 
     /** The result, or what to throw. */
-    private @Nullable Object outcome;
+    private volatile @Nullable Object outcome;
 
     private @Nullable Runnable whenSettled;
 
@@ -149,6 +156,9 @@ public final class PendingRequests {
         @Nullable Consumer<ProgressUpdate> listener,
         @Nullable Cancellation cancellation) {
       long start = clock.nanos();
+      while (isPeerQuick && outcome == null && System.nanoTime() - sentAt < QUICK_NANOS) {
+        Thread.yield();
+      }
       try (Registration ignored =
           cancellation == null ? null : cancellation.onCancel(() -> cancel("was cancelled"))) {
         while (true) {
@@ -242,6 +252,7 @@ public final class PendingRequests {
     }
 
     private void settle(Object result) {
+      isPeerQuick = System.nanoTime() - sentAt < QUICK_NANOS;
       Runnable action;
       synchronized (this) {
         outcome = result;

@@ -6,7 +6,8 @@ import dev.chela.mcp.protocol.Message;
 import java.util.List;
 
 /**
- * Loads the JSON library on another core while the main thread reads annotations, or starts Jetty. Whoever starts a program waits for both.
+ * Loads the JSON library on another core while the main thread reads annotations, or starts Jetty.
+ * Whoever starts a program waits for both.
  */
 public final class WarmUp implements Runnable {
   private static boolean started;
@@ -14,7 +15,7 @@ public final class WarmUp implements Runnable {
   private WarmUp() {}
 
   /** Starts loading, the first time. */
-public static synchronized void start() {
+  public static synchronized void start() {
     if (!started) {
       started = true;
       Threads.start("chela-warm-up", new WarmUp());
