@@ -236,7 +236,7 @@ class ChildProcessesTest extends Rig {
     StdioTransport transport =
         StdioTransport.command("only-here", "two words; $(x)")
             .directory(folder)
-            .environment(Map.of("PATH", folder.toString()))
+            .onlyEnv(Map.of("PATH", folder.toString()))
             .env("NOTE", "a b");
 
     assertThatThrownBy(() -> McpClient.connect(transport))

@@ -3,10 +3,12 @@ package dev.chela.behaviour;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.StoreException;
 import dev.chela.mcp.protocol.ToolResult;
+import dev.chela.mcp.server.McpServer;
 import dev.chela.mcp.server.Prompt;
 import dev.chela.mcp.server.Tool;
 import java.util.Map;
@@ -84,6 +86,24 @@ class ErrorsFromElsewhereTest extends Rig {
           throw new RpcException(-32042, "Sign in");
         };
     assertThat(errorOf(() -> client.callTool("order", Map.of())))
+        .containsEntry("code", RpcException.INTERNAL_ERROR);
+  }
+
+  @Test
+  void aStoreThatFailsAfterTheToolHasRunDoesNotSayThatItDidNot() {
+    fault = () -> {};
+    McpServer audited =
+        server(this)
+            .intercept(
+                (call, next) -> {
+                  JsonObject result = next.proceed(call);
+                  if (runs.get() > 0) {
+                    throw new StoreException();
+                  }
+                  return result;
+                })
+            .build();
+    assertThat(errorOf(() -> connect(HTTP, audited).callTool("order", Map.of())))
         .containsEntry("code", RpcException.INTERNAL_ERROR);
   }
 }

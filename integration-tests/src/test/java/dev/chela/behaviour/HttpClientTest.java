@@ -51,7 +51,7 @@ class HttpClientTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {200, 400, 404, 405, 500})
+  @ValueSource(ints = {200, 400, 404, 405, 500, 501})
   void anOlderServerMayRefuseTheProbeInAnyWay(int status) {
     server.on("server/discover", asked -> asked.reply(status, "<p>no</p>"));
     assertThat(call()).isEqualTo("ok");

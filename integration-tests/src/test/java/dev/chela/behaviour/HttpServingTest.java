@@ -390,7 +390,7 @@ class HttpServingTest extends Rig {
 
   @InEachContainer
   void theOlderTransportAnnouncesItsFullPathAndIsFoundFromItsUrl(Host host) {
-    serve(host, McpEndpoint.Builder::olderSseTransport);
+    serve(host, McpEndpoint.Builder::olderSse);
     uri = URI.create(uri + "?key=k");
 
     assertThat(send("GET", "").event().get("data"))
@@ -423,7 +423,7 @@ class HttpServingTest extends Rig {
         McpEndpoint.builder(server(this).shutdownGrace(Duration.ofMinutes(5)).build());
     McpHttpServer http =
         McpHttpServer.builder()
-            .serve("/mcp", (olderSse ? endpoint.olderSseTransport() : endpoint).build())
+            .serve("/mcp", (olderSse ? endpoint.olderSse() : endpoint).build())
             .start();
     uri = http.uri("/mcp");
     McpClient client = closing(McpClient.builder(uri).revision(revision).connect());

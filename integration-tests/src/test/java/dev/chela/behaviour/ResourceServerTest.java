@@ -174,9 +174,7 @@ class ResourceServerTest extends Protected {
   @CsvSource({"V2026_07_28,false", "V2025_11_25,false", "V2024_11_05,true"})
   void scopesHideAndGuard(Revision revision, boolean olderSse) throws IOException {
     serve(
-        "/mcp",
-        protection -> protection,
-        transport -> olderSse ? transport.olderSseTransport() : transport);
+        "/mcp", protection -> protection, transport -> olderSse ? transport.olderSse() : transport);
     McpClient reader = closing(as("reader", "read").revision(revision).connect());
     McpClient writer = closing(as("writer", "read write").revision(revision).connect());
 

@@ -59,8 +59,7 @@ abstract class Rig {
           case STDIO -> PipedServer.transport(server);
           case HTTP -> HttpTransport.to(Hosts.jetty(closing(McpEndpoint.of(server))));
           case SSE ->
-              HttpTransport.to(
-                      Hosts.jetty(closing(McpEndpoint.builder(server).olderSseTransport().build())))
+              HttpTransport.to(Hosts.jetty(closing(McpEndpoint.builder(server).olderSse().build())))
                   .olderSse();
           case SERVLET -> HttpTransport.to(Hosts.tomcat(closing(McpEndpoint.of(server))));
         };

@@ -102,7 +102,7 @@ class SigningInTest extends Protected {
     serve(
         "/mcp",
         protection -> protection.requireScopes("read"),
-        transport -> olderSse ? transport.olderSseTransport() : transport);
+        transport -> olderSse ? transport.olderSse() : transport);
     McpClient client =
         closing(
             client(oauth().onSignIn(provider::browse).build().transport())

@@ -14,6 +14,7 @@ import dev.chela.mcp.protocol.McpTimeoutException;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.Store;
+import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.transport.InMemoryTransport;
@@ -23,6 +24,7 @@ import dev.chela.mcp.server.Progress;
 import dev.chela.mcp.server.Question;
 import dev.chela.mcp.server.TaskContext;
 import dev.chela.mcp.server.TaskSupport;
+import dev.chela.mcp.server.TaskWork;
 import dev.chela.mcp.server.Tool;
 import dev.chela.mcp.server.ToolException;
 import java.lang.annotation.Retention;
@@ -307,5 +309,18 @@ class TasksTest extends Rig {
     assertThat(take(events)).isEqualTo("started");
     client.close();
     assertThat(take(events)).isEqualTo("interrupted");
+  }
+
+  @OnEveryTransport
+  void aPlainHandlerGoesOnAsATask(Wire wire) {
+    McpServer plain =
+        server()
+            .tool(
+                ToolDefinition.of("t", "Works."),
+                (arguments, context) -> new TaskWork(TaskSupport.OPTIONAL, task -> "done"))
+            .build();
+    ToolTask task = connect(wire, plain).startTool("t", Map.of());
+    assertThat(task.id()).isNotNull();
+    assertThat(task.await().text()).isEqualTo("done");
   }
 }

@@ -129,16 +129,7 @@ class ClusterIT {
       ToolTask survivor = second.startTool("task", Map.of("id", "survivor", "millis", 500));
       cluster.stopRedis(false);
       HttpResponse<String> refused =
-          HttpClient.newHttpClient()
-              .send(
-                  HttpRequest.newBuilder(cluster.node(1).url())
-                      .version(HttpClient.Version.HTTP_1_1)
-                      .header("Content-Type", "application/json")
-                      .POST(
-                          HttpRequest.BodyPublishers.ofString(
-                              "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"initialize\",\"params\":{\"protocolVersion\":\"2025-11-25\"}}"))
-                      .build(),
-                  HttpResponse.BodyHandlers.ofString());
+          HttpClient.newHttpClient().send(initialize(1), HttpResponse.BodyHandlers.ofString());
       assertThat(refused.statusCode()).isEqualTo(503);
       assertThat(refused.headers().firstValue("Retry-After")).isPresent();
       assertThat(refused.body()).contains("cannot reach its store");
@@ -208,6 +199,26 @@ class ClusterIT {
   }
 
   @Test
+  void aClientThatListensAgainAtAnotherNodeIsToldThatItMayHaveMissedChanges() throws Exception {
+    HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    String session =
+        http.send(initialize(0), HttpResponse.BodyHandlers.discarding())
+            .headers()
+            .firstValue("Mcp-Session-Id")
+            .orElseThrow();
+    HttpRequest resume =
+        HttpRequest.newBuilder(cluster.node(1).url())
+            .header("Mcp-Session-Id", session)
+            .header("Accept", "text/event-stream")
+            .header("Last-Event-ID", "s1-7")
+            .build();
+    try (Stream<String> lines = http.send(resume, HttpResponse.BodyHandlers.ofLines()).body()) {
+      assertThat(lines.filter(line -> line.startsWith("data:")).findFirst().orElseThrow())
+          .contains("list_changed");
+    }
+  }
+
+  @Test
   void aNodeWithNoKeyOrAWrongPasswordRefusesToStart() {
     String store = cluster.storeUrl();
     assertThat(node().with("--store", store).run().stderr()).contains("Set CHELA_STATE_KEY");
@@ -237,6 +248,16 @@ class ClusterIT {
         .hasMessageNotContaining("cret")
         .hasNoCause();
     assertThat(refused.stderr()).contains("refused this node").doesNotContain("wrong-one");
+  }
+
+  private HttpRequest initialize(int node) {
+    return HttpRequest.newBuilder(cluster.node(node).url())
+        .version(HttpClient.Version.HTTP_1_1)
+        .header("Content-Type", "application/json")
+        .POST(
+            HttpRequest.BodyPublishers.ofString(
+                "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"initialize\",\"params\":{\"protocolVersion\":\"2025-11-25\"}}"))
+        .build();
   }
 
   private void signal(String name) throws Exception {

@@ -90,7 +90,7 @@ public class SampleServer {
     McpServer server = build();
     return McpHttpServer.builder()
         .serve("/mcp", server)
-        .serve("/sse", McpEndpoint.builder(server).olderSseTransport().build())
+        .serve("/sse", McpEndpoint.builder(server).olderSse().build())
         .start();
   }
 

@@ -65,7 +65,7 @@ public final class Subject {
     try (McpHttpServer http =
         McpHttpServer.builder()
             .serve("/mcp", McpEndpoint.builder(server).sessionTimeout(patience).build())
-            .serve("/sse", McpEndpoint.builder(server).olderSseTransport().build())
+            .serve("/sse", McpEndpoint.builder(server).olderSse().build())
             .start()) {
       System.out.println("Listening at " + http.uri("/mcp"));
       BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));

@@ -57,7 +57,7 @@ public record Program(List<String> command, Path directory, Map<String, String> 
 
   /** Returns a transport that starts the program as a server. */
   public StdioTransport transport() {
-    return StdioTransport.command(command).directory(directory).environment(environment);
+    return StdioTransport.command(command).directory(directory).onlyEnv(environment);
   }
 
   /** Returns what starts the program, for a test that watches it run. */

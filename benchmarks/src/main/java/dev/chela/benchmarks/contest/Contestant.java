@@ -27,6 +27,7 @@ final class Contestant {
           "java-sdk-2026");
   static final int TOOLS = 4;
   private static final int EXTRA_TOOLS = 1000;
+  private static final int LEAST_WARM_UP_SECONDS = 12;
 
   /** The one server that every client calls over HTTP. */
   private static @Nullable HttpDriver commonServer;
@@ -71,7 +72,10 @@ final class Contestant {
       return;
     }
     try {
-      Figures figures = workload.turn.run(this, seconds);
+      // One that has been restarted lacks what the workloads before gave the others.
+      boolean isCold = !counts && child == null && seconds > 0;
+      Figures figures =
+          workload.turn.run(this, isCold ? Math.max(seconds, LEAST_WARM_UP_SECONDS) : seconds);
       if (counts) {
         Map<String, List<Double>> own =
             samples.computeIfAbsent(workload, unused -> new LinkedHashMap<>());
@@ -79,7 +83,9 @@ final class Contestant {
             (label, value) -> own.computeIfAbsent(label, unused -> new ArrayList<>()).add(value));
       }
     } catch (IOException | InterruptedException | RuntimeException e) {
-      if (e instanceof Failure.NotOffered || (child != null && child.hasDeclined())) {
+      boolean mustOffer = workload == Workload.STATELESS && (isChela() || era == Era.STATELESS);
+      if (!mustOffer
+          && (e instanceof Failure.NotOffered || (child != null && child.hasDeclined()))) {
         notOffered.add(workload);
       } else {
         failures.put(

@@ -25,7 +25,8 @@ record Report(List<Workload> workloads, List<Contestant> all) {
                           workload + ", " + label,
                           all.stream().map(each -> cell(each, workload, label)))));
     }
-    lines.add("\nMedians. In brackets: how many times better than the best peer.");
+    lines.add(
+        "\nMedians. In brackets: how many times better than the best peer that did not fail.");
     all.forEach(
         each ->
             each.failures.forEach(

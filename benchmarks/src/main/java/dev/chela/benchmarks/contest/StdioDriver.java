@@ -57,7 +57,8 @@ final class StdioDriver extends Child {
       JsonObject reply = ask(era.request(nextId, "tools/call", call.replace('\'', '"')));
       accepted += reply.containsKey("error") || reply.object("result").isTrue("isError") ? 0 : 1;
     }
-    return new Figures().with("accepted of 5", accepted);
+    Failure.unless(accepted == 0, "it accepted " + accepted + " of 5 invalid calls");
+    return new Figures();
   }
 
   Figures sequential(IntFunction<Call> calls, double seconds) throws IOException {

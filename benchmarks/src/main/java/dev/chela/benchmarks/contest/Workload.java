@@ -13,6 +13,7 @@ enum Workload {
   ORDER(Kind.STDIO, 5, (who, seconds) -> who.stdio().pipelined(Call::order, seconds)),
   ECHO(Kind.STDIO, 2, (who, seconds) -> who.stdio().sequential(Call::echo, seconds / 2)),
   SLEEP(Kind.STDIO, 0, (who, seconds) -> who.stdio().sleepers()),
+  SLEEP_COLD(Kind.FRESH, 0, (who, seconds) -> who.stdio().sleepers()),
   LIST(Kind.MANY_TOOLS, 2, (who, seconds) -> who.stdio().lists(seconds / 2)),
   HTTP_COLD(Kind.FRESH, 0, (who, seconds) -> who.http().firstCall(who.era)),
   HTTP(Kind.HTTP, 20, (who, seconds) -> who.http().load(who.require(Era.SESSION), seconds)),

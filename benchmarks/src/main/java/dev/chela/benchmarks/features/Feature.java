@@ -63,12 +63,11 @@ enum Feature {
                   .length();
       case PROGRESS ->
           () -> {
-            AtomicInteger last = new AtomicInteger();
-            client.callTool(
-                "steps",
-                Map.of("count", size),
-                new CallOptions().onProgress(update -> last.set((int) update.done())));
-            return last.get();
+            AtomicInteger heard = new AtomicInteger();
+            CallOptions counting = new CallOptions().onProgress(update -> heard.incrementAndGet());
+            return Math.min(
+                Integer.parseInt(client.callTool("steps", Map.of("count", size), counting).text()),
+                heard.get());
           };
       case ELICITATION -> () -> client.callTool("ask", text).text().length();
       case TASK -> () -> client.callTool("task", text).text().length();

@@ -51,7 +51,7 @@ public final class RouteCost {
         UnaryOperator.identity());
     try (OpenTelemetrySdk sdk = OpenTelemetrySdk.builder().build()) {
       http(
-          "HTTP, traced at both ends",
+          "HTTP, spans at both ends, not exported",
           server().intercept(McpTelemetry.server(sdk)),
           client -> client.intercept(McpTelemetry.client(sdk)));
     }

@@ -24,6 +24,8 @@ final class ChangeStream {
   /** How long a stream that has been replaced may still bring a change that was on its way. */
   private static final Duration OVERLAP = Duration.ofMillis(250);
 
+  private static final int MAX_OVERLAPPING = 4;
+
   private record Open(
       Object id,
       Link link,
@@ -55,7 +57,7 @@ final class ChangeStream {
     }
     Open opened = filter.isEmpty() ? null : open(link, filter);
     current.set(opened);
-    if (old != null && opened != null && old.link == link) {
+    if (old != null && opened != null && old.link == link && replaced.size() < MAX_OVERLAPPING) {
       retire(old);
     } else if (old != null) {
       old.request.cancel("was replaced");

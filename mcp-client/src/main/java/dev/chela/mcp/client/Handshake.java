@@ -100,7 +100,7 @@ final class Handshake {
     } catch (HttpStatusException e) {
       // These speak of access, load or the URL, and say nothing of the era.
       if (e.status() / 100 == 3
-          || e.status() > 500
+          || e.status() > 501
           || Set.of(401, 403, 407, 408, 429).contains(e.status())) {
         throw e;
       }

@@ -44,9 +44,6 @@ final class Link implements ClientTransport.Receiver {
   private final AtomicLong lastId = new AtomicLong();
   private final CompletableFuture<ClientTransport.Channel> channel = new CompletableFuture<>();
 
-  /** Null until the tools have been listed, and again when they change. */
-  volatile @Nullable Set<String> taskOnlyTools;
-
   private volatile boolean alive = true;
   private volatile @Nullable ServerDescription server;
 
@@ -204,7 +201,6 @@ final class Link implements ClientTransport.Receiver {
       } else {
         if (notification.method().endsWith("/list_changed")) {
           lists.clear();
-          taskOnlyTools = null;
         }
         subscriptions.notified(notification);
         if (settings.forwarder != null) {

@@ -4,6 +4,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one link's lists for as long as the server says that they are fresh. */
@@ -13,6 +14,7 @@ final class ListCache {
 
   private final Map<Listing, Cached> lists = new EnumMap<>(Listing.class);
   private int changes;
+  private @Nullable Set<String> taskOnlyTools;
 
   synchronized @Nullable Collection<JsonObject> get(Listing listing, Object asker) {
     Cached cached = lists.get(listing);
@@ -33,7 +35,17 @@ final class ListCache {
     }
   }
 
+  /** Returns null until the tools have been listed, and again when they have changed. */
+  synchronized @Nullable Set<String> taskOnlyTools() {
+    return taskOnlyTools;
+  }
+
+  synchronized void putTaskOnlyTools(Set<String> names, int version) {
+    taskOnlyTools = version == changes ? names : null;
+  }
+
   synchronized void clear() {
+    taskOnlyTools = null;
     changes++;
     lists.clear();
   }

@@ -78,7 +78,7 @@ enum Listing {
               + ", so paging stopped there");
     }
     if (this == TOOLS && link.server().offers("tasks")) {
-      link.taskOnlyTools = OlderTasks.namesIn(entries.values());
+      link.lists.putTaskOnlyTools(OlderTasks.namesIn(entries.values()), version);
     }
     // Supplied headers may have changed on the way.
     if (fresh.get() > 0 && asker.equals(link.asker(options))) {

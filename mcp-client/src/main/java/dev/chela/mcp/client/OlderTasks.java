@@ -30,7 +30,7 @@ final class OlderTasks {
         || params.containsKey("task")) {
       return false;
     }
-    Set<String> known = link.taskOnlyTools;
+    Set<String> known = link.lists.taskOnlyTools();
     return (known != null ? known : namesIn(Listing.TOOLS.fetch(connector, options)))
         .contains(params.string("name", ""));
   }
@@ -45,18 +45,23 @@ final class OlderTasks {
     }
     JsonObject task = JsonObject.of("taskId", id);
     try {
-      JsonObject result = connector.request("tasks/result", task, options);
+      JsonObject result =
+          connector.request(
+              "tasks/result", task, options.over(new CallOptions().timeout(Duration.ofDays(365))));
       JsonObject meta = result.object("_meta").without("io.modelcontextprotocol/related-task");
       return result.withOptional("_meta", meta.isEmpty() ? null : meta);
     } catch (RuntimeException e) {
-      Threads.execute(() -> cancel(connector, task, options));
+      Link link = connector.liveLink();
+      if (link != null) {
+        Threads.execute(() -> cancel(link, task, options));
+      }
       throw e;
     }
   }
 
-  private static void cancel(Connector connector, JsonObject task, CallOptions options) {
+  private static void cancel(Link link, JsonObject task, CallOptions options) {
     try {
-      connector.request(
+      link.request(
           "tasks/cancel", task, options.forRequestAboutTask().timeout(Duration.ofSeconds(2)));
     } catch (McpException e) {
       // The task has ended already, or the server has.

@@ -27,16 +27,16 @@ final class Call implements Pace.Paced {
   private final Revision revision;
 
   /** An interceptor may change these three. */
-  String method;
+  private String method;
 
-  JsonObject params;
-  Route route;
+  private JsonObject params;
+  private Route route;
 
   /** Held while sending, so that nothing follows the reply. */
   final Object wire = new Object();
 
   private boolean finished;
-  volatile boolean cancelled;
+  private volatile boolean cancelled;
   private boolean heldOpen;
 
   private @Nullable Thread thread;
@@ -188,6 +188,26 @@ final class Call implements Pace.Paced {
         connection.session.send(message);
       }
     }
+  }
+
+  /** Makes this the request that an interceptor has passed on in its place. */
+  void reroute(String newMethod, JsonObject newParams) {
+    route = engine.route(newMethod, newParams, revision);
+    method = newMethod;
+    params = newParams;
+  }
+
+  /** Goes on with the rest of a tool, for a client that takes no tasks. */
+  void continueAs(Route body) {
+    route = body;
+  }
+
+  Route route() {
+    return route;
+  }
+
+  boolean isCancelled() {
+    return cancelled;
   }
 
   boolean isTask() {

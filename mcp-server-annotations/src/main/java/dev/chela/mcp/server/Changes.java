@@ -160,14 +160,21 @@ final class Changes implements Consumer<JsonObject> {
   /** Any change may have been missed. */
   private void announceEverything() {
     Set<String> all = new LinkedHashSet<>();
-    Stream.of(Topic.values()).filter(this::offers).forEach(topic -> all.add(topic.notification()));
     streams.values().forEach(all::addAll);
-    sessions.forEach(
-        connection ->
-            connection.session.state().keySet().stream()
-                .filter(name -> name.startsWith(SUBSCRIBED))
-                .forEach(all::add));
+    sessions.forEach(connection -> all.addAll(followedBy(connection)));
     announce(all);
+  }
+
+  void announceAllTo(ServerConnection connection) {
+    followedBy(connection).forEach(change -> announce(change, List.of(connection), List.of()));
+  }
+
+  private List<String> followedBy(ServerConnection connection) {
+    return Stream.concat(
+            Stream.of(Topic.values()).filter(this::offers).map(Topic::notification),
+            connection.session.state().keySet().stream()
+                .filter(name -> name.startsWith(SUBSCRIBED)))
+        .toList();
   }
 
   private String channel() {
@@ -203,10 +210,20 @@ final class Changes implements Consumer<JsonObject> {
   private void announce(Set<String> changes) {
     synchronized (announcing) {
       var subscribers =
-          new Audience<>(changes, sessions, connection -> connection.session.state().keySet());
+          new Audience<>(
+              changes,
+              changes.stream().anyMatch(change -> change.startsWith(SUBSCRIBED))
+                  ? sessions
+                  : Set.of(),
+              connection -> connection.session.state().keySet());
       var listeners =
           new Audience<>(changes, streams.keySet(), call -> streams.getOrDefault(call, Set.of()));
-      changes.forEach(change -> announce(change, subscribers.of(change), listeners.of(change)));
+      changes.forEach(
+          change ->
+              announce(
+                  change,
+                  change.startsWith(SUBSCRIBED) ? subscribers.of(change) : sessions,
+                  listeners.of(change)));
     }
   }
 
@@ -220,7 +237,8 @@ final class Changes implements Consumer<JsonObject> {
         });
   }
 
-  private void announce(String change, List<ServerConnection> subscribers, List<Call> listeners) {
+  private void announce(
+      String change, Collection<ServerConnection> subscribers, List<Call> listeners) {
     if (change.startsWith(TASK)) {
       try {
         announceTask(change, listeners);
@@ -233,7 +251,7 @@ final class Changes implements Consumer<JsonObject> {
     String method = isUpdate ? "notifications/resources/updated" : change;
     JsonObject params =
         isUpdate ? JsonObject.of("uri", change.substring(SUBSCRIBED.length())) : JsonObject.EMPTY;
-    for (ServerConnection connection : isUpdate ? subscribers : sessions) {
+    for (ServerConnection connection : subscribers) {
       if (!isUpdate || stillShows(params, connection.session.caller())) {
         connection.session.send(new Message.Notification(method, params));
       }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.chela.mcp.protocol.Interceptor;
 import dev.chela.mcp.protocol.Invocation;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.StoreException;
 import dev.chela.mcp.protocol.internal.Threads;
 import java.util.List;
@@ -21,9 +22,12 @@ import org.jspecify.annotations.Nullable;
  * the handler asks for.
  */
 final class Handling {
+  private static final String NO_STORE = "The server cannot reach its store";
+
   private final Call call;
   private final Engine engine;
   private final List<Interceptor> interceptors;
+  private volatile boolean hasProceeded;
 
   Handling(Call call, List<Interceptor> interceptors) {
     this.call = call;
@@ -62,12 +66,12 @@ final class Handling {
   private Object attemptHere(@Nullable Object step) {
     call.setThread(Thread.currentThread());
     try {
-      if (call.cancelled) {
+      if (call.isCancelled()) {
         return JsonObject.EMPTY;
       }
       if (step == null && !interceptors.isEmpty() && !call.caller().hasScopes(call.scopes())) {
         // An interceptor may answer by itself, as a cache does.
-        engine.offerings.requireAccess((Entry) call.route, call);
+        engine.offerings.requireAccess((Entry) call.route(), call);
       }
       return step != null ? succeeded(step) : interceptors.isEmpty() ? start() : intercepted();
     } catch (RuntimeException | Error e) {
@@ -84,13 +88,13 @@ final class Handling {
   private Object start() {
     Object value;
     try {
-      if (call.route instanceof Entry entry) {
+      if (call.route() instanceof Entry entry) {
         engine.offerings.requireAccess(entry, call);
-        if (call.params.containsKey("requestState")) {
+        if (call.params().containsKey("requestState")) {
           call.rounds();
         }
       }
-      value = call.route.start(call);
+      value = call.route().start(call);
     } catch (Exception | Error e) {
       return failed(e);
     }
@@ -121,20 +125,20 @@ final class Handling {
   }
 
   private Object succeeded(@Nullable Object value) {
-    if (value instanceof TaskWork work && call.route instanceof ToolEntry) {
+    if (value instanceof TaskWork work && call.route() instanceof ToolEntry) {
       if (work.support() == TaskSupport.REQUIRED) {
         Tasks.requireDeclared(call);
       }
-      Route body = new TaskBody(call.route, work.body());
+      Route body = new TaskBody(call.route(), work.body());
       if (work.support() != TaskSupport.NONE && Tasks.isDeclared(call)) {
         return engine.tasks().start(call, body);
       }
-      call.route = body;
+      call.continueAs(body);
       return start();
     }
     try {
       if (!(value instanceof InputRequired questions)) {
-        return call.route.result(value, call);
+        return call.route().result(value, call);
       } else if (call.revision().isStateless() && !call.isTask()) {
         return call.rounds().toResult(questions);
       }
@@ -146,35 +150,39 @@ final class Handling {
   }
 
   private JsonObject failed(Throwable failure) {
-    if (call.cancelled) {
-      throw new CancellationException(call.method + " was cancelled");
+    if (call.isCancelled()) {
+      throw new CancellationException(call.method() + " was cancelled");
     }
     Throwable cause = Failures.unwrap(failure);
     if (cause instanceof StoreException
-        && (call.route instanceof Entry || call.route instanceof TaskBody)) {
+        && (call.route() instanceof Entry || call.route() instanceof TaskBody)) {
       // That error would tell the client that nothing ran, and that it may ask again.
-      cause = new ToolException("The server cannot reach its store", cause);
+      cause = new ToolException(NO_STORE, cause);
     }
-    return call.route.failure(cause, call);
+    return call.route().failure(cause, call);
   }
 
   private JsonObject intercepted() {
     Interceptor.Chain handler = this::proceed;
-    return requireNonNull(
-        handler
-            .behind(interceptors)
-            .proceed(new Invocation(call.method, call.params, call.revision(), call.id())),
-        "An interceptor returned null");
+    try {
+      return requireNonNull(
+          handler
+              .behind(interceptors)
+              .proceed(new Invocation(call.method(), call.params(), call.revision(), call.id())),
+          "An interceptor returned null");
+    } catch (StoreException e) {
+      // That error would tell the client that nothing ran, and that it may ask again.
+      throw hasProceeded ? new RpcException(RpcException.INTERNAL_ERROR, NO_STORE) : e;
+    }
   }
 
   @SuppressWarnings("ReferenceEquality") // Only a changed request needs admitting again.
   private JsonObject proceed(Invocation passed) {
-    if (passed.params() != call.params || !passed.method().equals(call.method)) {
-      call.route = engine.route(passed.method(), passed.params(), call.revision());
-      call.method = passed.method();
-      call.params = passed.params();
+    if (passed.params() != call.params() || !passed.method().equals(call.method())) {
+      call.reroute(passed.method(), passed.params());
     }
     Object outcome = start();
+    hasProceeded = true;
     try {
       return (JsonObject) (outcome instanceof CompletableFuture<?> later ? later.join() : outcome);
     } catch (CompletionException e) {

@@ -34,8 +34,9 @@ final class Launch {
       if (options.isEmpty()) {
         StdioServer.serve(server);
       } else {
-        for (String url : options.getOrDefault("--store", List.of())) {
-          engine.start(Store.connect(url));
+        List<String> stores = options.get("--store");
+        if (stores != null) {
+          engine.start(Store.connect(stores.get(stores.size() - 1)));
         }
         Registration http = HttpSupport.load().serve(server, options);
         Runtime.getRuntime().addShutdownHook(new Thread(http::close, "chela-stop"));

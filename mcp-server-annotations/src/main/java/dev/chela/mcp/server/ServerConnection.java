@@ -154,6 +154,11 @@ final class ServerConnection implements Service.Connection {
   }
 
   @Override
+  public void announceAllChanges() {
+    engine.changes.announceAllTo(this);
+  }
+
+  @Override
   public void close() {
     engine.changes.unfollow(this);
     for (Call call : running.values()) {

@@ -6,6 +6,7 @@ import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.StoreException;
+import dev.chela.mcp.protocol.internal.Topic;
 import dev.chela.mcp.protocol.transport.Service;
 import dev.chela.mcp.protocol.transport.Session;
 import java.util.ArrayDeque;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** This process's part of a session: its running calls and streams. The state is in the store. */
 final class HttpSession implements Session {
-  private static final int MAX_UNHEARD = 32;
+  private static final int MAX_UNHEARD = 1000;
 
   final String id;
   final String key;
@@ -44,8 +45,11 @@ final class HttpSession implements Session {
   private final AtomicInteger working = new AtomicInteger();
   private volatile boolean closed;
 
-  /** Whether the client last listened here, so that this node keeps what comes for it. */
-  private boolean hasListener;
+  /**
+   * Whether the client last listened here, or opened the session here and has yet to, so that this
+   * node keeps what comes for it.
+   */
+  volatile boolean hasListener;
 
   /** What came while the client was between two connections. */
   private final Queue<Message> unheard = new ArrayDeque<>(0);
@@ -90,10 +94,10 @@ final class HttpSession implements Session {
   @Override
   public void send(Message message) {
     // Each node announces changes for itself.
-    boolean isChange =
-        message instanceof Message.Notification news
-            && (news.method().endsWith("/list_changed") || news.method().endsWith("/updated"));
-    if (isChange || !endpoint.service.store().isShared() || standalone.isAttached()) {
+
+    if (Topic.isChange(message)
+        || !endpoint.service.store().isShared()
+        || standalone.isAttached()) {
       standalone.send(message, false);
     } else {
       sessions.others.mention(
@@ -106,7 +110,9 @@ final class HttpSession implements Session {
     synchronized (unheard) {
       if (standalone.isAttached()) {
         standalone.send(message, false);
-      } else if (hasListener && unheard.size() < MAX_UNHEARD) {
+      } else if (hasListener
+          && !EventStream.isDispensable(message)
+          && unheard.size() < MAX_UNHEARD) {
         unheard.add(message);
       }
     }

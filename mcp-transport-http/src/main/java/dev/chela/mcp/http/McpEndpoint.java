@@ -241,7 +241,7 @@ public final class McpEndpoint implements AutoCloseable {
     }
 
     /** Serves the HTTP+SSE transport of revision 2024-11-05, in place of Streamable HTTP. */
-    public Builder olderSseTransport() {
+    public Builder olderSse() {
       olderSse = true;
       return this;
     }

@@ -103,5 +103,10 @@ final class RemoteStream implements HttpCall.Watcher {
   public void disconnected() {}
 
   @Override
-  public void stopping() {}
+  public synchronized void stopping() {
+    // The client comes back through another node.
+    if (events != null) {
+      events.write(HttpCall.NOTHING, true);
+    }
+  }
 }

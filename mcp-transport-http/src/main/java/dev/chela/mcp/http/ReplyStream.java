@@ -205,7 +205,7 @@ final class ReplyStream {
      * A gateway may put its refusal in a JSON-RPC error, which says nothing of the server's era.
      */
     private static boolean isOutage(Reply reply, Message message) {
-      return (reply.status() > 500 || reply.status() == 408 || reply.status() == 429)
+      return (reply.status() > 501 || reply.status() == 408 || reply.status() == 429)
           && !(message instanceof Message.Failure failure
               && failure.error().code() == RpcException.OVERLOADED);
     }

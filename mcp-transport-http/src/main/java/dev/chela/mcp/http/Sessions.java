@@ -82,7 +82,9 @@ final class Sessions {
         key(id),
         JsonObject.of(FORMAT, FORMAT_VERSION, OWNER, call.caller().name()),
         endpoint.sessionTimeout);
-    return adopt(id, JsonObject.EMPTY);
+    HttpSession session = adopt(id, JsonObject.EMPTY);
+    session.hasListener = true;
+    return session;
   }
 
   /** Returns the request's session, or null after refusing the request. */

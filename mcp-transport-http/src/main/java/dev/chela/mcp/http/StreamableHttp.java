@@ -144,6 +144,9 @@ final class StreamableHttp implements Binding {
       // Another node's numbers mean nothing here.
       session.standalone.attach(call, stream == null ? -1 : Long.parseLong(parts.group(2)));
       session.listening(true);
+      if (lastEventId != null && stream == null) {
+        session.connection.announceAllChanges();
+      }
     } else if (stream != null) {
       stream.attach(call, Long.parseLong(parts.group(2)));
     } else if (isShared && !id.isEmpty()) {

@@ -7,6 +7,7 @@ import dev.chela.mcp.protocol.internal.HeldWork;
 import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Pace;
 import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.Topic;
 import dev.chela.mcp.protocol.transport.DuplexSession;
 import dev.chela.mcp.protocol.transport.Service;
 import java.io.ByteArrayInputStream;
@@ -168,8 +169,7 @@ public final class StdioServer {
 
     @Override
     public void send(Message message) {
-      if (message instanceof Message.Notification news
-          && (news.method().endsWith("/list_changed") || news.method().endsWith("/updated"))) {
+      if (Topic.isChange(message)) {
         // One thread tells every client of a change, so it must not wait for this one.
         if (writer.backlog() <= maxBacklog) {
           writer.append(message);

@@ -86,11 +86,11 @@ public final class StdioTransport implements ClientTransport {
   public StdioTransport env(String name, String value) {
     Map<String, String> variables = new LinkedHashMap<>(environment);
     variables.put(name, value);
-    return environment(variables);
+    return onlyEnv(variables);
   }
 
   /** Returns a copy that passes on these variables alone; the default is all of this process's. */
-  public StdioTransport environment(Map<String, String> variables) {
+  public StdioTransport onlyEnv(Map<String, String> variables) {
     return new StdioTransport(
         command, directory, Map.copyOf(variables), stderr, displayName, quotesOutput, concealing);
   }

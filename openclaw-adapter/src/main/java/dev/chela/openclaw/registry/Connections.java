@@ -59,7 +59,7 @@ public final class Connections {
                 Stream.concat(
                         Stream.of(entry.string("command", "")), entry.strings("args").stream())
                     .toList())
-            .environment(ChildEnvironment.of(server))
+            .onlyEnv(ChildEnvironment.of(server))
             .concealing(server::conceal)
             .named("`" + server.launch() + "`");
     return entry.string("cwd", "").isBlank()

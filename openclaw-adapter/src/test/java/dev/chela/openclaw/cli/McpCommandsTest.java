@@ -96,7 +96,7 @@ class McpCommandsTest {
     try (McpHttpServer http =
         McpHttpServer.builder()
             .serve("/new", server)
-            .serve("/old", McpEndpoint.builder(server).olderSseTransport().build())
+            .serve("/old", McpEndpoint.builder(server).olderSse().build())
             .start()) {
       assertThat(mcp(1, "add", "a", "--url", http.uri("/new").toString()))
           .contains("HTTP 401", "--auth oauth");

@@ -43,12 +43,21 @@ final class Channels {
   }
 
   /** Adds a listener. If it is the channel's first, it hears what comes after {@code latest}. */
-  Registration subscribe(String channel, StreamEntryID latest, Consumer<JsonObject> listener) {
+  synchronized Registration subscribe(
+      String channel, StreamEntryID latest, Consumer<JsonObject> listener) {
     List<Consumer<JsonObject>> all =
         listeners.computeIfAbsent(channel, unused -> new CopyOnWriteArrayList<>());
     all.add(listener);
     lastRead.putIfAbsent(channel, latest);
-    return () -> all.remove(listener);
+    return () -> unsubscribe(channel, all, listener);
+  }
+
+  private synchronized void unsubscribe(
+      String channel, List<Consumer<JsonObject>> all, Consumer<JsonObject> listener) {
+    if (all.remove(listener) && all.isEmpty()) {
+      listeners.remove(channel);
+      lastRead.remove(channel);
+    }
   }
 
   void close() {
@@ -57,8 +66,8 @@ final class Channels {
 
   private void listen() {
     while (!closed) {
-      try (Jedis redis = connections.get()) {
-        while (!closed && !lastRead.isEmpty()) {
+      try (Jedis redis = lastRead.isEmpty() ? null : connections.get()) {
+        while (redis != null && !closed && !lastRead.isEmpty()) {
           read(redis);
         }
       } catch (JedisException e) {
@@ -86,7 +95,7 @@ final class Channels {
   }
 
   private void deliver(String channel, StreamEntry entry) {
-    lastRead.put(channel, entry.getID());
+    lastRead.replace(channel, entry.getID());
     deliver(channel, () -> JsonObject.parse(entry.getFields().getOrDefault(MESSAGE, "")));
   }
 

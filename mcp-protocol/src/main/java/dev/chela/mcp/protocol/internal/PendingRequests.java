@@ -156,9 +156,7 @@ public final class PendingRequests {
         @Nullable Consumer<ProgressUpdate> listener,
         @Nullable Cancellation cancellation) {
       long start = clock.nanos();
-      while (isPeerQuick && outcome == null && System.nanoTime() - sentAt < QUICK_NANOS) {
-        Thread.yield();
-      }
+      stayAwakeBriefly();
       try (Registration ignored =
           cancellation == null ? null : cancellation.onCancel(() -> cancel("was cancelled"))) {
         while (true) {
@@ -208,6 +206,15 @@ public final class PendingRequests {
     /** Tells the peer that the result is no longer wanted, unless it has come. */
     public void cancel(String cause) {
       abandon(new CancellationException(label() + " " + cause), cause);
+    }
+
+    @SuppressWarnings(
+        "ThreadPriorityCheck") // Only speed rests on it. Spinning would keep the core from the
+    // peer.
+    private void stayAwakeBriefly() {
+      while (isPeerQuick && outcome == null && System.nanoTime() - sentAt < QUICK_NANOS) {
+        Thread.yield();
+      }
     }
 
     private String label() {

@@ -1,5 +1,7 @@
 package dev.chela.mcp.protocol.internal;
 
+import dev.chela.mcp.protocol.Message;
+
 /** A list whose changes a server announces. */
 public enum Topic {
   TOOLS("tools"),
@@ -25,5 +27,11 @@ public enum Topic {
   /** Returns the flag that asks for the notification in {@code subscriptions/listen}. */
   public String filter() {
     return capability + "ListChanged";
+  }
+
+  /** Returns whether a message says that a list or a resource has changed. */
+  public static boolean isChange(Message message) {
+    return message instanceof Message.Notification news
+        && (news.method().endsWith("/list_changed") || news.method().endsWith("/updated"));
   }
 }

@@ -45,6 +45,9 @@ public interface Service {
      */
     CompletableFuture<Void> drain();
 
+    /** Tells the client that anything it follows may have changed, as it may not have heard. */
+    default void announceAllChanges() {}
+
     /** Cancels whatever is still running. */
     @Override
     void close();

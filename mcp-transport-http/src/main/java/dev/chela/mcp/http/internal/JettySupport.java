@@ -39,7 +39,7 @@ public final class JettySupport implements HttpSupport {
         builder
             .host(host)
             .port(port(last(options, "--port", Integer.toString(DEFAULT_PORT))))
-            .serve(path, (sse ? endpoint.olderSseTransport() : endpoint).build())
+            .serve(path, (sse ? endpoint.olderSse() : endpoint).build())
             .start();
     System.err.println("Serving MCP at " + server.uri(path));
     return server::close;

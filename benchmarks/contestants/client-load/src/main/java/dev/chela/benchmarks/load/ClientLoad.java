@@ -9,6 +9,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntFunction;
 
 /** Makes a connected client call {@code add}, as the driver tells it to. */
@@ -40,10 +41,12 @@ public final class ClientLoad {
   }
 
   private static int callUntil(long end, IntFunction<String> addSeven) {
+    // Each thread has its own sums, so that crossed replies show.
+    int first = ThreadLocalRandom.current().nextInt(1 << 20);
     int calls = 0;
     do {
-      String sum = addSeven.apply(calls);
-      if (Integer.parseInt(sum) != calls++ + 7) {
+      String sum = addSeven.apply(first + calls);
+      if (Integer.parseInt(sum) != first + calls++ + 7) {
         throw new IllegalStateException("A wrong sum: " + sum);
       }
     } while (System.nanoTime() < end);
