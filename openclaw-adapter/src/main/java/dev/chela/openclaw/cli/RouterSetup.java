@@ -63,8 +63,8 @@ final class RouterSetup extends McpCommand {
     chosen.forEach(name -> Setup.requireMovable(registry, name));
     Setup.register(installation);
     try {
+      Setup.move(installation, chosen);
       for (String name : chosen) {
-        Setup.move(installation, name);
         boolean needsLogin = registry.server(name).usesOAuth();
         print(
             "Moved "
@@ -123,16 +123,15 @@ final class RouterSetup extends McpCommand {
 
   private int moveBack(Registry registry) {
     Installation installation = registry.installation();
-    for (String name :
+    List<String> names =
         undo
             ? Registry.routed(installation).servers().stream()
                 .filter(Setup::isMoved)
                 .map(SavedServer::name)
                 .toList()
-            : returns) {
-      Setup.moveBack(installation, name);
-      print("Moved " + Json.write(name) + " back.");
-    }
+            : returns;
+    Setup.moveBack(installation, names);
+    names.forEach(name -> print("Moved " + Json.write(name) + " back."));
     if (undo && Setup.savedName(registry).isPresent()) {
       registry.update(now -> JsonObject.of(Setup.savedName(now).orElseThrow(), null));
       Setup.removeSkill(installation);

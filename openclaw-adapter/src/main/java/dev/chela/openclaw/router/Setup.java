@@ -19,8 +19,11 @@ import dev.chela.openclaw.registry.Wrapping;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Puts the router into OpenClaw's registry, and moves saved servers behind it and back. */
 public final class Setup {
@@ -176,22 +179,22 @@ public final class Setup {
     }
   }
 
-  /** Copies a saved server to the router's list, and switches it off where it was. */
-  public static void move(Installation installation, String name) {
+  /** Copies saved servers to the router's list, and switches them off where they were. */
+  public static void move(Installation installation, List<String> names) {
     Registry saved = Registry.read(installation);
-    SavedServer server = saved.server(name);
-    requireMovable(saved, name);
-    JsonObject entry = EntryRules.canonical(server.direct().written());
-    // The plugin's defaults differ from OpenClaw's, so those are spelt out.
-    Registry.routed(installation)
-        .update(
-            now ->
-                JsonObject.of(
-                    name,
-                    defaults(server.direct())
-                        .withAll(entry)
-                        .with("chela", entry.object("chela").with("movedFormat", FORMAT))));
-    saved.update(now -> JsonObject.of(name, now.server(name).written().with("enabled", false)));
+    names.forEach(name -> requireMovable(saved, name));
+    update(
+        Registry.routed(installation),
+        names,
+        (now, name) -> {
+          SavedServer server = saved.server(name).direct();
+          JsonObject entry = EntryRules.canonical(server.written());
+          // The plugin's defaults differ from OpenClaw's, so those are spelt out.
+          return defaults(server)
+              .withAll(entry)
+              .with("chela", entry.object("chela").with("movedFormat", FORMAT));
+        });
+    update(saved, names, (now, name) -> now.server(name).written().with("enabled", false));
   }
 
   /** Returns whether a routed server came from the registry. */
@@ -200,35 +203,50 @@ public final class Setup {
   }
 
   /** Undoes {@link #move}, keeping what has been changed behind the router. */
-  public static void moveBack(Installation installation, String name) {
+  public static void moveBack(Installation installation, List<String> names) {
     Registry routed = Registry.routed(installation);
-    SavedServer moved = routed.server(name);
+    update(
+        Registry.read(installation),
+        names,
+        (now, name) -> restored(routed.server(name), now.entry(name, now.entries().get(name))));
+    update(routed, names, (now, name) -> null);
+  }
+
+  private static JsonObject restored(SavedServer moved, SavedServer old) {
     if (!isMoved(moved)) {
-      throw new ChelaException(Json.write(name) + " was not moved here by setup");
+      throw new ChelaException(Json.write(moved.name()) + " was not moved here by setup");
+    } else if (old.transport() != null && old.isEnabled()) {
+      throw new ChelaException(
+          Json.write(moved.name())
+              + " is switched on in both lists. Remove the one that you do not want, with chela router remove or chela mcp unset.");
     }
-    Registry.read(installation)
-        .update(
-            now -> {
-              SavedServer old = now.entry(name, now.entries().get(name));
-              if (old.transport() != null && old.isEnabled()) {
-                throw new ChelaException(
-                    Json.write(name)
-                        + " is switched on in both lists. Remove the one that you do not want, with chela router remove or chela mcp unset.");
-              }
-              JsonObject own = moved.written().object("chela").without("movedFormat");
-              JsonObject entry = moved.written().withOptional("chela", own.isEmpty() ? null : own);
-              JsonObject added = defaults(old.direct());
-              for (String key : added.keySet()) {
-                entry =
-                    old.transport() != null
-                            && !old.direct().written().containsKey(key)
-                            && Objects.equals(added.get(key), entry.get(key))
-                        ? entry.without(key)
-                        : entry;
-              }
-              return JsonObject.of(name, old.isWrapped() ? Wrapping.wrap(old.with(entry)) : entry);
-            });
-    routed.update(now -> JsonObject.of(name, null));
+    JsonObject own = moved.written().object("chela").without("movedFormat");
+    JsonObject entry = moved.written().withOptional("chela", own.isEmpty() ? null : own);
+    JsonObject added = defaults(old.direct());
+    for (String key : added.keySet()) {
+      entry =
+          old.transport() != null
+                  && !old.direct().written().containsKey(key)
+                  && Objects.equals(added.get(key), entry.get(key))
+              ? entry.without(key)
+              : entry;
+    }
+    return old.isWrapped() ? Wrapping.wrap(old.with(entry)) : entry;
+  }
+
+  /** In one write, because each takes time, pushes out a backup and makes a Gateway reload. */
+  private static void update(
+      Registry registry,
+      List<String> names,
+      BiFunction<Registry, String, @Nullable JsonObject> entry) {
+    if (!names.isEmpty()) {
+      registry.update(
+          now -> {
+            JsonObject.Builder entries = JsonObject.builder();
+            names.forEach(name -> entries.put(name, entry.apply(now, name)));
+            return entries.build();
+          });
+    }
   }
 
   private static JsonObject defaults(SavedServer server) {

@@ -203,6 +203,18 @@ class RouterCommandsTest {
     assertThat(router(0, "list")).startsWith("No servers");
   }
 
+  @Test
+  void movingManyServersLeavesABackupOfTheConfigAsItWas() throws IOException {
+    for (int i = 0; i < 8; i++) {
+      chela(0, "mcp", "set", "s" + i, "{command: 'none'}");
+    }
+    String before = Files.readString(config());
+
+    router(0, "setup", "--move-all");
+
+    assertThat(Path.of(config() + ".bak.2")).hasContent(before);
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
