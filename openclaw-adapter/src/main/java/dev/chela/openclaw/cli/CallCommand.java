@@ -1,5 +1,7 @@
 package dev.chela.openclaw.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.protocol.Json;
@@ -16,33 +18,16 @@ import dev.chela.openclaw.arguments.JsonArguments;
 import dev.chela.openclaw.arguments.Schema;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
 
-@Command(
-    customSynopsis = "chela call [OPTIONS] TARGET TOOL [key=value...]",
-    description = {
-      "Call one tool and print its result.",
-      "",
-      TargetOptions.HELP,
-      "The tool's schema gives each value its type. Write an array or an object as JSON, or repeat"
-          + " a key to build an array. Exits with 0, 1 if the tool failed, or 2 for anything else. On a terminal, the tool can ask you questions.",
-      ""
-    },
-    footer = {
-      "%nExamples:",
-      "  chela call Calculator.java add a=2 b=3",
-      "  chela call https://example.com/mcp search query=crabs -H 'X-Team: blue'",
-      "  chela call --stdio 'node server.js' search --args @query.json --json"
-    })
+/** Calls one tool. {@link Options} says why it has no annotations. */
 final class CallCommand implements Callable<Integer> {
   private static final int MAX_LISTED_TOOLS = 30;
 
@@ -52,32 +37,63 @@ final class CallCommand implements Callable<Integer> {
 
   private final Console console;
 
-  @Mixin private TargetOptions target = new TargetOptions();
-
-  @Parameters(hidden = true)
-  private List<String> words = new ArrayList<>();
-
-  @Option(
-      names = "--args",
-      paramLabel = "JSON",
-      description =
-          "Arguments as a JSON object, @FILE, or @- for standard input. key=value wins over these.")
-  private String args = "{}";
-
-  @Option(names = "--json", description = "Print the whole result object.")
-  private boolean json;
+  private final TargetOptions target = new TargetOptions();
+  private final PositionalParamSpec parameters =
+      PositionalParamSpec.builder()
+          .type(List.class)
+          .auxiliaryTypes(String.class)
+          .index("0..*")
+          .arity("0..1")
+          .hidden(true)
+          .build();
+  private final OptionSpec args =
+      Options.text(
+          "JSON",
+          "Arguments as a JSON object, @FILE, or @- for standard input. key=value wins over these.",
+          "--args");
+  private final OptionSpec json =
+      OptionSpec.builder("--json")
+          .type(boolean.class)
+          .initialValue(false)
+          .description("Print the whole result object.")
+          .build();
 
   CallCommand(Console console) {
     this.console = console;
   }
 
+  CommandSpec spec() {
+    CommandSpec spec =
+        CommandSpec.wrapWithoutInspection(this)
+            .addMixin("target", target.spec())
+            .addPositional(parameters)
+            .addOption(args)
+            .addOption(json);
+    spec.usageMessage()
+        .customSynopsis("chela call [OPTIONS] TARGET TOOL [key=value...]")
+        .description(
+            "Call one tool and print its result.",
+            "",
+            TargetOptions.HELP,
+            "The tool's schema gives each value its type. Write an array or an object as JSON, or repeat"
+                + " a key to build an array. Exits with 0, 1 if the tool failed, or 2 for anything else. On a terminal, the tool can ask you questions.",
+            "")
+        .footer(
+            "%nExamples:",
+            "  chela call Calculator.java add a=2 b=3",
+            "  chela call https://example.com/mcp search query=crabs -H 'X-Team: blue'",
+            "  chela call --stdio 'node server.js' search --args @query.json --json");
+    return spec;
+  }
+
   @Override
   public Integer call() {
+    List<String> words = Options.values(parameters);
     List<String> rest = target.after(words);
     String name = rest.isEmpty() ? "" : rest.get(0);
     boolean named = !rest.isEmpty() && !name.contains("=");
     Assignments assignments = Assignments.parse(named ? rest.subList(1, rest.size()) : List.of());
-    JsonObject given = JsonArguments.read(args, console.in);
+    JsonObject given = JsonArguments.read(requireNonNullElse(args.getValue(), "{}"), console.in);
 
     return target.connect(
         words,
@@ -144,7 +160,7 @@ final class CallCommand implements Callable<Integer> {
   }
 
   private int print(ToolResult result) {
-    if (json) {
+    if (json.<Boolean>getValue()) {
       console.out.println(Json.writeIndented(result));
     } else {
       ResultText.print(result, result.isError() ? console.err : console.out, console::warn);

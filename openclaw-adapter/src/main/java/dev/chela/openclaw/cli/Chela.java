@@ -95,7 +95,7 @@ public final class Chela {
 
   private Object command(String name, String[] args) {
     return switch (name) {
-      case "call" -> new CallCommand(console);
+      case "call" -> new CallCommand(console).spec();
       case "inspect" -> new InspectCommand(console);
       case "lint" -> new LintCommand(console);
       case "run" -> new RunCommand(console);

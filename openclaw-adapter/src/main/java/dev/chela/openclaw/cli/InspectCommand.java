@@ -21,6 +21,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -44,7 +45,8 @@ final class InspectCommand implements Callable<Integer> {
 
   private final Console console;
 
-  @Mixin private TargetOptions target = new TargetOptions();
+  private final TargetOptions target = new TargetOptions();
+  @Mixin CommandSpec targetOptions = target.spec();
 
   @Parameters(hidden = true)
   private List<String> words = new ArrayList<>();

@@ -3,19 +3,26 @@ package dev.chela.openclaw.cli;
 import dev.chela.openclaw.source.ClassPaths;
 import java.io.File;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 
 /** The option of every command that starts Java code. */
 final class LibraryOption {
-  @Option(
-      names = {"--classpath", "--class-path", "-cp"},
-      paramLabel = "PATH",
-      description = "Jars and folders that the file needs, as for java -cp.")
-  private List<String> classPaths = new ArrayList<>();
+  private final OptionSpec classPaths =
+      Options.texts(
+          "PATH",
+          "Jars and folders that the file needs, as for java -cp.",
+          "--classpath",
+          "--class-path",
+          "-cp");
+
+  /** Returns the option, for a command to mix in. */
+  CommandSpec spec() {
+    return CommandSpec.create().addOption(classPaths);
+  }
 
   List<Path> paths() {
-    return ClassPaths.parse(String.join(File.pathSeparator, classPaths));
+    return ClassPaths.parse(String.join(File.pathSeparator, Options.values(classPaths)));
   }
 }

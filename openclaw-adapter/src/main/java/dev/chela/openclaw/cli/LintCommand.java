@@ -17,6 +17,7 @@ import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -40,7 +41,8 @@ final class LintCommand implements Callable<Integer> {
 
   private final Console console;
 
-  @Mixin private TargetOptions target = new TargetOptions();
+  private final TargetOptions target = new TargetOptions();
+  @Mixin CommandSpec targetOptions = target.spec();
 
   @Parameters(hidden = true)
   private List<String> words = new ArrayList<>();

@@ -28,6 +28,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -61,7 +62,8 @@ abstract class PageCommand implements Callable<Integer>, Workbench {
     @Parameters(hidden = true)
     private List<String> words = new ArrayList<>();
 
-    @Mixin private TargetOptions target = new TargetOptions();
+    private final TargetOptions target = new TargetOptions();
+    @Mixin CommandSpec targetOptions = target.spec();
     private String name = "";
 
     Dev(Console console) {

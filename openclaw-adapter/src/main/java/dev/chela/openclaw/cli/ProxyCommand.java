@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -35,7 +36,8 @@ final class ProxyCommand implements Callable<Integer> {
 
   @Mixin private TokenOption token = new TokenOption();
 
-  @Mixin private TargetOptions target = new TargetOptions();
+  private final TargetOptions target = new TargetOptions();
+  @Mixin CommandSpec targetOptions = target.spec();
   @Mixin private ServeOptions serving = new ServeOptions();
 
   ProxyCommand(Console console) {

@@ -71,10 +71,12 @@ final class Rehearsal {
             Map.of("CHELA_CACHE", args[0], "OPENCLAW_STATE_DIR", args[0]));
     Chela.execute(console, "call", file, "repeat", "times=2", "line={\"item\":\"a\",\"count\":1}");
     Chela.execute(console, "inspect", file);
+    Chela.execute(console, "lint", file);
     Chela.execute(console, "mcp", "set", "local", "{command: 'none', env: {TOKEN: 'a'}}");
     Chela.execute(
         console, "mcp", "add", "remote", "--url", "http://127.0.0.1/mcp", "--auth", "oauth");
-    Stream.of("list", "status", "doctor").forEach(report -> Chela.execute(console, "mcp", report));
+    Stream.of("list", "show", "status", "doctor")
+        .forEach(report -> Chela.execute(console, "mcp", report));
 
     McpServer server =
         McpServer.builder("rehearsal", "1")
@@ -89,6 +91,10 @@ final class Rehearsal {
       Chela.execute(console, "call", http.uri("/mcp").toString(), "repeat", "-H", "X-Part: 1");
       Chela.execute(console, "mcp", "add", "own", "--url", http.uri("/mcp").toString());
       Chela.execute(console, "mcp", "probe", "own", "--json");
+      Chela.execute(console, "call", "own", "repeat");
+      Chela.execute(console, "router", "add", "routed", http.uri("/mcp").toString());
+      Chela.execute(console, "router", "search", "repeat");
+      Chela.execute(console, "router", "list");
       GatewayAddress refusing =
           new GatewayAddress(URI.create("ws://" + http.uri("/").getAuthority()), null, null, null);
       try (Bridge bridge =

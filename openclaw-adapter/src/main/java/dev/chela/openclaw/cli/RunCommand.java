@@ -14,6 +14,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -56,7 +57,8 @@ final class RunCommand implements Callable<Integer> {
       hidden = true)
   private List<String> headers = new ArrayList<>();
 
-  @Mixin private LibraryOption libraries = new LibraryOption();
+  private final LibraryOption libraries = new LibraryOption();
+  @Mixin CommandSpec libraryOption = libraries.spec();
 
   RunCommand(Console console) {
     this.console = console;

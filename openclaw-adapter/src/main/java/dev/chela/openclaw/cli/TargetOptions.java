@@ -21,7 +21,6 @@ import dev.chela.openclaw.registry.ToolGate;
 import dev.chela.openclaw.targets.Targets;
 import dev.chela.openclaw.targets.Urls;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
@@ -31,35 +30,28 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 
 /** The options of every command that connects to a server, and the connection itself. */
 final class TargetOptions {
   static final String HELP =
       "TARGET is a saved server's name, a URL, a .java file, a .jar file, or --stdio 'COMMAND ARGS'.";
 
-  @Option(
-      names = "--stdio",
-      paramLabel = "'COMMAND ARGS'",
-      description =
-          "Start the server with this command. Quotes work as in a shell, but nothing is expanded.")
-  private @Nullable String stdio;
-
-  @Option(
-      names = "--timeout",
-      paramLabel = "TIME",
-      description =
-          "How long the server may stay silent: seconds, or as in 500ms, 2m, 1h. The default is 30 to start and 60 to answer.")
-  private @Nullable String timeout;
-
-  @Option(
-      names = {"-H", "--header"},
-      paramLabel = "'NAME: VALUE'",
-      description = "Send this header to a URL. Repeat it for more.")
-  private List<String> headers = new ArrayList<>();
-
-  @Mixin private LibraryOption libraries = new LibraryOption();
+  private final OptionSpec stdio =
+      Options.text(
+          "'COMMAND ARGS'",
+          "Start the server with this command. Quotes work as in a shell, but nothing is expanded.",
+          "--stdio");
+  private final OptionSpec timeout =
+      Options.text(
+          "TIME",
+          "How long the server may stay silent: seconds, or as in 500ms, 2m, 1h. The default is 30 to start and 60 to answer.",
+          "--timeout");
+  private final OptionSpec headers =
+      Options.texts(
+          "'NAME: VALUE'", "Send this header to a URL. Repeat it for more.", "-H", "--header");
+  private final LibraryOption libraries = new LibraryOption();
 
   private volatile @Nullable LiveRegistry live;
 
@@ -72,16 +64,21 @@ final class TargetOptions {
     return options;
   }
 
+  /** Returns the options, for a command to mix in. */
+  CommandSpec spec() {
+    return libraries.spec().addOption(stdio).addOption(timeout).addOption(headers);
+  }
+
   /** Returns the words that follow the target, which is the first unless an option gave it. */
   List<String> after(List<String> words) {
-    if (stdio == null && words.isEmpty()) {
+    if (stdio.getValue() == null && words.isEmpty()) {
       throw new ChelaException("Name a server. " + HELP);
     }
     // First, because the value of a header with no quotes is among the words, which errors quote.
-    if (!Urls.headers(headers).isEmpty() && !isUrl(words)) {
+    if (!Urls.headers(Options.values(headers)).isEmpty() && !isUrl(words)) {
       throw new ChelaException("--header is for a target that is a URL");
     }
-    return stdio == null ? words.subList(1, words.size()) : words;
+    return stdio.getValue() == null ? words.subList(1, words.size()) : words;
   }
 
   /** A server that the command line names, and a client for it that has no handlers yet. */
@@ -97,9 +94,9 @@ final class TargetOptions {
    */
   Target resolve(List<String> words, Console console, UnaryOperator<ClientTransport> wrap) {
     LogFormat.install();
-    Duration limit = timeout == null ? null : duration("--timeout", timeout);
+    Duration limit = limit();
     Target found;
-    if (stdio == null && !isUrl(words) && !isFile(words)) {
+    if (stdio.getValue() == null && !isUrl(words) && !isFile(words)) {
       found = saved(words.get(0), console, wrap);
     } else {
       ClientTransport transport = transport(words, console);
@@ -114,7 +111,7 @@ final class TargetOptions {
     console.connecting(words);
     Target target = resolve(words, console);
     McpClient.Builder builder = target.client();
-    Duration limit = timeout == null ? null : duration("--timeout", timeout);
+    Duration limit = limit();
     Questions questions = new Questions(console, target.name());
     if (console.interactive) {
       builder.onElicitation(questions::ask).onUrlElicitation(questions::ask);
@@ -199,14 +196,14 @@ final class TargetOptions {
 
   /** Returns whether the target is a source file or a jar. */
   boolean isFile(List<String> words) {
-    return stdio == null
+    return stdio.getValue() == null
         && !isSavedName
         && !isUrl(words)
         && words.get(0).matches("(?is).*\\.(java|jar)");
   }
 
   private boolean isUrl(List<String> words) {
-    return stdio == null && !isSavedName && Urls.isUrl(words.get(0));
+    return stdio.getValue() == null && !isSavedName && Urls.isUrl(words.get(0));
   }
 
   private ClientTransport transport(List<String> words, Console console) {
@@ -214,11 +211,13 @@ final class TargetOptions {
       Targets targets =
           new Targets(
               libraries.paths(), Folders.cache(console.environment), console::log, console.verbose);
-      return stdio == null ? targets.named(words.get(0)) : targets.command(stdio);
+      return stdio.getValue() == null
+          ? targets.named(words.get(0))
+          : targets.command(stdio.getValue());
     } else if (!libraries.paths().isEmpty()) {
       throw new ChelaException("--classpath is for a .java or .jar target, not for a URL");
     }
-    Map<String, String> sent = Urls.headers(headers);
+    Map<String, String> sent = Urls.headers(Options.values(headers));
     sent.values().forEach(console::hide);
     return Urls.transport(words.get(0), sent, console.environment);
   }
@@ -253,6 +252,11 @@ final class TargetOptions {
         + (message.level().id() + " " + Console.oneLine(message.logger())).strip()
         + "] "
         + (message.data() instanceof String text ? text : Json.write(message.data()));
+  }
+
+  private @Nullable Duration limit() {
+    String text = timeout.getValue();
+    return text == null ? null : duration("--timeout", text);
   }
 
   static Duration duration(String option, String text) {
