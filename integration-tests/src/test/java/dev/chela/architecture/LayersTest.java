@@ -109,8 +109,7 @@ class LayersTest {
             .map(module -> module.group(1))
             .filter(
                 module ->
-                    !List.of("chela-bom", "benchmarks", "integration-tests", "spring-tests")
-                        .contains(module))
+                    !module.matches("chela-bom|benchmarks.*|integration-tests|spring-tests"))
             .map(module -> Path.of(module).getFileName().toString())
             .toList();
     assertThat(modules)

@@ -75,7 +75,7 @@ final class Hosts {
 
   private static int startTomcat() throws Exception {
     Tomcat server = new Tomcat();
-    server.setBaseDir("target/tomcat");
+    server.setBaseDir("target/tomcat-" + ProcessHandle.current().pid());
     server.setPort(0);
     server.getConnector().setProperty("address", "127.0.0.1");
     server.getConnector().setProperty("acceptCount", "1000");
