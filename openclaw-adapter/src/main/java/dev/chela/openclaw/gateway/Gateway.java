@@ -160,7 +160,7 @@ public final class Gateway implements AutoCloseable {
     try (GatewaySocket socket = new GatewaySocket()) {
       GatewayAddress address = addresses.get();
       where = " at " + address;
-      client = client(address);
+      client = client(address, socket);
       socket.open(client, address, DeviceKey.in(keyFolder), scopes, version);
       var unused = socket.request("sessions.subscribe", JsonObject.EMPTY);
       changed(socket, "", null);
@@ -217,7 +217,7 @@ public final class Gateway implements AutoCloseable {
     }
   }
 
-  private static WebSocketClient client(GatewayAddress address) {
+  private static WebSocketClient client(GatewayAddress address, GatewaySocket socket) {
     HttpClient http = new HttpClient();
     QueuedThreadPool threads = new QueuedThreadPool(16, 2);
     threads.setDaemon(true);
@@ -227,7 +227,7 @@ public final class Gateway implements AutoCloseable {
     String pin = address.fingerprint();
     if (pin != null) {
       SslContextFactory.Client tls = new SslContextFactory.Client(true);
-      tls.setHostnameVerifier((host, session) -> requirePinned(session, pin));
+      tls.setHostnameVerifier((host, session) -> isPinned(session, pin, socket));
       http.setSslContextFactory(tls);
     }
     WebSocketClient client = new WebSocketClient(http);
@@ -237,14 +237,15 @@ public final class Gateway implements AutoCloseable {
     return client;
   }
 
-  private static boolean requirePinned(SSLSession session, String pin) {
+  private static boolean isPinned(SSLSession session, String pin, GatewaySocket socket) {
     try {
       String found = DeviceKey.sha256(session.getPeerCertificates()[0].getEncoded());
       if (!found.equals(pin)) {
-        throw new GatewayException(
+        // Said here, since Jetty may report only that the connection closed.
+        socket.end(
             "Its certificate has the fingerprint " + found + ", which is not the pinned one");
       }
-      return true;
+      return found.equals(pin);
     } catch (GeneralSecurityException | SSLPeerUnverifiedException e) {
       return false;
     }

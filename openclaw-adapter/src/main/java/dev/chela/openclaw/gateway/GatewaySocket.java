@@ -210,7 +210,8 @@ public final class GatewaySocket implements AutoCloseable {
     }
   }
 
-  private void end(String reason) {
+  /** Ends the connection. The first reason given is the one that callers hear. */
+  void end(String reason) {
     if (ended.complete(reason)) {
       events.add(END);
       pending.values().forEach(response -> response.completeExceptionally(new IOException(reason)));

@@ -204,6 +204,8 @@ class BridgeTest {
 
     gateway.isDown = true;
     gateway.cut();
+    // Until it has noticed the cut, the bridge would send the next call to the old socket.
+    failure("conversations_list");
     IntStream.range(0, 1_200).forEach(i -> gateway.say("a", "user", "text " + i, false));
     gateway.isDown = false;
     call("conversations_list");
