@@ -108,8 +108,7 @@ class LayersTest {
             .results()
             .map(module -> module.group(1))
             .filter(
-                module ->
-                    !module.matches("chela-bom|benchmarks.*|integration-tests|spring-tests"))
+                module -> !module.matches("chela-bom|benchmarks.*|integration-tests|spring-tests"))
             .map(module -> Path.of(module).getFileName().toString())
             .toList();
     assertThat(modules)
