@@ -28,7 +28,8 @@ public final class Contest {
                 Contestant.NAMES.stream(), Stream.of(Workload.values()).map(Workload::toString))
             .toList();
     if (!known.containsAll(names)) {
-      System.err.println("Name any of these contestants and workloads: " + String.join(" ", known));
+      System.err.println("The contestants are " + Contestant.NAMES);
+      System.err.println("The workloads are " + List.of(Workload.values()));
       System.exit(2);
     }
     List<Contestant> all =

@@ -22,7 +22,7 @@ enum Feature {
   IMAGE(100_000, "bytes"),
   RESOURCE(5_000, "characters"),
   TEMPLATE(5_000, "characters"),
-  AMONG_TEMPLATES(90, "before it"),
+  AMONG_TEMPLATES(90, "earlier templates"),
   PROMPT(1_000, "characters"),
   PROGRESS(10, "reports"),
   ELICITATION(100, "characters"),

@@ -6,8 +6,10 @@ import dev.chela.mcp.protocol.ElicitationResult;
 import dev.chela.mcp.stdio.StdioTransport;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Times each feature through Chela's client, at its usual size and at ten times that. */
 public final class FeatureCost {
@@ -15,6 +17,12 @@ public final class FeatureCost {
 
   /** Takes the names of the features, or none for all. */
   public static void main(String[] args) {
+    List<String> known = Stream.of(Feature.values()).map(Feature::name).toList();
+    List<String> names = Stream.of(args).map(name -> name.toUpperCase(Locale.ROOT)).toList();
+    if (!known.containsAll(names)) {
+      System.err.println("The features are " + known);
+      System.exit(2);
+    }
     System.out.println(
         "| Feature | Size | Start to first use, ms | stdio, µs | × 10 | HTTP, µs | × 10 |");
     System.out.println("|---|---|--:|--:|--:|--:|--:|");
@@ -26,7 +34,7 @@ public final class FeatureCost {
               + overHttp(Feature.TEXT);
     }
     for (Feature feature : Feature.values()) {
-      if (args.length == 0 || List.of(args).contains(feature.name())) {
+      if (names.isEmpty() || names.contains(feature.name())) {
         long start = LongStream.generate(() -> coldStart(feature)).limit(5).sorted().toArray()[2];
         try (McpClient client = connect(stdio(feature))) {
           System.out.printf(
