@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -44,6 +45,10 @@ public final class GatewaySocket implements AutoCloseable {
   private final AtomicLong unreadChars = new AtomicLong();
   private final AtomicLong ids = new AtomicLong();
   private final CompletableFuture<String> ended = new CompletableFuture<>();
+
+  /** Jetty wants one send at a time, and would buffer the others without a limit. */
+  private final Semaphore turnToSend = new Semaphore(1, true);
+
   private volatile @Nullable Session session;
   private JsonObject hello = JsonObject.EMPTY;
   private long clockOffset;
@@ -190,9 +195,9 @@ public final class GatewaySocket implements AutoCloseable {
       } else if (frame.length() > room / 3 && frame.getBytes(UTF_8).length > room) {
         throw new GatewayException("The Gateway takes at most " + room + " bytes in a request");
       }
-      requireNonNull(session)
-          .sendText(frame, Callback.from(() -> {}, failure -> end(describe(failure))));
-      JsonObject answer = response.get(limit.toMillis(), TimeUnit.MILLISECONDS);
+      long deadline = System.nanoTime() + limit.toNanos();
+      send(frame, limit);
+      JsonObject answer = response.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
       if (!answer.isTrue("ok")) {
         throw Handshake.refusal(answer.object("error"));
       }
@@ -210,6 +215,14 @@ public final class GatewaySocket implements AutoCloseable {
     }
   }
 
+  private void send(String frame, Duration limit) throws InterruptedException, TimeoutException {
+    if (!turnToSend.tryAcquire(limit.toNanos(), TimeUnit.NANOSECONDS)) {
+      throw new TimeoutException();
+    }
+    requireNonNull(session)
+        .sendText(frame, Callback.from(turnToSend::release, failure -> end(describe(failure))));
+  }
+
   /** Ends the connection. The first reason given is the one that callers hear. */
   void end(String reason) {
     if (ended.complete(reason)) {
@@ -220,6 +233,8 @@ public final class GatewaySocket implements AutoCloseable {
     if (open != null) {
       open.disconnect();
     }
+    // The next send fails and comes back here, so all who wait are let go in turn.
+    turnToSend.release();
   }
 
   private static String describe(Throwable failure) {

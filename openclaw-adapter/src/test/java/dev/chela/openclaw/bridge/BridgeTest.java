@@ -36,6 +36,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -249,6 +250,44 @@ class BridgeTest {
     assertThat(call("messages_send", "session_key", "a", "text", "hi").object("result"))
         .containsEntry("channel", "telegram");
     assertThat(gateway.paramsOf("send")).hasSize(4);
+  }
+
+  @Test
+  void requestsDoNotPileUpBehindOneThatTheGatewayIsNotReading() throws InterruptedException {
+    start(USUAL);
+    GatewayAddress address =
+        new GatewayAddress(URI.create("ws://127.0.0.1:" + gateway.port()), "t", null, null);
+    try (Gateway own = new Gateway(() -> address, folder, List.of(), "1")) {
+      EventQueue events = new EventQueue();
+      own.start(new Follower(events, new ClaudeChannel(events, new Replies(own), USUAL)));
+      GatewaySocket socket = own.socket();
+      gateway.reading = new CompletableFuture<>();
+      Thread first = waitingRequest(socket, "first", "");
+      Thread large = waitingRequest(socket, "large", "x".repeat(24 << 20));
+      Thread abandoned = waitingRequest(socket, "abandoned", "");
+      abandoned.interrupt();
+      abandoned.join();
+      gateway.reading.complete(null);
+      first.join();
+      large.join();
+      socket.request("last", JsonObject.EMPTY);
+
+      assertThat(gateway.requests)
+          .extracting(request -> request.get("method"))
+          .containsSubsequence("first", "large", "last")
+          .doesNotContain("abandoned");
+    }
+  }
+
+  private static Thread waitingRequest(GatewaySocket socket, String method, String text)
+      throws InterruptedException {
+    Thread caller =
+        Threads.start(
+            method, new FutureTask<>(() -> socket.request(method, JsonObject.of("text", text))));
+    while (caller.getState() != Thread.State.TIMED_WAITING) {
+      Thread.sleep(1);
+    }
+    return caller;
   }
 
   @Test

@@ -4,6 +4,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -33,6 +34,9 @@ public final class FakeGateway implements AutoCloseable {
 
   /** Errors that answer the next requests, one each, by method. */
   private final Map<String, Queue<JsonObject>> refusals = new ConcurrentHashMap<>();
+
+  /** No more is read from a client until this is complete. */
+  volatile CompletableFuture<Void> reading = CompletableFuture.completedFuture(null);
 
   volatile int boot;
 
@@ -156,6 +160,7 @@ public final class FakeGateway implements AutoCloseable {
     @Override
     public void onWebSocketOpen(Session opened) {
       session = opened;
+      opened.setMaxTextMessageSize(64 << 20);
       send(
           JsonObject.of(
               "type",
@@ -170,6 +175,7 @@ public final class FakeGateway implements AutoCloseable {
     public void onWebSocketText(String text) {
       JsonObject request = JsonObject.parse(text);
       requests.add(request);
+      reading.join();
       JsonObject answer = JsonObject.of("type", "res", "id", request.get("id"), "ok", !isDown);
       Consumer<JsonObject> instead = "send".equals(request.get("method")) ? cutSend : null;
       Queue<JsonObject> errors = refusals.get(request.string("method"));
