@@ -83,17 +83,27 @@ public final class Gateway implements AutoCloseable {
    */
   public synchronized GatewaySocket socket() {
     await(() -> current == null || current.isOpen(), 1_000);
+    long start = System.nanoTime();
+    boolean wasTrying = isTrying;
+    awaitAttempt(CONNECT_LIMIT_MILLIS);
+    // An attempt that began before this call says nothing of a Gateway that has come up since.
+    if (wasTrying && !(failure instanceof GatewayException.BadSecret)) {
+      awaitAttempt(CONNECT_LIMIT_MILLIS - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
+    }
+    if (current == null) {
+      throw new GatewayException(outage);
+    }
+    return current;
+  }
+
+  private void awaitAttempt(long millis) {
     if (failure instanceof GatewayException.BadSecret) {
       retryRefusedSecret();
     } else if (current == null && !isAboutToOpen()) {
       isTrying = true;
       notifyAll();
     }
-    await(() -> !isTrying && !isAboutToOpen(), CONNECT_LIMIT_MILLIS);
-    if (current == null) {
-      throw new GatewayException(outage);
-    }
-    return current;
+    await(() -> !isTrying && !isAboutToOpen(), millis);
   }
 
   /** Starts one more attempt if the secret was refused, unless that was done a moment ago. */

@@ -255,11 +255,7 @@ class BridgeTest {
   @Test
   void requestsDoNotPileUpBehindOneThatTheGatewayIsNotReading() throws InterruptedException {
     start(USUAL);
-    GatewayAddress address =
-        new GatewayAddress(URI.create("ws://127.0.0.1:" + gateway.port()), "t", null, null);
-    try (Gateway own = new Gateway(() -> address, folder, List.of(), "1")) {
-      EventQueue events = new EventQueue();
-      own.start(new Follower(events, new ClaudeChannel(events, new Replies(own), USUAL)));
+    try (Gateway own = connectAnother()) {
       GatewaySocket socket = own.socket();
       gateway.reading = new CompletableFuture<>();
       Thread first = waitingRequest(socket, "first", "");
@@ -279,15 +275,19 @@ class BridgeTest {
     }
   }
 
-  private static Thread waitingRequest(GatewaySocket socket, String method, String text)
-      throws InterruptedException {
-    Thread caller =
-        Threads.start(
-            method, new FutureTask<>(() -> socket.request(method, JsonObject.of("text", text))));
-    while (caller.getState() != Thread.State.TIMED_WAITING) {
-      Thread.sleep(1);
+  @Test
+  void aCallIsNotFailedByAnAttemptThatBeganBeforeIt() throws Exception {
+    start(USUAL);
+    call("conversations_list");
+    gateway.reading = new CompletableFuture<>();
+    gateway.refuse("connect", JsonObject.of("message", "gateway starting"));
+    try (Gateway own = connectAnother()) {
+      FutureTask<GatewaySocket> socket = new FutureTask<>(own::socket);
+      runUntilItWaits(socket);
+      gateway.reading.complete(null);
+
+      assertThat(socket.get().isOpen()).isTrue();
     }
-    return caller;
   }
 
   @Test
@@ -554,5 +554,28 @@ class BridgeTest {
 
     assertThat(gateway.paramsOf("connect")).hasSize(2);
     assertThat(call("conversations_list").list("conversations")).hasSize(1);
+  }
+
+  private Gateway connectAnother() {
+    GatewayAddress address =
+        new GatewayAddress(URI.create("ws://127.0.0.1:" + gateway.port()), "t", null, null);
+    Gateway another = new Gateway(() -> address, folder, List.of(), "1");
+    EventQueue events = new EventQueue();
+    another.start(new Follower(events, new ClaudeChannel(events, new Replies(another), USUAL)));
+    return another;
+  }
+
+  private static Thread waitingRequest(GatewaySocket socket, String method, String text)
+      throws InterruptedException {
+    return runUntilItWaits(
+        new FutureTask<>(() -> socket.request(method, JsonObject.of("text", text))));
+  }
+
+  private static Thread runUntilItWaits(Runnable work) throws InterruptedException {
+    Thread caller = Threads.start("caller", work);
+    while (caller.getState() != Thread.State.TIMED_WAITING) {
+      Thread.sleep(1);
+    }
+    return caller;
   }
 }
