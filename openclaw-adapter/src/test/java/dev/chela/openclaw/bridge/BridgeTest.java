@@ -165,9 +165,7 @@ class BridgeTest {
     start(USUAL);
     CountDownLatch stuck = new CountDownLatch(1);
     call("conversations_list");
-    GatewayAddress address =
-        new GatewayAddress(URI.create("ws://127.0.0.1:" + gateway.port()), "t", null, null);
-    try (Gateway other = new Gateway(() -> address, folder, List.of(), "1")) {
+    try (Gateway other = new Gateway(this::address, folder, List.of(), "1")) {
       other.start(
           new Gateway.Listener() {
             @Override
@@ -431,9 +429,7 @@ class BridgeTest {
   }
 
   private void start(Bridge.Options options) {
-    start(
-        new GatewayAddress(URI.create("ws://127.0.0.1:" + gateway.port()), "t", null, null),
-        options);
+    start(address(), options);
   }
 
   private void start(GatewayAddress address, Bridge.Options options) {
@@ -468,16 +464,8 @@ class BridgeTest {
   void aSharedSessionIsToldSomethingForTheOwnerOnlyIfTheOwnerWroteLast() {
     start(USUAL);
     gateway.addSession("agent:main:main", "telegram");
-    try (Gateway own =
-        new Gateway(
-            () ->
-                new GatewayAddress(URI.create("ws://127.0.0.1:" + gateway.port()), "t", null, null),
-            folder,
-            List.of(),
-            "1")) {
-      EventQueue events = new EventQueue();
+    try (Gateway own = connectAnother()) {
       Replies replies = new Replies(own);
-      own.start(new Follower(events, new ClaudeChannel(events, replies, USUAL)));
       gateway.say("agent:main:main", "user", "a guest", false);
       assertThatThrownBy(() -> replies.tellOwner("agent:main:main", "private"))
           .hasMessageContaining("is shared");
@@ -556,10 +544,12 @@ class BridgeTest {
     assertThat(call("conversations_list").list("conversations")).hasSize(1);
   }
 
+  private GatewayAddress address() {
+    return new GatewayAddress(URI.create("ws://127.0.0.1:" + gateway.port()), "t", null, null);
+  }
+
   private Gateway connectAnother() {
-    GatewayAddress address =
-        new GatewayAddress(URI.create("ws://127.0.0.1:" + gateway.port()), "t", null, null);
-    Gateway another = new Gateway(() -> address, folder, List.of(), "1");
+    Gateway another = new Gateway(this::address, folder, List.of(), "1");
     EventQueue events = new EventQueue();
     another.start(new Follower(events, new ClaudeChannel(events, new Replies(another), USUAL)));
     return another;
