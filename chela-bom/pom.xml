@@ -5,7 +5,7 @@
   <!-- It has no parent, whose versions of Jackson and Jetty would replace those of an importer. -->
   <groupId>dev.chela</groupId>
   <artifactId>chela-bom</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <description>One version for all of Chela's libraries.</description>

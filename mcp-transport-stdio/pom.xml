@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.chela</groupId>
     <artifactId>chela-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>mcp-transport-stdio</artifactId>
