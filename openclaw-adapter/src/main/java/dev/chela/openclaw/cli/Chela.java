@@ -173,7 +173,10 @@ public final class Chela {
                     false,
                     "error",
                     JsonObject.of(
-                        "type", "cli_error", "message", String.valueOf(e.getMessage())))));
+                        "type",
+                        "cli_error",
+                        "message",
+                        console.mask(String.valueOf(e.getMessage()))))));
       }
       return McpCommand.FAILED;
     }

@@ -5,24 +5,17 @@ import static java.util.Objects.requireNonNull;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.Secrets;
 import dev.chela.openclaw.ChelaException;
-import dev.chela.openclaw.config.Variables;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Hides an entry's literal secrets for showing, and finds them again in what is fed back. */
 public final class Masking {
   private static final String OPENCLAW_MASK = "__OPENCLAW_REDACTED__";
-  private static final Pattern URL_TOKEN = Pattern.compile("(?<=://)[^/:@\\s]+(?=@)");
-  private static final Pattern ONLY_REFERENCES =
-      Pattern.compile("(?i:(Bearer|Basic|Token) )?(\\$\\{[A-Z_][A-Z0-9_]*}:?)*");
 
-  /** A member of JSON that is written into a string, and an OAuth code in a URL. */
-  private static final Pattern EMBEDDED =
-      Pattern.compile(
-          "[\"']([\\w-]+)[\"']\\s*:\\s*[\"']((?:[^\"'\\\\]|\\\\.)++)|[?&](code)=([^&#\\s]+)");
+  /** The scheme that is lent to a URL that has none, as when a variable gives its start. */
+  private static final String SCHEME = "https://";
 
   private Masking() {}
 
@@ -33,11 +26,10 @@ public final class Masking {
 
   /** Returns whether a value under this key is a secret that is written out. */
   public static boolean isLiteralSecret(String key, @Nullable Object value) {
-    // These name files, and a method.
-    return !List.of("clientKey", "clientSecretFile").contains(key)
-        && !"oauth".equals(value)
-        && Secrets.isSecretName(key)
-        && (value instanceof Number || (value instanceof String text && !isReference(text)));
+    // It names a file.
+    return !key.equals("clientKey")
+        && (value instanceof Number || value instanceof String)
+        && Secrets.isSecret(key, value.toString());
   }
 
   static List<String> literalSecrets(JsonObject entry) {
@@ -74,37 +66,13 @@ public final class Masking {
       String text = String.valueOf(value);
       hidden.addAll(List.of(text, text.substring(text.lastIndexOf(' ') + 1)));
       return Secrets.MASK;
-    } else if (value instanceof String text) {
-      List<String> secrets = new ArrayList<>(Secrets.hiddenIn(List.of(text)));
-      URL_TOKEN.matcher(text).results().forEach(found -> secrets.add(found.group()));
-      List<String> embedded =
-          EMBEDDED
-              .matcher(text)
-              .results()
-              .filter(found -> found.group(1) == null || Secrets.isSecretName(found.group(1)))
-              .map(found -> found.group(found.group(1) == null ? 4 : 2))
-              .filter(secret -> !isReference(secret))
-              .toList();
-      hidden.addAll(embedded);
-      secrets.removeIf(Masking::isReference);
-      hidden.addAll(secrets);
-      String rest =
-          embedded.stream().reduce(text, (masked, secret) -> masked.replace(secret, Secrets.MASK));
-      return secrets.isEmpty() ? rest : maskAround(rest, secrets);
+    } else if (!(value instanceof String text)) {
+      return value;
+    } else if (key.equals("url") && !text.strip().matches("(?is)https?://.*")) {
+      return Secrets.mask(SCHEME + text, hidden).substring(SCHEME.length());
+    } else {
+      return Secrets.mask(text, hidden);
     }
-    return value;
-  }
-
-  /** Masks in place, unless that would take a reference with it. */
-  private static String maskAround(String text, List<String> secrets) {
-    if (Variables.namedIn(text).isEmpty()) {
-      return URL_TOKEN.matcher(Secrets.mask(text)).replaceAll(Secrets.MASK);
-    }
-    return secrets.stream().reduce(text, (masked, secret) -> masked.replace(secret, Secrets.MASK));
-  }
-
-  private static boolean isReference(String text) {
-    return ONLY_REFERENCES.matcher(text).matches();
   }
 
   private static @Nullable Object unmask(

@@ -197,7 +197,10 @@ public final class SavedServer {
             Comparator.comparing(String::length)
                 .reversed()
                 .thenComparing(Comparator.naturalOrder()));
-    Masking.literalSecrets(direct().written).forEach(secret -> hidden.put(secret, Secrets.MASK));
+    // A variable may hold a URL, of which a message quotes only the path.
+    Stream.of(direct().written, direct().resolved())
+        .flatMap(entry -> Masking.literalSecrets(entry).stream())
+        .forEach(secret -> hidden.put(secret, Secrets.MASK));
     Variables.namedIn(written)
         .forEach(
             variable ->

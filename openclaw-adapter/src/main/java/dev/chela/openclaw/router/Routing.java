@@ -11,7 +11,6 @@ import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.registry.CatalogueFeed;
 import dev.chela.openclaw.registry.LiveRegistry;
-import dev.chela.openclaw.registry.Masking;
 import dev.chela.openclaw.registry.Registry;
 import dev.chela.openclaw.registry.RouterConfig;
 import dev.chela.openclaw.registry.SavedServer;
@@ -183,9 +182,15 @@ public final class Routing implements AutoCloseable {
     }
   }
 
-  /** As written, since processes that differ in a variable's value still share the index. */
+  /**
+   * As written, since processes that differ in a variable's value still share the index. Not
+   * masked, since two servers may differ only in a secret; the index keeps a hash of it.
+   */
   private static String address(Registry registry, String name) {
-    return Masking.mask(registry.entry(name, registry.entries().get(name)).direct().written())
+    return registry
+        .entry(name, registry.entries().get(name))
+        .direct()
+        .written()
         .without("toolFilter")
         .without("enabled")
         .toString();

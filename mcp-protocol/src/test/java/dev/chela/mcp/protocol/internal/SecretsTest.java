@@ -6,6 +6,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SecretsTest {
   @ParameterizedTest
@@ -27,6 +28,75 @@ class SecretsTest {
           """)
   void masksSecretsAndNothingElse(String text, String masked) {
     assertThat(Secrets.mask(text)).isEqualTo(masked);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          https://h/api/s/SECRET/mcp | https://h/api/s/***/mcp
+          https://h/api/s/plain-words/mcp | https://h/api/s/***/mcp
+          https://h/api/mcp/s/ZjQ3YTk4OmQx==/mcp | https://h/api/mcp/s/***/mcp
+          https://h/fc-0a1b2c3d4e5f/v2/sse | https://h/***/v2/sse
+          https://h/mcp/3f2b8c1e-9d4a-4e7b-8a6c-1f0e5d7c9b2a | https://h/mcp/***
+          https://h/qzkxwvbnrtplmd/mcp | https://h/***/mcp
+          No answer from http://h:1/x7Kp2mQ9vL/mcp: refused | No answer from http://h:1/***/mcp: refused
+          (see wss://h/x7Kp2mQ9vL). | (see wss://h/***).
+          https://hooks.slack.com/services/T0A1B2C3D/B9Z8Y7X6W/x7Kp2mQ9vL | https://hooks.slack.com/services/***/***/***
+          https://discord.com/api/webhooks/1234567890123/x7Kp-2mQ9vL | https://discord.com/api/webhooks/***/***
+          https://h/mcp?profile=work&k=x7Kp2mQ9vL#x7Kp2mQ9vL | https://h/mcp?profile=work&k=***#***
+          https://h/mcp?code=abc | https://h/mcp?code=***
+          https://abc@h/mcp | https://***@h/mcp
+          PAY=sk_live_abcdefgh | PAY=***
+          Invalid key sk_live_abcdefgh. | Invalid key ***.
+          got 'ghp_abcdefghijklmnop' back | got '***' back
+          sent Bearer x7Kp2mQ9vL to it | sent Bearer *** to it
+          as eyJhbGciOiJub25lIn0.eyJzdWIiOiJhIn0.c2ln | as ***
+          SALT=x7Kp2mQ9vLx7Kp2mQ9vLx7Kp | SALT=***
+          Server=db;PWD=hunter2;Uid=sa | Server=db;PWD=***;Uid=sa
+          MYSQL_PWD=/hunter2 | MYSQL_PWD=***
+          {"apiKey": "abc", "a": "b"} | {"apiKey": "***", "a": "b"}
+          https://h/${TEAM}/x7Kp2mQ9vL?token=${TOKEN} | https://h/${TEAM}/***?token=${TOKEN}
+          """)
+  void masksByLookAndPlace(String text, String masked) {
+    assertThat(Secrets.mask(text)).isEqualTo(masked);
+    assertThat(Secrets.mask(masked)).isEqualTo(masked);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "PWD=/home/ada/project",
+        "--token-file /run/secrets/docs",
+        "GOOGLE_APPLICATION_CREDENTIALS=/home/ada/key.json",
+        "TOKEN_URL=https://h/oauth2/token",
+        "USE_TOKEN=false",
+        "TOKEN_TTL=3600",
+        "TokenError: it has expired",
+        "TENANT_ID=3f2b8c1e-9d4a-4e7b-8a6c-1f0e5d7c9b2a",
+        "MODEL=claude-3-5-sonnet-20241022",
+        "a Bearer token is required",
+        "https://h/v1beta1/2024-11-05/my%20team/getWeather/mcp?transport=streamable-http",
+        "https://h/.well-known/oauth-authorization-server/mcp",
+        "git+https://github.com/modelcontextprotocol/servers/issues/1234",
+        "ssh://git@h/repo.git",
+        "file:///tmp/x7Kp2mQ9vL/server.py",
+        "Authorization: Bearer ${TOKEN}"
+      })
+  void leavesHarmlessValues(String text) {
+    assertThat(Secrets.mask(text)).isEqualTo(text);
+  }
+
+  @Test
+  void knowsWhatAUrlHides() {
+    assertThat(Secrets.hiddenIn(List.of("https://h/s/abc/mcp?key=longer")))
+        .containsExactly("longer", "abc");
+  }
+
+  @Test
+  void theWorkingFolderIsNoSecret() {
+    assertThat(Secrets.isSecretName("PWD")).isFalse();
   }
 
   @Test
