@@ -138,10 +138,7 @@ public final class ResourceServer implements Authenticator {
           "The token is over the limit of " + MAX_TOKEN_LENGTH + " characters");
     }
     JsonObject claims = check.claims(token);
-    String name = name(claims);
-    if (name.isEmpty()) {
-      throw AccessException.unauthenticated("The token names no subject");
-    }
+    String name = CallerName.of(claims);
     Object scopes =
         scopeClaim.isEmpty()
             ? claims.getOrDefault("scope", claims.get("scp"))
@@ -179,17 +176,6 @@ public final class ResourceServer implements Authenticator {
   @Override
   public JsonObject metadata() {
     return metadata;
-  }
-
-  /** Each kind of name is kept apart, so that no user can pass for another or for a client. */
-  private static String name(JsonObject claims) {
-    for (String claim : List.of("sub", "username", "client_id")) {
-      String name = claims.string(claim, "");
-      if (!name.isEmpty()) {
-        return claim.equals("sub") ? name : claim + ":" + name;
-      }
-    }
-    return "";
   }
 
   private Set<String> withImplied(List<String> granted) {
