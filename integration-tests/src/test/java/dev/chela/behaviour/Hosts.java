@@ -14,6 +14,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.catalina.Context;
 import org.apache.catalina.startup.Tomcat;
+import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -21,11 +22,12 @@ import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
-/** A Jetty and a Tomcat that all tests share, as a user's own, with each endpoint under a path. */
+/** Jettys and a Tomcat that all tests share, as a user's own, with each endpoint under a path. */
 final class Hosts {
   private static final Map<String, McpEndpoint> MOUNTED = new ConcurrentHashMap<>();
   private static URI jetty;
   private static URI tomcat;
+  private static URI jettyServlet;
 
   private Hosts() {}
 
@@ -37,6 +39,11 @@ final class Hosts {
   static synchronized URI tomcat(McpEndpoint endpoint) {
     tomcat = tomcat != null ? tomcat : start(Hosts::startTomcat);
     return tomcat.resolve(mount(endpoint));
+  }
+
+  static synchronized URI jettyServlet(McpEndpoint endpoint) {
+    jettyServlet = jettyServlet != null ? jettyServlet : start(Hosts::startJettyServlet);
+    return jettyServlet.resolve(mount(endpoint));
   }
 
   private static String mount(McpEndpoint endpoint) {
@@ -54,14 +61,7 @@ final class Hosts {
   }
 
   private static int startJetty() throws Exception {
-    QueuedThreadPool threads = new QueuedThreadPool();
-    threads.setDaemon(true);
-    Server server = new Server(threads);
-    var connector = new org.eclipse.jetty.server.ServerConnector(server);
-    connector.setHost("127.0.0.1");
-    connector.setAcceptQueueSize(1000);
-    server.addConnector(connector);
-    server.setHandler(
+    return startJetty(
         new Handler.Abstract() {
           @Override
           public boolean handle(Request request, Response response, Callback callback) {
@@ -69,6 +69,23 @@ final class Hosts {
                 .handle(request, response, callback);
           }
         });
+  }
+
+  private static int startJettyServlet() throws Exception {
+    ServletContextHandler context = new ServletContextHandler("/team");
+    context.addServlet(new Mounted(), "/*").setAsyncSupported(true);
+    return startJetty(context);
+  }
+
+  private static int startJetty(Handler handler) throws Exception {
+    QueuedThreadPool threads = new QueuedThreadPool();
+    threads.setDaemon(true);
+    Server server = new Server(threads);
+    var connector = new org.eclipse.jetty.server.ServerConnector(server);
+    connector.setHost("127.0.0.1");
+    connector.setAcceptQueueSize(1000);
+    server.addConnector(connector);
+    server.setHandler(handler);
     server.start();
     return connector.getLocalPort();
   }
@@ -79,19 +96,21 @@ final class Hosts {
     server.setPort(0);
     server.getConnector().setProperty("address", "127.0.0.1");
     server.getConnector().setProperty("acceptCount", "1000");
+    // By default Tomcat says "100 Continue" before any servlet has seen the request.
+    server.getConnector().setProperty("continueResponseTiming", "onRead");
     Context context = server.addContext("/team", null);
-    HttpServlet mounted =
-        new HttpServlet() {
-          @Override
-          protected void service(HttpServletRequest request, HttpServletResponse response)
-              throws ServletException, IOException {
-            new McpServlet(MOUNTED.get(request.getRequestURI()))
-                .service((jakarta.servlet.ServletRequest) request, response);
-          }
-        };
-    Tomcat.addServlet(context, "mcp", mounted).setAsyncSupported(true);
+    Tomcat.addServlet(context, "mcp", new Mounted()).setAsyncSupported(true);
     context.addServletMapping("/*", "mcp");
     server.start();
     return server.getConnector().getLocalPort();
+  }
+
+  private static final class Mounted extends HttpServlet {
+    @Override
+    protected void service(HttpServletRequest request, HttpServletResponse response)
+        throws ServletException, IOException {
+      new McpServlet(MOUNTED.get(request.getRequestURI()))
+          .service((jakarta.servlet.ServletRequest) request, response);
+    }
   }
 }

@@ -29,26 +29,54 @@ final class RawHttp implements AutoCloseable {
 
   /** Sends a body that is written with single quotes. A Host header replaces the usual one. */
   RawHttp(String method, URI uri, String body, String... headerLines) {
+    this(uri);
+    send(request(method, uri, body, headerLines));
+  }
+
+  /** Connects, and sends nothing yet. */
+  RawHttp(URI uri) {
     try {
       socket = new Socket(uri.getHost(), uri.getPort());
       socket.setSoTimeout(20_000);
       in = new java.io.BufferedInputStream(socket.getInputStream());
-      byte[] bytes = body.replace('\'', '"').getBytes(UTF_8);
-      List<String> lines = new ArrayList<>(List.of(headerLines));
-      if (lines.stream().noneMatch(line -> line.startsWith("Host:"))) {
-        lines.add("Host: " + uri.getAuthority());
-      }
-      lines.add("Content-Length: " + bytes.length);
-      String target = uri.getRawPath() + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery());
-      socket
-          .getOutputStream()
-          .write(
-              (method + " " + target + " HTTP/1.1\r\n" + String.join("\r\n", lines) + "\r\n\r\n")
-                  .getBytes(UTF_8));
-      socket.getOutputStream().write(bytes);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  static String request(String method, URI uri, String body, String... headerLines) {
+    List<String> lines = new ArrayList<>(List.of(headerLines));
+    lines.add("Content-Length: " + body.getBytes(UTF_8).length);
+    return head(method, uri, lines.toArray(String[]::new)) + body.replace('\'', '"');
+  }
+
+  static String head(String method, URI uri, String... headerLines) {
+    List<String> lines = new ArrayList<>(List.of(headerLines));
+    if (lines.stream().noneMatch(line -> line.startsWith("Host:"))) {
+      lines.add("Host: " + uri.getAuthority());
+    }
+    String target = uri.getRawPath() + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery());
+    return method + " " + target + " HTTP/1.1\r\n" + String.join("\r\n", lines) + "\r\n\r\n";
+  }
+
+  RawHttp send(String text) {
+    try {
+      socket.getOutputStream().write(text.getBytes(UTF_8));
+      return this;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Goes on to the connection's next response, once this one has been read whole. */
+  RawHttp next() {
+    if (leftInChunk < 0) {
+      line(this::rawByte);
+    }
+    status = 0;
+    leftInChunk = 0;
+    headers.clear();
+    return this;
   }
 
   int status() {
@@ -94,6 +122,20 @@ final class RawHttp implements AutoCloseable {
 
   JsonObject message() {
     return JsonObject.parse(event().get("data"));
+  }
+
+  /** Returns the messages up to the end of the response, whether it is a stream or JSON. */
+  List<JsonObject> rest() {
+    if (!header("Content-Type").startsWith("text/event-stream")) {
+      return List.of(json());
+    }
+    List<JsonObject> messages = new ArrayList<>();
+    for (Map<String, String> event; (event = event()) != null; ) {
+      if (!event.getOrDefault("data", "").isEmpty()) {
+        messages.add(JsonObject.parse(event.get("data")));
+      }
+    }
+    return messages;
   }
 
   @Override

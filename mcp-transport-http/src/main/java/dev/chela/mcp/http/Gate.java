@@ -56,6 +56,8 @@ final class Gate {
     if (known != null) {
       call.caller = known;
       next.run();
+    } else if (call.isBlocking()) {
+      authenticate(authenticator, call, next);
     } else {
       Threads.execute(() -> authenticate(authenticator, call, next));
     }

@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One HTTP request and its response, whichever container carries them. Nothing here blocks. */
+/** One HTTP request and its response, whichever container carries them. */
 abstract class HttpCall {
   static final String JSON = "application/json";
   static final String EVENTS = "text/event-stream";
@@ -68,7 +68,10 @@ abstract class HttpCall {
     return caller;
   }
 
-  /** Reads the body, or answers by {@link #refuseOversized}. */
+  /** Returns whether the container's thread may wait. If so, it has to read the body too. */
+  abstract boolean isBlocking();
+
+  /** Reads the body, or answers by {@link #refuseOversized} or {@link #refuseUnreadable}. */
   abstract void readBody(Limits limits, Consumer<byte[]> next);
 
   protected abstract void putHeader(String name, String value);
@@ -169,6 +172,11 @@ abstract class HttpCall {
 
   final void refuseOversized(Limits limits) {
     respond(413, Message.oversized(InputStream.nullInputStream(), limits));
+  }
+
+  final void refuseUnreadable() {
+    setHeader("Connection", "close");
+    refuse(400, "The request's body cannot be read: its chunks are malformed, or it broke off");
   }
 
   /** Sets the status and type. Returns false if a response has already begun, or cannot. */

@@ -16,6 +16,7 @@ import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpURI;
 import org.eclipse.jetty.http.HttpVersion;
+import org.eclipse.jetty.io.Connection;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.io.EofException;
@@ -44,7 +45,12 @@ final class JettyCall extends HttpCall {
 
   private byte[] body = NOTHING;
   private int bodyLength;
-  private boolean tookPipelinedByte;
+
+  /** Until then, a failure is left to the reader of the body, which can say what was wrong. */
+  private volatile boolean hasReadBody;
+
+  /** The start of a pipelined request, if looking for the connection's end has found one. */
+  private volatile @Nullable ByteBuffer pipelined;
 
   JettyCall(Request request, Response response, Callback callback) {
     this.request = request;
@@ -55,7 +61,13 @@ final class JettyCall extends HttpCall {
     method = request.getMethod();
     Request.AuthenticationState user = Request.getAuthenticationState(request);
     caller = callerOf(user != null ? user.getUserPrincipal() : certified(request));
-    request.addFailureListener(failure -> abort());
+    hasReadBody = !method.equals("POST");
+    request.addFailureListener(
+        failure -> {
+          if (hasReadBody) {
+            abort();
+          }
+        });
     // A handler may be silent for long. A read or write that stalls still times out.
     request.addIdleTimeoutListener(timeout -> false);
   }
@@ -111,7 +123,17 @@ final class JettyCall extends HttpCall {
   }
 
   @Override
+  boolean isBlocking() {
+    return false;
+  }
+
+  @Override
   void readBody(Limits limits, Consumer<byte[]> next) {
+    // Before the first demand, which tells a client that expects "100 Continue" to send the body.
+    if (request.getLength() > limits.maxMessageBytes()) {
+      refuseOversized(limits);
+      return;
+    }
     while (true) {
       Content.Chunk chunk = request.read();
       if (chunk == null) {
@@ -119,12 +141,10 @@ final class JettyCall extends HttpCall {
             Invocable.from(Invocable.InvocationType.NON_BLOCKING, () -> readBody(limits, next)));
         return;
       } else if (Content.Chunk.isFailure(chunk)) {
-        abort();
+        refuseUnreadable();
         return;
       }
-      boolean fits =
-          Math.max(request.getLength(), (long) bodyLength + chunk.remaining())
-              <= limits.maxMessageBytes();
+      boolean fits = (long) bodyLength + chunk.remaining() <= limits.maxMessageBytes();
       boolean last = chunk.isLast();
       if (fits) {
         append(chunk.getByteBuffer());
@@ -136,6 +156,7 @@ final class JettyCall extends HttpCall {
       } else if (last) {
         byte[] whole = bodyLength == body.length ? body : Arrays.copyOf(body, bodyLength);
         body = NOTHING;
+        hasReadBody = true;
         next.accept(whole);
         return;
       }
@@ -199,12 +220,24 @@ final class JettyCall extends HttpCall {
 
   @Override
   protected void complete(boolean whole) {
-    if (whole && !tookPipelinedByte) {
+    if (whole && returnPipelined()) {
       callback.succeeded();
     } else {
       callback.failed(
           new Request.Handler.AbortException(new EofException("The response was broken off")));
     }
+  }
+
+  /** Puts the byte back where Jetty reads the next request from, and says whether that worked. */
+  private boolean returnPipelined() {
+    if (pipelined == null) {
+      return true;
+    } else if (request.getConnectionMetaData().getConnection()
+        instanceof Connection.UpgradeTo http) {
+      http.onUpgradeTo(pipelined);
+      return true;
+    }
+    return false;
   }
 
   @Override
@@ -217,16 +250,16 @@ final class JettyCall extends HttpCall {
    */
   @Override
   protected boolean isConnectionClosed() {
-    if (tookPipelinedByte
+    if (pipelined != null
         || request.getConnectionMetaData().getHttpVersion().getVersion()
             > HttpVersion.HTTP_1_1.getVersion()) {
       return false;
     }
     EndPoint socket = request.getConnectionMetaData().getConnection().getEndPoint();
     try {
-      int count = socket.fill(BufferUtil.allocate(1));
-      // That byte began a pipelined request, which is now lost, so the connection cannot be reused.
-      tookPipelinedByte = count > 0;
+      ByteBuffer next = BufferUtil.allocate(1);
+      int count = socket.fill(next);
+      pipelined = count > 0 ? next : null;
       return count < 0;
     } catch (IOException e) {
       return true;

@@ -101,7 +101,7 @@ public final class McpEndpoint implements AutoCloseable {
     }
   }
 
-  /** Takes a request on the container's thread, which is never blocked. */
+  /** Takes a request on the container's thread, which waits only if the call is blocking. */
   void handle(HttpCall call) {
     openCalls.add(call);
     if (!origins.admit(call)) {

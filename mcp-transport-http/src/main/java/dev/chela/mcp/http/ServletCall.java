@@ -138,6 +138,12 @@ final class ServletCall extends HttpCall implements AsyncListener {
     return Collections.unmodifiableMap(headers);
   }
 
+  /** Once {@link #leaveServlet} has set its listener, a blocking read would fail. */
+  @Override
+  boolean isBlocking() {
+    return true;
+  }
+
   @Override
   void readBody(Limits limits, Consumer<byte[]> next) {
     int max = limits.maxMessageBytes();
@@ -152,7 +158,7 @@ final class ServletCall extends HttpCall implements AsyncListener {
         next.accept(body);
       }
     } catch (IOException e) {
-      abort();
+      refuseUnreadable();
     }
   }
 
