@@ -7,6 +7,7 @@ import dev.chela.mcp.client.ServerDescription;
 import dev.chela.mcp.protocol.Definition;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.PromptDefinition;
 import dev.chela.mcp.protocol.ResourceDefinition;
 import dev.chela.mcp.protocol.ToolDefinition;
@@ -17,7 +18,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -69,23 +72,37 @@ final class InspectCommand implements Callable<Integer> {
         console,
         client -> {
           console.busy("Listing");
-          String text = json ? Json.writeIndented(lists(client)) : tables(client);
+          JsonObject lists = lists(client);
           console.clearStatus();
-          console.out.println(text);
-          return Chela.OK;
+          console.out.println(json ? Json.writeIndented(lists) : tables(client.server(), lists));
+          JsonObject errors = lists.object("errors");
+          errors.forEach((kind, why) -> console.warn("Cannot list its " + kind + ": " + why));
+          return errors.containsKey("tools") ? Chela.FAILED : Chela.OK;
         });
   }
 
-  private static JsonObject lists(McpClient client) {
-    return JsonObject.of(
-        "tools", client.listTools(),
-        "resources", client.listResources(),
-        "resourceTemplates", client.listResourceTemplates(),
-        "prompts", client.listPrompts());
+  /** A list that fails must not hide the others. */
+  private JsonObject lists(McpClient client) {
+    JsonObject.Builder lists = JsonObject.builder();
+    JsonObject.Builder errors = JsonObject.builder();
+    BiConsumer<String, Supplier<List<?>>> list =
+        (kind, entries) -> {
+          try {
+            lists.put(kind, entries.get());
+          } catch (McpException e) {
+            lists.put(kind, List.of());
+            errors.put(kind, console.concealing.apply(String.valueOf(e.getMessage())));
+          }
+        };
+    list.accept("tools", client::listTools);
+    list.accept("resources", client::listResources);
+    list.accept("resourceTemplates", client::listResourceTemplates);
+    list.accept("prompts", client::listPrompts);
+    JsonObject failed = errors.build();
+    return lists.putOptional("errors", failed.isEmpty() ? null : failed).build();
   }
 
-  private static String tables(McpClient client) {
-    ServerDescription server = client.server();
+  private static String tables(ServerDescription server, JsonObject lists) {
     StringBuilder text = new StringBuilder();
     text.append(Console.oneLine(server.info().name() + " " + server.info().version()));
     text.append(" (MCP ").append(server.revision()).append(")\n");
@@ -93,12 +110,19 @@ final class InspectCommand implements Callable<Integer> {
       text.append(new Table().row(server.instructions()).render(0));
     }
     String sections =
-        section("Tools", client.listTools(), InspectCommand::tool)
-            + section("Resources", client.listResources(), InspectCommand::resource)
+        section("Tools", lists.objects("tools", ToolDefinition::new), InspectCommand::tool)
             + section(
-                "Resource templates", client.listResourceTemplates(), InspectCommand::resource)
-            + section("Prompts", client.listPrompts(), InspectCommand::prompt);
-    return (text + (sections.isEmpty() ? "\nNo tools, resources or prompts." : sections)).strip();
+                "Resources",
+                lists.objects("resources", ResourceDefinition::new),
+                InspectCommand::resource)
+            + section(
+                "Resource templates",
+                lists.objects("resourceTemplates", ResourceDefinition::new),
+                InspectCommand::resource)
+            + section(
+                "Prompts", lists.objects("prompts", PromptDefinition::new), InspectCommand::prompt);
+    boolean hasNothing = sections.isEmpty() && !lists.containsKey("errors");
+    return (text + (hasNothing ? "\nNo tools, resources or prompts." : sections)).strip();
   }
 
   private static <T> String section(String title, List<T> entries, Function<T, String> entry) {

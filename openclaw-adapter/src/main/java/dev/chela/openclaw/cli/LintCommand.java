@@ -1,19 +1,25 @@
 package dev.chela.openclaw.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.client.ServerDescription;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Limits;
+import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.internal.Pages;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.cli.Console.Style;
 import dev.chela.openclaw.lint.Finding;
+import dev.chela.openclaw.lint.OpenClawRules;
 import dev.chela.openclaw.lint.Review;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -60,39 +66,67 @@ final class LintCommand implements Callable<Integer> {
       throw new ChelaException("lint takes one target. " + TargetOptions.HELP);
     }
 
-    return target.connect(
-        words,
-        console,
-        client -> {
-          console.busy("Reviewing the tools");
-          Review review = Review.of(listed(client), client.server().instructions());
-          console.clearStatus();
-          if (json) {
-            console.out.println(Json.writeIndented(review.json()));
-          } else {
-            print(review);
-          }
-          return review.errors() > 0 ? FOUND_ERRORS : Chela.OK;
-        });
+    AtomicReference<ServerDescription> seen = new AtomicReference<>();
+    List<JsonObject> pages = new ArrayList<>();
+    var unused =
+        target.connect(
+            words,
+            console,
+            client -> {
+              console.busy("Reviewing the tools");
+              seen.set(client.server());
+              pages.addAll(pages(client));
+              return Chela.OK;
+            });
+    ServerDescription server = requireNonNull(seen.get());
+    List<Finding> refusals = OpenClawRules.check(pages, tool -> true);
+    if (!refusals.isEmpty() && server.revision().isStateless()) {
+      refusals = OpenClawRules.check(olderPages(pages), tool -> true);
+    }
+    List<ToolDefinition> tools = new ArrayList<>();
+    pages.forEach(page -> tools.addAll(page.objects("tools", ToolDefinition::new)));
+    Review review = Review.of(tools, server.instructions(), refusals);
+    console.clearStatus();
+    if (json) {
+      console.out.println(Json.writeIndented(review.json()));
+    } else {
+      print(review);
+    }
+    return review.errors() > 0 ? FOUND_ERRORS : Chela.OK;
+  }
+
+  /**
+   * Returns the list as OpenClaw gets it. The newest revision allows any output schema, and a
+   * server may show an older client another.
+   */
+  private List<JsonObject> olderPages(List<JsonObject> newest) {
+    McpClient older;
+    try {
+      older = target.resolve(words, console).client().revision(OpenClawRules.REVISION).connect();
+    } catch (McpException speaksOnlyTheNewest) {
+      return OpenClawRules.throughProxy(newest);
+    }
+    try (older) {
+      return pages(older);
+    }
   }
 
   /** Reads the pages themselves, because the client would mend the list by dropping tools. */
-  private static List<ToolDefinition> listed(McpClient client) {
-    if (!client.server().offers("tools")) {
-      return client.listTools();
-    }
-    List<ToolDefinition> tools = new ArrayList<>();
+  private static List<JsonObject> pages(McpClient client) {
+    List<JsonObject> pages = new ArrayList<>();
     UnaryOperator<JsonObject> ask =
         params -> {
           JsonObject page = client.request("tools/list", params);
-          tools.addAll(page.objects("tools", ToolDefinition::new));
+          pages.add(page);
           return page;
         };
-    if (!Pages.follow("tools/list", Pages.DEFAULT_MAX, Limits.DEFAULT, ask)) {
+    if (!client.server().offers("tools") && client.listTools().isEmpty()) {
+      return pages;
+    } else if (!Pages.follow("tools/list", Pages.DEFAULT_MAX, Limits.DEFAULT, ask)) {
       throw new ChelaException(
           "tools/list repeats a cursor. The last page must have no nextCursor.");
     }
-    return tools;
+    return pages;
   }
 
   private void print(Review review) {

@@ -5,7 +5,6 @@ import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.openclaw.ChelaException;
-import dev.chela.openclaw.registry.ChildEnvironment;
 import dev.chela.openclaw.registry.Connections;
 import dev.chela.openclaw.registry.EntryRules;
 import dev.chela.openclaw.registry.Imports;
@@ -122,7 +121,7 @@ final class McpAdd extends McpCommand {
             name,
             Masking.unmask(
                 EntryRules.canonical(options.applyTo(address(registry))), JsonObject.EMPTY));
-    server.requireValid();
+    EntryRules.requireEffective(server, registry.entry(name, null));
     boolean probes = !noProbe && !disabled && !server.usesOAuth();
     if (url != null && transport == null) {
       server = server.with(server.written().with("transport", findTransport(server, probes)));
@@ -138,11 +137,6 @@ final class McpAdd extends McpCommand {
           requireNew(now);
           return entry;
         });
-    entry.object("env").keySet().stream()
-        .filter(ChildEnvironment::isDropped)
-        .forEach(
-            variable ->
-                console.warn("OpenClaw drops " + variable + ", so the server will not get it"));
     print("Saved MCP server " + Json.write(name) + " to " + registry.installation() + ".");
     if (server.usesOAuth()) {
       print("Sign in with: chela mcp login " + ShellWords.quote(name));

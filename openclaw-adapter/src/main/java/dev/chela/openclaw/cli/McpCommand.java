@@ -5,6 +5,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.openclaw.ChelaException;
+import dev.chela.openclaw.diagnosis.Filters;
 import dev.chela.openclaw.diagnosis.Probe;
 import dev.chela.openclaw.registry.Connections;
 import dev.chela.openclaw.registry.EntryRules;
@@ -109,7 +110,12 @@ abstract class McpCommand implements Callable<Integer> {
     before.update(
         now -> {
           JsonObject entry = change.apply(now);
-          now.entry(name, entry).fragileUrl().ifPresent(console::warn);
+          if (entry != null) {
+            SavedServer server = now.entry(name, entry);
+            EntryRules.requireEffective(server, now.entry(name, now.entries().get(name)));
+            server.fragileUrl().ifPresent(console::warn);
+            Filters.qualifiedNames(server).forEach(issue -> console.warn(issue.message()));
+          }
           return JsonObject.of(name, entry);
         });
     // Tokens are kept by name, URL and client, so those of the old entry could never be used or
@@ -173,7 +179,7 @@ abstract class McpCommand implements Callable<Integer> {
               + ", so nothing was saved: "
               + probe.failure());
     }
-    probe.problemsForOpenClaw().forEach(console::warn);
+    probe.issues().forEach(issue -> console.warn(server.conceal(issue.message())));
   }
 
   private static List<String> account(SavedServer server) {

@@ -152,27 +152,29 @@ final class McpEdits {
 
     @Override
     int run(Registry registry) {
-      JsonObject found = Imports.read(Path.of(file));
+      Imports found = new Imports(Path.of(file), Folders.home(console.environment));
       List<String> saved = new ArrayList<>();
+      List<String> warnings = new ArrayList<>(found.caveats());
       List<String> refused = new ArrayList<>();
       registry.update(
           now -> {
             JsonObject.Builder entries = JsonObject.builder();
-            for (String name : found.keySet()) {
+            for (String name : found.names()) {
               try {
-                SavedServer server =
-                    now.entry(
-                        name,
-                        Imports.convert(
-                            found.object(name),
-                            Path.of(file),
-                            Folders.home(console.environment).toString()));
-                server.requireValid();
+                Imports.Converted converted = found.convert(name);
+                SavedServer server = now.entry(name, converted.entry());
+                EntryRules.requireEffective(server, now.entry(name, null));
                 if (server.transport() == null) {
                   throw new ChelaException("it has no command or url");
                 } else if (!now.entries().containsKey(name)) {
                   entries.put(name, server.written());
-                  saved.add(name);
+                  String remarks = String.join("; ", converted.remarks());
+                  saved.add(name + (remarks.isEmpty() ? "" : ": " + remarks));
+                  server.fragileUrl().ifPresent(warnings::add);
+                  for (String variable : server.unsetVariables()) {
+                    warnings.add(
+                        Json.write(name) + " will not start until " + variable + " is set");
+                  }
                 } else if (!server.written().equals(now.entries().get(name))) {
                   throw new ChelaException("another server is saved under that name");
                 } else {
@@ -188,11 +190,12 @@ final class McpEdits {
           "Imported "
               + saved.size()
               + " of "
-              + found.size()
+              + found.names().size()
               + " to "
               + registry.installation()
               + ".");
       saved.forEach(name -> print("- " + name));
+      warnings.forEach(console::warn);
       refused.forEach(console::warn);
       return refused.isEmpty() ? Chela.OK : FAILED;
     }

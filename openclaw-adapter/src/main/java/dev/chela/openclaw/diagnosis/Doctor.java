@@ -4,6 +4,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.registry.ChildEnvironment;
 import dev.chela.openclaw.registry.Connections;
+import dev.chela.openclaw.registry.EntryRules;
 import dev.chela.openclaw.registry.Masking;
 import dev.chela.openclaw.registry.Registry;
 import dev.chela.openclaw.registry.SavedServer;
@@ -32,6 +33,7 @@ public final class Doctor {
   private final SavedServer saved;
   private final String typed;
   private final List<JsonObject> issues = new ArrayList<>();
+  private boolean hasListed;
 
   private Doctor(SavedServer saved) {
     this.saved = saved;
@@ -52,10 +54,13 @@ public final class Doctor {
               .map(doctor -> doctor.saved)
               .toList();
       for (Probe result : probeWithLog(sound, log)) {
-        Objects.requireNonNull(doctors.get(result.name()))
-            .checkProbe(result, new ToolPolicy(registry), log);
+        Objects.requireNonNull(doctors.get(result.name())).checkProbe(result, registry, log);
       }
     }
+    // A probe has the last word, since a tool's own name may start with its server's.
+    doctors.values().stream()
+        .filter(doctor -> !doctor.hasListed)
+        .forEach(doctor -> Filters.qualifiedNames(doctor.saved).forEach(doctor::add));
     return doctors.values().stream()
         .map(
             doctor ->
@@ -91,6 +96,7 @@ public final class Doctor {
     if (!saved.isEnabled()) {
       add("warning", "server is disabled");
     }
+    List<String> ignored = EntryRules.ignoredRestrictions(saved.resolved());
     saved
         .faults()
         .forEach(
@@ -98,7 +104,10 @@ public final class Doctor {
                 add(
                     "error",
                     fault
-                        + ". This makes the whole config invalid for OpenClaw; run chela mcp configure "
+                        + (ignored.contains(fault)
+                            ? ""
+                            : ". This makes the whole config invalid for OpenClaw")
+                        + "; run chela mcp configure "
                         + typed
                         + " to repair what can be, or set or unset it"));
     saved.fragileUrl().ifPresent(warning -> add("warning", warning));
@@ -254,7 +263,7 @@ public final class Doctor {
     }
   }
 
-  private void checkProbe(Probe probe, ToolPolicy policy, List<String> log) {
+  private void checkProbe(Probe probe, Registry registry, List<String> log) {
     if (probe.failure() != null) {
       add("error", "probe failed: " + probe.failure());
       return;
@@ -263,18 +272,24 @@ public final class Doctor {
         .filter(line -> line.startsWith("`" + saved.direct().launch() + "` printed"))
         .limit(1)
         .forEach(line -> add("warning", line + "; make it write such text to stderr"));
-    probe.problemsForOpenClaw().forEach(problem -> add("warning", problem));
+    hasListed = true;
+    probe.issues().forEach(this::add);
+    Filters.unmatchedDenials(registry, probe).forEach(this::add);
     JsonObject summary = probe.json();
     if (summary.containsKey("filteredTools") && Integer.valueOf(0).equals(summary.get("tools"))) {
       add(
-          "warning",
+          // A server may be kept for its resources or prompts alone, or be withheld on purpose.
+          probe.tools().isEmpty()
+                  && !saved.written().object("toolFilter").strings("exclude").contains("*")
+              ? "error"
+              : "warning",
           "none of its "
               + summary.get("filteredTools")
               + " tools passes the filter; run chela mcp tools "
               + typed
               + " --clear");
     } else if (!probe.toolNames().isEmpty()
-        && probe.toolNames().stream().noneMatch(policy::allows)) {
+        && probe.toolNames().stream().noneMatch(new ToolPolicy(registry)::allows)) {
       add(
           "warning",
           "the config's tools.profile, allow or deny leaves agents none of its tools; put bundle-mcp in tools.alsoAllow, and check tools.deny");
@@ -301,6 +316,10 @@ public final class Doctor {
 
   private static File inside(File folder, String name) {
     return new File(name).isAbsolute() ? new File(name) : new File(folder, name);
+  }
+
+  private void add(Issue issue) {
+    add(issue.isError() ? "error" : "warning", issue.message());
   }
 
   private void add(String level, String message) {

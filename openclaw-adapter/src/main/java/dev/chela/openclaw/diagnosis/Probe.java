@@ -10,6 +10,8 @@ import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.openclaw.ChelaException;
+import dev.chela.openclaw.lint.Finding;
+import dev.chela.openclaw.lint.OpenClawRules;
 import dev.chela.openclaw.registry.Connections;
 import dev.chela.openclaw.registry.SavedServer;
 import dev.chela.openclaw.registry.UtilityTools;
@@ -18,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +32,11 @@ public final class Probe {
       "tools have no safety annotations; calls require approval in prompting session postures";
 
   final SavedServer server;
-  final List<String> problemsForOpenClaw = new ArrayList<>();
+  private final List<Issue> issues = new ArrayList<>();
+
+  /** The latest list of tools, as the server sent it. */
+  private final List<JsonObject> pages = new CopyOnWriteArrayList<>();
+
   private String prefix = "";
   private List<CatalogueTool> tools = List.of();
   private List<CatalogueTool> utilities = List.of();
@@ -125,9 +132,23 @@ public final class Probe {
         .build();
   }
 
-  /** Returns what will keep OpenClaw from using the server, although Chela can. */
-  public List<String> problemsForOpenClaw() {
-    return List.copyOf(problemsForOpenClaw);
+  /** Returns what will not work as meant, although Chela can use the server. */
+  public List<Issue> issues() {
+    return List.copyOf(issues);
+  }
+
+  /** Returns the names of all its tools and utility tools, filtered out or not. */
+  List<String> allNames() {
+    List<String> names = new ArrayList<>();
+    pages.forEach(page -> names.addAll(page.objects("tools", tool -> tool.string("name", ""))));
+    Stream.of("resources_list", "resources_read", "prompts_list", "prompts_get")
+        .filter(tool -> capabilities.containsKey(tool.replaceFirst("_.*", "")))
+        .forEach(names::add);
+    return names;
+  }
+
+  String prefix() {
+    return prefix;
   }
 
   private McpClient.Builder client() {
@@ -138,14 +159,17 @@ public final class Probe {
               JsonObject result = next.proceed(call);
               if (call.method().equals("tools/list")) {
                 boolean isFirstPage = !call.params().containsKey("cursor");
-                noteListing(isFirstPage, result.list("tools").size(), System.nanoTime() - start);
+                noteListing(isFirstPage, result, System.nanoTime() - start);
               }
               return result;
             });
   }
 
-  private synchronized void noteListing(boolean isFirstPage, int count, long nanos) {
-    listed = count + (isFirstPage ? 0 : listed);
+  private synchronized void noteListing(boolean isFirstPage, JsonObject page, long nanos) {
+    if (isFirstPage) {
+      pages.clear();
+    }
+    pages.add(page);
     listingNanos = nanos + (isFirstPage ? 0 : listingNanos);
   }
 
@@ -165,7 +189,9 @@ public final class Probe {
       capabilities = description.capabilities();
       utilities = new UtilityTools(catalogue).of(List.of(server));
       catalogue.remove(name());
-      if (asOpenClaw && !server.isWrapped()) {
+      listed = pages.stream().mapToInt(page -> page.list("tools").size()).sum();
+      issues.addAll(Filters.unmatched(server, allNames()));
+      if (asOpenClaw) {
         compareWithOpenClaw(description.revision());
       }
     } catch (McpException e) {
@@ -175,24 +201,46 @@ public final class Probe {
 
   private void compareWithOpenClaw(Revision revision) {
     String typed = ShellWords.quote(name());
-    if (listingNanos > 1_500_000_000 && !server.written().containsKey("requestTimeoutMs")) {
-      problemsForOpenClaw.add(
-          "listing its tools took "
-              + listingNanos / 1_000_000
-              + " ms, and OpenClaw allows 1500; run chela mcp configure "
-              + typed
-              + " --timeout 60");
+    boolean isProxied = server.isWrapped();
+    if (!isProxied
+        && listingNanos > 1_500_000_000
+        && !server.written().containsKey("requestTimeoutMs")) {
+      issues.add(
+          Issue.warning(
+              "listing its tools took "
+                  + listingNanos / 1_000_000
+                  + " ms, and OpenClaw allows 1500; run chela mcp configure "
+                  + typed
+                  + " --timeout 60"));
     }
-    if (revision.isStateless()) {
-      try {
-        Connections.client(server).revision(Revision.V2025_11_25).connect().close();
-      } catch (McpException e) {
-        problemsForOpenClaw.add(
-            "it speaks only "
-                + revision
-                + ", which OpenClaw does not; run chela mcp wrap "
-                + typed);
-      }
+    if (!isProxied && revision.isStateless() && !listsForOpenClaw()) {
+      isProxied = true;
+      issues.add(
+          Issue.error(
+              "it speaks only "
+                  + revision
+                  + ", which OpenClaw does not; run chela mcp wrap "
+                  + typed));
+    }
+    List<Finding> left = OpenClawRules.check(OpenClawRules.throughProxy(pages), server::admits);
+    for (Finding refusal : isProxied ? left : OpenClawRules.check(pages, server::admits)) {
+      String advice =
+          left.isEmpty() ? "Run chela mcp wrap " + typed + ", which mends that." : refusal.fix();
+      issues.add(Issue.error(refusal.subject() + ": " + refusal.problem() + " " + advice));
+    }
+  }
+
+  /** Lists the tools again in OpenClaw's revision, where they may differ, if the server has it. */
+  private boolean listsForOpenClaw() {
+    McpClient older;
+    try {
+      older = client().revision(OpenClawRules.REVISION).connect();
+    } catch (McpException e) {
+      return false;
+    }
+    try (older) {
+      var unused = older.listTools();
+      return true;
     }
   }
 

@@ -11,7 +11,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the names and schemas that a host or a model's API refuses, often with the whole request.
@@ -21,21 +20,6 @@ final class HostRules {
   private static final Pattern ANTHROPIC_PARAMETER_NAME = Pattern.compile("[a-zA-Z0-9_.-]{1,64}");
 
   private static final List<String> COMBINATIONS = List.of("oneOf", "anyOf", "allOf");
-  private static final List<String> HOLD_NAMED_SCHEMAS =
-      List.of("properties", "patternProperties", "$defs", "definitions");
-  private static final List<String> HOLD_SCHEMAS =
-      List.of(
-          "items",
-          "prefixItems",
-          "additionalProperties",
-          "oneOf",
-          "anyOf",
-          "allOf",
-          "not",
-          "if",
-          "then",
-          "else",
-          "contains");
 
   private final SchemaValidator metaSchema =
       SchemaValidator.of(JsonObject.of("$ref", "https://json-schema.org/draft/2020-12/schema"));
@@ -53,7 +37,7 @@ final class HostRules {
     JsonObject schema = tool.inputSchema();
     checkRoot(name, schema);
     checkValidity(name, schema);
-    checkNested(name, schema, "inputSchema");
+    Subschemas.forEach(schema, "inputSchema", (part, path) -> checkPart(name, part, path));
   }
 
   private void checkName(String name) {
@@ -102,6 +86,16 @@ final class HostRules {
                 "List every parameter in properties and state the rule in the description, or make a tool of each alternative."));
       }
     }
+    for (String keyword : List.of("not", "enum")) {
+      if (schema.containsKey(keyword)) {
+        findings.add(
+            Finding.error(
+                "schema-root",
+                tool,
+                "OpenAI's API refuses " + keyword + " at the top of an inputSchema.",
+                "State the rule in the description, and check it in the tool."));
+      }
+    }
     for (String parameter : schema.object("properties").keySet()) {
       if (!ANTHROPIC_PARAMETER_NAME.matcher(parameter).matches()) {
         findings.add(
@@ -148,31 +142,38 @@ final class HostRules {
     }
   }
 
-  private void checkNested(String tool, @Nullable Object node, String path) {
-    if (node instanceof List<?> schemas) {
-      for (int i = 0; i < schemas.size(); i++) {
-        checkNested(tool, schemas.get(i), path + "[" + i + "]");
-      }
-    } else if (node instanceof JsonObject schema) {
-      if ("array".equals(schema.get("type"))
-          && (schema.get("items") == null || Boolean.FALSE.equals(schema.get("items")))) {
-        findings.add(
-            Finding.error(
-                "array-items",
-                tool,
-                "VS Code refuses an array with no schema for its items, at " + path + ".",
-                "Add \"items\" with the elements' schema; {} allows any."));
-      }
-      for (String keyword : HOLD_NAMED_SCHEMAS) {
-        schema
-            .object(keyword)
-            .forEach((name, child) -> checkNested(tool, child, path + "." + keyword + "." + name));
-      }
-      for (String keyword : HOLD_SCHEMAS) {
-        if (schema.containsKey(keyword)) {
-          checkNested(tool, schema.get(keyword), path + "." + keyword);
-        }
-      }
+  private void checkPart(String tool, JsonObject schema, String path) {
+    if ("array".equals(schema.get("type"))
+        && (schema.get("items") == null || Boolean.FALSE.equals(schema.get("items")))) {
+      findings.add(
+          Finding.error(
+              "array-items",
+              tool,
+              "VS Code refuses an array with no schema for its items, at " + path + ".",
+              "Add \"items\" with the elements' schema; {} allows any."));
     }
+    for (String pattern : Subschemas.patterns(schema)) {
+      PatternSyntax.of(pattern)
+          .forEach((trait, text) -> findings.add(finding(tool, trait, text, path)));
+    }
+  }
+
+  private static Finding finding(String tool, PatternSyntax.Trait trait, String text, String path) {
+    String refusal =
+        switch (trait) {
+          case LOOKAROUND -> "OpenAI's API refuses a lookahead or lookbehind";
+          case PROPERTY -> "OpenAI's API and Vertex AI refuse a Unicode property";
+          case NESTED_BRACKET -> "DeepSeek's API refuses an unescaped bracket in a character class";
+          case BACKREFERENCE -> "Anthropic's API refuses, for a strict tool, a backreference";
+          case WORD_BOUNDARY -> "Anthropic's API refuses, for a strict tool, a word boundary";
+          case INVALID ->
+              "Hosts that check arguments in JavaScript, such as LangChain.js, cannot compile this";
+        };
+    return new Finding(
+        trait != PatternSyntax.Trait.BACKREFERENCE && trait != PatternSyntax.Trait.WORD_BOUNDARY,
+        "pattern",
+        List.of(tool),
+        refusal + ": " + text + " in the pattern at " + path + ".",
+        "Write the pattern without it, or state the rule in the description and check it in the tool.");
   }
 }

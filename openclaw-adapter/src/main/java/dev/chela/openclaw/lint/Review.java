@@ -21,9 +21,13 @@ public record Review(List<Finding> findings, List<Cost> costs) {
   /** Roughly what a tool's name, description and input schema add to each request to a model. */
   public record Cost(String tool, int tokens) {}
 
-  /** Reviews what a server lists, and its instructions. */
-  public static Review of(List<ToolDefinition> tools, String instructions) {
-    List<Finding> findings = new ArrayList<>();
+  /**
+   * Reviews what a server lists, and its instructions.
+   *
+   * @param refusals what {@link OpenClawRules} found, in a list that may be another revision's
+   */
+  public static Review of(List<ToolDefinition> tools, String instructions, List<Finding> refusals) {
+    List<Finding> findings = new ArrayList<>(refusals);
     checkCount(tools.size(), findings);
     Descriptions.checkLength("Its instructions have", instructions, List.of(), findings);
     HostRules hosts = new HostRules(findings);

@@ -169,23 +169,27 @@ final class Inspector {
             "watches",
             subject.file() != null,
             "tools",
-            listed(server.offers("tools"), from::listTools),
+            listed("tools", server.offers("tools"), from::listTools),
             "resources",
-            listed(server.offers("resources"), from::listResources),
+            listed("resources", server.offers("resources"), from::listResources),
             "templates",
-            listed(server.offers("resources"), from::listResourceTemplates),
+            listed("templates", server.offers("resources"), from::listResourceTemplates),
             "prompts",
-            listed(server.offers("prompts"), from::listPrompts));
+            listed("prompts", server.offers("prompts"), from::listPrompts));
     if (from.equals(client)) {
       tell("ready", remembered(offered));
     }
   }
 
-  /** A refusal shows in the traffic, and must not hide the other lists. */
-  private static List<?> listed(boolean isOffered, Supplier<List<?>> list) {
+  /** A list that fails must not hide the others. */
+  private List<?> listed(String kind, boolean isOffered, Supplier<List<?>> list) {
     try {
       return isOffered ? list.get() : List.of();
-    } catch (RpcException e) {
+    } catch (McpException e) {
+      if (kind.equals("tools") && !(e instanceof RpcException)) {
+        throw e;
+      }
+      tell("log", JsonObject.of("line", "Cannot list its " + kind + ": " + e.getMessage()));
       return List.of();
     }
   }

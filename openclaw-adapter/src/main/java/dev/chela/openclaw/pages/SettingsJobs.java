@@ -67,6 +67,7 @@ final class SettingsJobs {
     SavedServer server =
         registry.entry(
             name, EntryRules.canonical(Masking.unmask(shown, registry.entries().object(name))));
+    EntryRules.requireEffective(server, registry.entry(name, registry.entries().get(name)));
     Probe probe =
         Probe.run(List.of(server.with(server.written().without("toolFilter"))), false).get(0);
     if (probe.failure() != null) {

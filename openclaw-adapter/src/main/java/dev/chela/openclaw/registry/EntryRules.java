@@ -3,13 +3,17 @@ package dev.chela.openclaw.registry;
 import static java.util.Objects.requireNonNull;
 
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.internal.Spelling;
+import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Variables;
+import java.io.File;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** What OpenClaw accepts as an entry, and how other spellings are turned into that. */
 public final class EntryRules {
@@ -33,6 +37,34 @@ public final class EntryRules {
           "disabled",
           "enabled");
 
+  /** OpenClaw's keys, then one for people and Chela's own. OpenClaw ignores any other. */
+  private static final List<String> KEYS =
+      List.of(
+          "enabled",
+          "command",
+          "args",
+          "env",
+          "cwd",
+          "url",
+          "transport",
+          "type",
+          "headers",
+          "connectionTimeoutMs",
+          "requestTimeoutMs",
+          "supportsParallelToolCalls",
+          "auth",
+          "oauth",
+          "sslVerify",
+          "clientCert",
+          "clientKey",
+          "toolFilter",
+          "codex",
+          "description",
+          "chela");
+
+  static final List<String> OAUTH_KEYS =
+      List.of("identity", "authProfileId", "scope", "redirectUrl", "clientMetadataUrl");
+
   private static final String HTTP_URL = "(?is)\\s*https?://[^/\\s]+.*";
 
   private final List<String> faults;
@@ -46,13 +78,17 @@ public final class EntryRules {
     this.faults = faults;
   }
 
-  /** Returns an entry in OpenClaw's own spelling. Where both are present, that one wins. */
+  /**
+   * Returns an entry in OpenClaw's own spelling. Where both are present that one wins, except that
+   * restrictions add up.
+   */
   public static JsonObject canonical(JsonObject given) {
     JsonObject entry =
         (JsonObject)
             requireNonNull(
                 Variables.mapStrings(
                     given, text -> text.replaceAll("\\$\\{env:([A-Z_][A-Z0-9_]*)}", "\\${$1}")));
+    entry = ForeignKeys.converted(entry);
     for (String key : given.keySet()) {
       entry = ALIASES.containsKey(key) ? renamed(entry, key, ALIASES.get(key)) : entry;
     }
@@ -66,10 +102,7 @@ public final class EntryRules {
                   "defaultToolsApprovalMode"));
     }
     if (entry.get("disabled") instanceof Boolean disabled) {
-      entry =
-          disabled
-              ? renamed(entry.with("disabled", false), "disabled", "enabled")
-              : entry.without("disabled");
+      entry = (disabled ? entry.with("enabled", false) : entry).without("disabled");
     }
     String type = entry.string("type", "");
     return type.equals("stdio")
@@ -82,6 +115,85 @@ public final class EntryRules {
             : entry;
   }
 
+  /** Returns a fault for each key that is meant to withhold something, which OpenClaw ignores. */
+  public static List<String> ignoredRestrictions(JsonObject entry) {
+    JsonObject convertible = ForeignKeys.converted(entry);
+    return otherKeys(entry)
+        .filter(key -> ForeignKeys.restricts(key, entry.get(key)))
+        .map(
+            key -> {
+              if (ForeignKeys.misspellsFilter(key)) {
+                return key + " would filter nothing; write toolFilter";
+              }
+              return key
+                  + " would restrict nothing ("
+                  + (convertible.containsKey(key)
+                      ? "only toolFilter.include, toolFilter.exclude and enabled do"
+                      : "chela mcp configure turns it into toolFilter")
+                  + ")";
+            })
+        .toList();
+  }
+
+  /**
+   * Checks that OpenClaw will act on all that an edit adds to an entry. What {@code before} had
+   * passes, so that it blocks no other edit.
+   *
+   * @throws ChelaException if the entry is invalid, or some of it would have no effect
+   */
+  public static void requireEffective(SavedServer server, SavedServer before) {
+    server.requireValid();
+    if (server.isRouted) {
+      return;
+    } else if (server.isWrapped()) {
+      requireEffective(server.direct(), before.direct());
+    } else if (before.isWrapped()) {
+      requireEffective(server, before.direct());
+      return;
+    }
+    JsonObject entry = server.written();
+    JsonObject old = before.written();
+    List<String> problems = new ArrayList<>();
+    for (String key : unknownKeys(entry)) {
+      if (!old.containsKey(key)) {
+        problems.add("OpenClaw would ignore " + key + "." + Spelling.suggestion(key, KEYS));
+      }
+    }
+    for (String name : entry.object("env").keySet()) {
+      if (server.isStdio()
+          && ChildEnvironment.isDropped(name)
+          && !old.object("env").containsKey(name)) {
+        problems.add(
+            "OpenClaw drops "
+                + name
+                + ", so the server would not get it. Set it in a script that starts the server, or use a flag.");
+      }
+    }
+    String command = entry.string("command", "");
+    if (command.matches("[\\w.-]+ .*")
+        && !command.equals(old.get("command"))
+        && !new File(entry.string("cwd", "."), command).exists()) {
+      problems.add("Its command is the program alone; put each argument in args.");
+    }
+    if (!problems.isEmpty()) {
+      throw new ChelaException(String.join(" ", problems));
+    }
+  }
+
+  /** Returns the keys that OpenClaw ignores, are no fault, and are not known to be harmless. */
+  static List<String> unknownKeys(JsonObject entry) {
+    return otherKeys(entry)
+        .filter(key -> !ForeignKeys.isHarmless(key, entry.get(key)))
+        .filter(key -> !ForeignKeys.restricts(key, entry.get(key)))
+        .toList();
+  }
+
+  private static Stream<String> otherKeys(JsonObject entry) {
+    return entry.keySet().stream()
+        .filter(
+            key -> !KEYS.contains(key) && !ALIASES.containsKey(key) && !REFUSED.containsKey(key));
+  }
+
   /** No message quotes a value, which may be a secret. */
   static List<String> faults(String name, JsonObject entry) {
     List<String> faults = new ArrayList<>();
@@ -91,15 +203,12 @@ public final class EntryRules {
       faults.add("the name is reserved, blank, or has a space at its start or end");
     }
     for (String key : entry.keySet()) {
-      if (!key.equals("toolFilter")
-          && key.replaceAll("[_-]|s$", "").equalsIgnoreCase("toolFilter")) {
-        faults.add(key + " would filter nothing; write toolFilter");
-      }
       String instead = ALIASES.getOrDefault(key, REFUSED.getOrDefault(key, ""));
       if (!instead.isEmpty()) {
         faults.add("OpenClaw refuses the key " + key + "; use " + instead);
       }
     }
+    faults.addAll(ignoredRestrictions(entry));
     EntryRules top = new EntryRules(entry, "", faults);
     top.each(
         "true or false",

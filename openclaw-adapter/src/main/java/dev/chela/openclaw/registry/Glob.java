@@ -1,10 +1,11 @@
 package dev.chela.openclaw.registry;
 
 /** Patterns in which a star stands for any text, and nothing else is special. */
-final class Glob {
+public final class Glob {
   private Glob() {}
 
-  static boolean matches(String glob, String text) {
+  /** Returns whether a glob matches the whole of a text. */
+  public static boolean matches(String glob, String text) {
     String[] parts = glob.split("\\*", -1);
     int last = parts.length - 1;
     if (last == 0 || !text.startsWith(parts[0])) {

@@ -1,125 +1,117 @@
 package dev.chela.openclaw.registry;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.openclaw.ChelaException;
-import dev.chela.openclaw.config.Config;
-import dev.chela.openclaw.config.Json5;
 import dev.chela.openclaw.config.Variables;
 import java.io.File;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** Reads the servers of Claude Desktop, Claude Code, Cursor, VS Code and mcporter. */
+/** The servers in a file of another host, with the restrictions that the host puts on them. */
 public final class Imports {
-  /** Other hosts fill these in. OpenClaw would pass them on as they are. */
-  private static final Pattern FOREIGN_REFERENCE =
-      Pattern.compile("\\$\\{(?![A-Z_][A-Z0-9_]*})[\\w]+[^}]*}");
-
-  private Imports() {}
+  private final Origin origin;
+  private final Path here = Path.of("").toAbsolutePath();
+  private final JsonObject root;
+  private final JsonObject local;
+  private final JsonObject entries;
+  private final HostSettings settings;
 
   /**
-   * Returns a file's entries by name, as they are written.
+   * An entry in OpenClaw's terms.
    *
-   * @throws ChelaException if it has none
+   * @param remarks what the host's settings have changed in it
    */
-  public static JsonObject read(Path file) {
-    JsonObject root =
-        Json5.parse(Config.text(file), file) instanceof JsonObject object
-            ? object
-            : JsonObject.EMPTY;
+  public record Converted(JsonObject entry, List<String> remarks) {}
+
+  /**
+   * Reads a file, and the host's settings that go with it.
+   *
+   * @throws ChelaException if one cannot be read, or there are no servers
+   */
+  public Imports(Path file, Path home) {
+    origin = Origin.of(file, home.toAbsolutePath().normalize());
+    root = HostSettings.read(file);
     // Claude Code keeps some servers for each project.
-    JsonObject project = root.object("projects").object(Path.of("").toAbsolutePath().toString());
-    JsonObject.Builder local = JsonObject.builder();
-    project
-        .object("mcpServers")
-        .keySet()
-        .forEach(
-            name ->
-                local.put(
-                    name,
-                    withPinnedFolder(
-                        project.object("mcpServers").object(name), Path.of("").toAbsolutePath())));
+    local = root.object("projects").object(Origin.real(here)).object("mcpServers");
     JsonObject foreign =
         root.object("mcpServers")
             .withAll(root.object("servers"))
             .withAll(root.object("mcp").object("mcpServers"))
-            .withAll(local.build());
-    JsonObject all = foreign.isEmpty() ? root.object("mcp").object("servers") : foreign;
-    if (all.isEmpty()) {
-      throw new ChelaException(file + " has no servers under mcpServers, servers or mcp.servers");
+            .withAll(local);
+    entries = foreign.isEmpty() ? root.object("mcp").object("servers") : foreign;
+    if (entries.isEmpty()) {
+      throw new ChelaException(
+          String.join(
+              "\n",
+              Stream.concat(
+                      Stream.of(file + " has no servers under mcpServers, servers or mcp.servers"),
+                      otherProjects())
+                  .toList()));
     }
-    return all;
+    settings = new HostSettings(origin, root, here);
+  }
+
+  /** Returns the servers' names. */
+  public Set<String> names() {
+    return entries.keySet();
   }
 
   /**
-   * Returns an entry of a file in OpenClaw's terms.
+   * Converts a server.
    *
    * @throws ChelaException if it has something that has no counterpart
    */
-  public static JsonObject convert(JsonObject given, Path file, String home) {
-    Path folder = requireNonNull(file.toAbsolutePath().normalize().getParent());
-    Path workspace =
-        folder.endsWith(".vscode") || folder.endsWith(".cursor")
-            ? requireNonNull(folder.getParent())
-            : folder;
+  public Converted convert(String name) {
     JsonObject entry =
-        EntryRules.canonical(
-            (JsonObject)
-                requireNonNull(
-                    Variables.mapStrings(
-                        given,
-                        text ->
-                            text.replace("${workspaceFolder}", workspace.toString())
-                                .replace("${userHome}", home)
-                                .replaceFirst("^~(?=/|$)", Matcher.quoteReplacement(home))
-                                .replaceAll("^\\$env:([A-Z_][A-Z0-9_]*)$", "\\${$1}"))));
-    for (String alias : List.of("baseUrl", "serverUrl")) {
-      entry = entry.containsKey(alias) ? entry.with("url", entry.get(alias)).without(alias) : entry;
-    }
-    if (entry.get("bearerTokenEnv") instanceof String variable) {
+        new ImportedEntry(
+                entries.object(name), local.containsKey(name) ? origin.inProject(here) : origin)
+            .convert();
+    List<String> remarks = new ArrayList<>();
+    for (HostSettings.Restriction rule : settings.on(name, entry)) {
       entry =
-          entry
-              .without("bearerTokenEnv")
-              .with(
-                  "headers",
-                  entry.object("headers").with("Authorization", "Bearer ${" + variable + "}"));
+          rule.coversServer()
+              ? entry.with("enabled", false)
+              : ForeignKeys.excluding(entry, rule.tools());
+      remarks.add(
+          (rule.coversServer() ? "switched off" : "withholds " + String.join(", ", rule.tools()))
+              + ", by "
+              + rule.source());
     }
-    if (entry.get("command") instanceof List<?> words && !words.isEmpty()) {
-      entry = entry.with("command", words.get(0)).with("args", words.subList(1, words.size()));
+    return new Converted(entry, remarks);
+  }
+
+  /** Returns a sentence for each thing of the host's that an import of this file leaves behind. */
+  public List<String> caveats() {
+    Path file = origin.file();
+    String host =
+        file.endsWith(".cursor/mcp.json")
+            ? "Cursor"
+            : file.endsWith("claude_desktop_config.json")
+                ? "Claude Desktop"
+                : file.endsWith("mcp.json") && root.containsKey("servers") ? "VS Code" : "";
+    List<String> caveats = new ArrayList<>(otherProjects().toList());
+    if (!host.isEmpty()) {
+      caveats.add(
+          host
+              + " keeps its switches for servers and tools outside this file. Repeat any that are off, with chela mcp configure NAME --disable or --exclude.");
     }
-    if (entry.get("allowedTools") instanceof List<?>
-        || entry.get("blockedTools") instanceof List<?>) {
-      entry =
-          entry
-              .with(
-                  "toolFilter",
-                  JsonObject.EMPTY
-                      .withOptional("include", entry.get("allowedTools"))
-                      .withOptional(
-                          "exclude",
-                          entry.list("blockedTools").isEmpty() ? null : entry.get("blockedTools")))
-              .without("allowedTools")
-              .without("blockedTools");
-    }
-    // Those hosts try Streamable HTTP first, where OpenClaw would take a bare URL for SSE.
-    if (entry.get("url") instanceof String url && !entry.containsKey("transport")) {
-      entry = entry.with("transport", likelyTransport(url));
-    }
-    Matcher foreign = FOREIGN_REFERENCE.matcher(entry.toString());
-    if (foreign.find() || entry.containsKey("envFile")) {
-      throw new ChelaException(
-          "OpenClaw has nothing like "
-              + (entry.containsKey("envFile")
-                  ? "envFile"
-                  : foreign.group().replaceFirst(":-.*", ":-...}"))
-              + "; write ${NAME}, in capitals");
-    }
-    return withPinnedFolder(entry, workspace);
+    return caveats;
+  }
+
+  private Stream<String> otherProjects() {
+    JsonObject projects = root.object("projects");
+    return projects.keySet().stream()
+        .filter(folder -> !projects.object(folder).object("mcpServers").isEmpty())
+        .filter(folder -> !folder.equals(Origin.real(here)))
+        .map(
+            folder ->
+                "The project %s has its own servers (%s). To take those, run this in that folder."
+                    .formatted(
+                        folder,
+                        String.join(", ", projects.object(folder).object("mcpServers").keySet())));
   }
 
   /** Pins the working directory if the command line has a path that is relative to it. */

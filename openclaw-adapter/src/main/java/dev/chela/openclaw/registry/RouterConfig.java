@@ -219,6 +219,8 @@ public final class RouterConfig {
                           usesArray() ? key : "type",
                           "streamable-http".equals(value) ? "http" : value);
               case "url" -> entry.without("serverUrl").withOptional(key, value);
+              // Another host's key for the same thing would bring the old value back.
+              case "toolFilter", "headers" -> ForeignKeys.converted(entry).withOptional(key, value);
               default -> entry.withOptional(key, value);
             };
       }

@@ -18,7 +18,7 @@ public final class ShellWords {
   }
 
   /** Returns at least one word. No message quotes the line, which may hold a secret. */
-  static List<String> split(String line) {
+  public static List<String> split(String line) {
     List<String> words = new ShellWords(line).words();
     if (words.isEmpty() || words.get(0).isBlank()) {
       throw new ChelaException("The command is empty");

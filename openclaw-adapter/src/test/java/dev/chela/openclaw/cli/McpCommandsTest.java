@@ -63,17 +63,16 @@ class McpCommandsTest {
         "set",
         "a",
         SampleServer.entry("slow", "newest", "chatty")
-            .with("env", JsonObject.of("PYTHONPATH", "x", "API_KEY", "${TOKEN}"))
+            .with("env", JsonObject.of("API_KEY", "${TOKEN}"))
             .toString());
     mcp(0, "tools", "a", "--include", "nothing");
 
-    assertThat(mcp(0, "doctor", "--probe"))
+    assertThat(mcp(1, "doctor", "--probe"))
         .contains(
             "configure a --timeout 60",
             "speaks only 2026-07-28",
             "chela mcp wrap a",
             "Starting up",
-            "env.PYTHONPATH never reaches",
             "none of its 3 tools passes")
         .doesNotContain("literal");
   }

@@ -51,9 +51,14 @@ class ReviewTest {
       "properties": {"city": {"required": true}}                       | error invalid-schema
       "properties": {"city": {"$ref": "#/$defs/none"}}                 | error invalid-schema
       "properties": {"city": {"$ref": "#"}}                            | ''
-      "properties": 3                                                  | error invalid-schema
+      "properties": 3                                                  | error tool-shape, error invalid-schema
       "$schema": "http://json-schema.org/draft-07/schema#"             | ''
       "anyOf": [{}]                                                    | error schema-root
+      "not": {}                                                        | error schema-root
+      "enum": [{}]                                                     | error schema-root
+      "properties": {"city": true}                                     | error tool-shape
+      "patternProperties": {"(?!a)": {}}                               | error pattern
+      "propertyNames": {"pattern": "(?!a)"}                            | error pattern
       "required": ["city"]                                             | warning undeclared-parameter
       """)
   void schemasAreJudged(String members, String expected) {
@@ -62,10 +67,85 @@ class ReviewTest {
         .isEqualTo(expected);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ' ',
+      textBlock =
+          """
+      ^[a-z\\d_.-]{1,8}(?:a|\\.)+?$ ''
+      \\(?=a[(?!\\b]\\\\p ''
+      (?<year>\\d{4})\\/\\u{1F600} ''
+      [\\uD83D\\uDE00-\\uD83D\\uDE4F] ''
+      ^(?!\\.)a error
+      (?<=a)b error
+      ^[\\p{L}]+$ error
+      [a[\\]] error
+      (a)\\1 warning
+      \\ba warning
+      (?i)a error
+      a++ error
+      \\Aa\\z error
+      https\\: error
+      a\\-b error
+      [\\w-.] error
+      [z-a] error
+      (a error
+      {a} error
+      """)
+  void patternsAreJudged(String pattern, String level) {
+    JsonObject schema =
+        JsonObject.of(
+            "type",
+            "object",
+            "properties",
+            JsonObject.of("city", JsonObject.of("pattern", pattern)));
+    assertThat(rules(ToolDefinition.of("weather", CLEAR).withInputSchema(schema)))
+        .isEqualTo(level.isEmpty() ? "" : level + " pattern");
+  }
+
+  /** OpenClaw 2026.9.6 gives these verdicts. It has a second validator for 2020-12. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      {"type": "array"}                            | false | false
+      {"type": "array", "items": [{}]}             | false | false
+      {"pattern": "(?!a)\\\\p{L}"}                 | false | false
+      {"type": "string", "nullable": true}         | false | false
+      {"properties": {"id": {}}}                   | false | false
+      {"type": "text"}                             | true  | true
+      {"required": true}                           | true  | true
+      {"enum": []}                                 | true  | true
+      {"nullable": true}                           | true  | true
+      {"exclusiveMinimum": true}                   | true  | true
+      {"$ref": "https://example.invalid/a"}        | true  | true
+      {"items": {"pattern": "(?i)a"}}              | true  | true
+      {"pattern": "\\\\p{Alnum}"}                  | true  | true
+      {"pattern": "a\\\\:"}                        | true  | false
+      {"id": "a"}                                  | true  | false
+      {"enum": [1, 1]}                             | false | true
+      {"description": null}                        | false | true
+      {"anyOf": []}                                | false | true
+      {"minLength": -1}                            | false | true
+      """)
+  void outputSchemasAreJudged(String member, boolean isRefused, boolean isRefusedAs2020) {
+    JsonObject tool = ToolDefinition.of("weather", CLEAR).json();
+    JsonObject schema =
+        JsonObject.parse("{\"type\": \"object\", \"properties\": {\"a\": " + member + "}}");
+    JsonObject declared = schema.with("$schema", "https://json-schema.org/draft/2020-12/schema");
+
+    assertThat(rules(new ToolDefinition(tool.with("outputSchema", schema))))
+        .isEqualTo(isRefused ? "error output-schema" : "");
+    assertThat(rules(new ToolDefinition(tool.with("outputSchema", declared))))
+        .isEqualTo(isRefusedAs2020 ? "error output-schema" : "");
+  }
+
   @Test
   void aToolWithNoNameOrSchemaIsReviewed() {
     assertThat(rules(new ToolDefinition(JsonObject.EMPTY)))
-        .isEqualTo("error tool-name, error schema-root, warning no-description");
+        .isEqualTo(
+            "error tool-shape, error tool-shape, error tool-name, error schema-root, warning no-description");
   }
 
   @ParameterizedTest
@@ -104,7 +184,7 @@ class ReviewTest {
   @Test
   void manyCopiesAreOneFinding() {
     Review review =
-        Review.of(
+        review(
             IntStream.range(0, 40).mapToObj(i -> ToolDefinition.of("t" + i, CLEAR)).toList(), "");
     assertThat(review.findings())
         .extracting(Finding::subject)
@@ -114,8 +194,7 @@ class ReviewTest {
   @Test
   void textThatAHostCutsIsReported() {
     assertThat(
-            Review.of(List.of(ToolDefinition.of("a", "b".repeat(2048))), "c".repeat(2049))
-                .findings())
+            review(List.of(ToolDefinition.of("a", "b".repeat(2048))), "c".repeat(2049)).findings())
         .extracting(Finding::problem)
         .containsExactly(
             "Its instructions have 2049 characters, and Claude Code keeps only the first 2048.");
@@ -124,7 +203,7 @@ class ReviewTest {
   @Property(tries = 50, seed = "1")
   void moreTextNeverCostsLess(@ForAll String name, @ForAll String description) {
     Review review =
-        Review.of(
+        review(
             List.of(
                 ToolDefinition.of(name, description),
                 ToolDefinition.of("x" + name, description + "more")),
@@ -132,10 +211,15 @@ class ReviewTest {
     assertThat(review.costs()).extracting(Review.Cost::tool).containsExactly("x" + name, name);
   }
 
+  private static Review review(List<ToolDefinition> tools, String instructions) {
+    List<JsonObject> pages = List.of(JsonObject.of("tools", tools));
+    return Review.of(tools, instructions, OpenClawRules.check(pages, tool -> true));
+  }
+
   private static String rules(ToolDefinition... tools) {
     return String.join(
         ", ",
-        Review.of(List.of(tools), "").findings().stream()
+        review(List.of(tools), "").findings().stream()
             .map(finding -> finding.level() + " " + finding.rule())
             .toList());
   }
