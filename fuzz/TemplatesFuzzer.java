@@ -3,6 +3,7 @@ package dev.chela.mcp.server;
 import static dev.chela.fuzz.Input.same;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.file.Path;
 import dev.chela.fuzz.Input;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.RpcException;
@@ -34,11 +35,16 @@ public final class TemplatesFuzzer {
     }
     try {
       JsonObject found = template.match(text);
+      same("Normal is final", Uris.normal(text), Uris.normal(Uris.normal(text)));
+      template.folded(true).accepts(Uris.folded(text));
+      if (found != null) {
+        same("Respelling keeps the values", found, template.match(template.respell(text)));
+      }
       same("accepts agrees with match", found != null, template.accepts(text));
       for (String name : found == null ? List.<String>of() : found.keySet()) {
         for (Object value : items(found.get(name))) {
-          List<String> steps = List.of(value.toString().split("[/\\\\]", -1));
-          same("No way up", false, !template.isOptional(name) && steps.contains(".."));
+          boolean leaves = !Path.of("/a/b").resolve(ascii(value)).normalize().startsWith("/a/b");
+          same("A way out is seen", true, !leaves || Uris.leavesFolder(value.toString()));
           boolean sent = text.contains("\uFFFD") || text.matches("(?is).*%EF%BF%BD.*");
           same("No text is lost", true, sent || !value.toString().contains("\uFFFD"));
         }
@@ -53,7 +59,7 @@ public final class TemplatesFuzzer {
       String uri = expand(lines[0], name -> value);
       JsonObject found = template.match(uri);
       same("An expansion matches", true, found != null);
-      same("Round trip", decode(uri), decode(expand(lines[0], found::get)));
+      same("Round trip", true, decode(uri).equalsIgnoreCase(decode(expand(lines[0], found::get))));
     }
   }
 
@@ -76,6 +82,10 @@ public final class TemplatesFuzzer {
               String between = named ? "&" : operator.matches("[/.]") ? operator : ",";
               return Matcher.quoteReplacement(lead + String.join(between, all));
             });
+  }
+
+  private static String ascii(Object value) {
+    return value.toString().replaceAll("[^ -~]", "x");
   }
 
   private static List<?> items(Object value) {

@@ -185,10 +185,11 @@ class ResourceServerTest extends Protected {
         List.<Runnable>of(
             () -> reader.callTool("save", Map.of()),
             () -> reader.readResource("notes://secret"),
+            () -> reader.readResource("notes://%73ecret"),
             () -> reader.getPrompt("draft", Map.of()))) {
       assertThat(failure(HttpStatusException.class, call)).contains("HTTP 403", "write");
     }
-    assertThat(failure(RpcException.class, () -> reader.readResource("notes://%73ecret")))
+    assertThat(failure(RpcException.class, () -> reader.readResource("notes://Secret")))
         .startsWith("Resource not found");
     assertThat(writer.callTool("save", Map.of()).text()).isEqualTo("saved");
     assertThat(writer.readResource("notes://secret")).hasSize(1);

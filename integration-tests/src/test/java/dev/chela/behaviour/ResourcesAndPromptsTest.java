@@ -169,7 +169,7 @@ class ResourcesAndPromptsTest extends Rig {
         .isEqualTo("<café au lait>");
     assertThat(client.readResource("item://a+b%2520").get(0).text()).isEqualTo("<a+b%20>");
     assertThatThrownBy(() -> client.readResource("item://..%2Fsecret"))
-        .hasMessageContaining("cannot hold \"..\"");
+        .hasMessageContaining("would leave its folder");
     assertThatThrownBy(() -> client.readResource("item://x/cover"))
         .hasMessage("Argument $.id: expected an integer but got \"x\".");
   }

@@ -1,11 +1,11 @@
 package dev.chela.mcp.server;
 
-import dev.chela.mcp.protocol.Caller;
+import static dev.chela.mcp.server.Subscriber.RESOURCE;
+
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.StoreException;
-import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.internal.Topic;
@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Tells clients of changes: sessions unasked, and stateless clients on streams that they open. */
 final class Changes implements Consumer<JsonObject> {
@@ -28,17 +29,16 @@ final class Changes implements Consumer<JsonObject> {
   private static final int MAX_RESOURCES_PER_CLIENT = 10_000;
   private static final int MAX_CHARACTERS_PER_CLIENT = 1 << 20;
 
-  /** Starts the name under which a session's state notes a resource that it subscribes to. */
-  private static final String SUBSCRIBED = "subscribed ";
-
   private static final String TASK = "task ";
 
   private final Engine engine;
   private volatile boolean started;
-  private final Set<ServerConnection> sessions = ConcurrentHashMap.newKeySet();
+  private final Updates updates;
+  private final Map<ServerConnection, Subscriber> sessions = new ConcurrentHashMap<>();
+  private final Set<Subscriber> streams = ConcurrentHashMap.newKeySet();
 
-  /** For each open stream, the notifications' methods and the resources' URIs that it wants. */
-  private final Map<Call, Set<String>> streams = new ConcurrentHashMap<>();
+  /** Each sender's newest stream. A client that adds a subscription sends all of them again. */
+  private final Map<Object, Subscriber> newest = new ConcurrentHashMap<>();
 
   private final Set<String> unannounced = new LinkedHashSet<>();
 
@@ -47,6 +47,7 @@ final class Changes implements Consumer<JsonObject> {
 
   Changes(Engine engine) {
     this.engine = engine;
+    updates = new Updates(engine);
   }
 
   /** Starts announcing. What the builder added is no change. */
@@ -56,7 +57,7 @@ final class Changes implements Consumer<JsonObject> {
   }
 
   void follow(ServerConnection connection) {
-    sessions.add(connection);
+    sessions.putIfAbsent(connection, Subscriber.of(connection.session));
   }
 
   void unfollow(ServerConnection connection) {
@@ -66,13 +67,14 @@ final class Changes implements Consumer<JsonObject> {
   /** Answers {@code resources/subscribe} or {@code resources/unsubscribe}. */
   JsonObject subscribe(Call call, boolean wanted) {
     String uri = Params.string(call.params(), "uri");
-    if (wanted && !engine.offerings.canRead(uri, call.caller())) {
-      engine.offerings.requireScopes(engine.offerings.resource(uri), call.caller());
-      throw ResourceEntry.notFound(uri);
-    } else if (wanted) {
+    if (wanted) {
       requireFew(call.connection.session.state().with(uri, true).keySet());
+      RpcException refusal = refusal(uri, call);
+      if (refusal != null) {
+        throw refusal;
+      }
     }
-    call.connection.session.store(SUBSCRIBED + uri, wanted ? true : null);
+    call.connection.session.store(RESOURCE + uri, wanted ? true : null);
     return JsonObject.EMPTY;
   }
 
@@ -87,12 +89,18 @@ final class Changes implements Consumer<JsonObject> {
               + " subscriptions (maxSubscriptions)");
     }
     requireFew(asked.strings("resourceSubscriptions"));
+    Object identity = TrialRead.identity(call.exchange);
+    Subscriber earlier = newest.get(identity);
     List<String> uris =
         asked.strings("resourceSubscriptions").stream()
-            .filter(uri -> engine.offerings.canRead(uri, call.caller()))
+            .filter(
+                uri ->
+                    (earlier != null && earlier.wishes().containsKey(Subscriber.change(uri)))
+                        ? engine.offerings.canRead(uri, call.caller())
+                        : refusal(uri, call) == null)
             .toList();
     Set<String> wanted = new HashSet<>();
-    uris.forEach(uri -> wanted.add(SUBSCRIBED + uri));
+    uris.forEach(uri -> wanted.add(RESOURCE + uri));
     JsonObject.Builder granted =
         JsonObject.builder().putOptional("resourceSubscriptions", uris.isEmpty() ? null : uris);
     if (asked.containsKey("taskIds")) {
@@ -112,20 +120,36 @@ final class Changes implements Consumer<JsonObject> {
         wanted.add(topic.notification());
       }
     }
+    Subscriber stream = Subscriber.of(call, wanted);
+    if (earlier != null) {
+      earlier.refused.stream().filter(stream.wishes()::containsKey).forEach(stream.refused::add);
+    }
     call.holdOpen();
     // No change may come before the acknowledgement, and none after it may be missed.
     synchronized (announcing) {
       synchronized (call.wire) {
-        streams.put(call, Set.copyOf(wanted));
+        streams.add(stream);
+        newest.put(identity, stream);
         call.notify(
             "notifications/subscriptions/acknowledged",
             tag(call).with("notifications", granted.build()));
       }
     }
-    call.cancellation().onCancel(() -> streams.remove(call));
+    call.cancellation()
+        .onCancel(
+            () -> {
+              streams.remove(stream);
+              newest.remove(identity, stream);
+            });
     // A task may have ended, or asked its question, before its client knew what to listen for.
     wanted.stream().filter(change -> change.startsWith(TASK)).forEach(this::changed);
     return tag(call);
+  }
+
+  private @Nullable RpcException refusal(String uri, Call call) {
+    return engine.offerings.resource(uri) == null
+        ? ResourceEntry.notFound(uri)
+        : TrialRead.refusal(engine, uri, call.exchange, call.params().object("_meta"));
   }
 
   void listChanged(Topic topic) {
@@ -135,13 +159,13 @@ final class Changes implements Consumer<JsonObject> {
   }
 
   boolean notifySessions(Message.Notification notification) {
-    List<ServerConnection> open = List.copyOf(sessions);
+    List<ServerConnection> open = List.copyOf(sessions.keySet());
     open.forEach(connection -> connection.session.send(notification));
     return !open.isEmpty();
   }
 
   void resourceUpdated(String uri) {
-    changed(SUBSCRIBED + uri);
+    changed(Subscriber.change(uri));
   }
 
   void taskChanged(String id) {
@@ -160,20 +184,22 @@ final class Changes implements Consumer<JsonObject> {
   /** Any change may have been missed. */
   private void announceEverything() {
     Set<String> all = new LinkedHashSet<>();
-    streams.values().forEach(all::addAll);
-    sessions.forEach(connection -> all.addAll(followedBy(connection)));
+    streams.forEach(stream -> all.addAll(stream.wishes().keySet()));
+    sessions.values().forEach(session -> all.addAll(followedBy(session)));
     announce(all);
   }
 
   void announceAllTo(ServerConnection connection) {
-    followedBy(connection).forEach(change -> announce(change, List.of(connection), List.of()));
+    Subscriber session = sessions.get(connection);
+    if (session != null) {
+      followedBy(session).forEach(change -> announce(change, List.of(session)));
+    }
   }
 
-  private List<String> followedBy(ServerConnection connection) {
+  private List<String> followedBy(Subscriber session) {
     return Stream.concat(
             Stream.of(Topic.values()).filter(this::offers).map(Topic::notification),
-            connection.session.state().keySet().stream()
-                .filter(name -> name.startsWith(SUBSCRIBED)))
+            session.wishes().keySet().stream())
         .toList();
   }
 
@@ -209,69 +235,36 @@ final class Changes implements Consumer<JsonObject> {
 
   private void announce(Set<String> changes) {
     synchronized (announcing) {
-      var subscribers =
-          new Audience<>(
-              changes,
-              changes.stream().anyMatch(change -> change.startsWith(SUBSCRIBED))
-                  ? sessions
-                  : Set.of(),
-              connection -> connection.session.state().keySet());
-      var listeners =
-          new Audience<>(changes, streams.keySet(), call -> streams.getOrDefault(call, Set.of()));
-      changes.forEach(
-          change ->
-              announce(
-                  change,
-                  change.startsWith(SUBSCRIBED) ? subscribers.of(change) : sessions,
-                  listeners.of(change)));
+      // A session's subscriptions may have to be fetched from the store.
+      boolean anyUpdate = changes.stream().anyMatch(change -> change.startsWith(RESOURCE));
+      Audience inSessions = new Audience(changes, anyUpdate ? sessions.values() : List.of());
+      Audience onStreams = new Audience(changes, streams);
+      for (String change : changes) {
+        if (!change.startsWith(TASK)) {
+          announce(change, change.startsWith(RESOURCE) ? inSessions.of(change) : sessions.values());
+        }
+        announce(change, onStreams.of(change));
+      }
     }
   }
 
-  private void announceTask(String change, List<Call> listeners) {
-    listeners.forEach(
-        call -> {
-          JsonObject task = engine.tasks().find(change.substring(TASK.length()), call.caller());
-          if (task != null) {
-            call.notify("notifications/tasks", Meta.add(task, tag(call).object("_meta")));
-          }
-        });
-  }
-
-  private void announce(
-      String change, Collection<ServerConnection> subscribers, List<Call> listeners) {
-    if (change.startsWith(TASK)) {
+  private void announce(String change, Collection<Subscriber> subscribers) {
+    if (change.startsWith(RESOURCE)) {
+      subscribers.forEach(subscriber -> updates.announce(change, subscriber));
+    } else if (!change.startsWith(TASK)) {
+      subscribers.forEach(subscriber -> subscriber.send(change, JsonObject.EMPTY));
+    } else {
       try {
-        announceTask(change, listeners);
+        for (Subscriber stream : subscribers) {
+          String id = change.substring(TASK.length());
+          JsonObject task = engine.tasks().find(id, stream.sender().caller());
+          if (task != null) {
+            stream.send("notifications/tasks", task);
+          }
+        }
       } catch (StoreException e) {
         Threads.schedule(Duration.ofSeconds(1), () -> announce(Set.of(change)));
       }
-      return;
-    }
-    boolean isUpdate = change.startsWith(SUBSCRIBED);
-    String method = isUpdate ? "notifications/resources/updated" : change;
-    JsonObject params =
-        isUpdate ? JsonObject.of("uri", change.substring(SUBSCRIBED.length())) : JsonObject.EMPTY;
-    for (ServerConnection connection : subscribers) {
-      if (!isUpdate || stillShows(params, connection.session.caller())) {
-        connection.session.send(new Message.Notification(method, params));
-      }
-    }
-    listeners.forEach(
-        call -> {
-          if (!isUpdate || stillShows(params, call.caller())) {
-            call.notify(method, tag(call).withAll(params));
-          }
-        });
-  }
-
-  private boolean stillShows(JsonObject update, Caller caller) {
-    try {
-      return !engine.settings.hidesAnything()
-          || engine.offerings.canRead(update.string("uri", ""), caller);
-    } catch (RuntimeException e) {
-      // The other subscribers must still be told.
-      Log.error("The filter failed for " + caller, e);
-      return false;
     }
   }
 

@@ -124,7 +124,7 @@ final class Engine {
               Negotiation.LOG_LEVEL, Params.logLevel(call.params(), "level").id());
           yield JsonObject.EMPTY;
         }
-        default -> throw offerings.unknownTarget(call);
+        default -> throw offerings.unknownTarget(call.method(), call.params(), call.caller());
       };
     }
   }

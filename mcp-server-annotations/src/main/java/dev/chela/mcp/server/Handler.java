@@ -36,24 +36,17 @@ public interface Handler {
   static Handler requiring(List<String> scopes, Handler handler) {
     List<String> all =
         Stream.concat(handler.scopes().stream(), scopes.stream()).distinct().toList();
-    return new Handler() {
-      @Override
-      public @Nullable Object call(JsonObject arguments, RequestContext context) throws Exception {
-        return handler.call(arguments, context);
-      }
+    return new ConfiguredHandler(handler, all, handler.allowsPaths());
+  }
 
-      @Override
-      public List<String> scopes() {
-        return all;
-      }
+  /** Returns whether a template's values may leave a folder. See {@link Resource#allowPaths}. */
+  default boolean allowsPaths() {
+    return false;
+  }
 
-      @Override
-      public List<String> complete(
-          String argument, String typed, JsonObject others, RequestContext context)
-          throws Exception {
-        return handler.complete(argument, typed, others, context);
-      }
-    };
+  /** Returns a handler that, as with {@link Resource#allowPaths}, takes any path as a value. */
+  static Handler allowingPaths(Handler handler) {
+    return new ConfiguredHandler(handler, handler.scopes(), true);
   }
 
   /**

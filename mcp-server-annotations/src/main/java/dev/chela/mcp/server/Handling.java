@@ -69,10 +69,6 @@ final class Handling {
       if (call.isCancelled()) {
         return JsonObject.EMPTY;
       }
-      if (step == null && !interceptors.isEmpty() && !call.caller().hasScopes(call.scopes())) {
-        // An interceptor may answer by itself, as a cache does.
-        engine.offerings.requireAccess((Entry) call.route(), call);
-      }
       return step != null ? succeeded(step) : interceptors.isEmpty() ? start() : intercepted();
     } catch (RuntimeException | Error e) {
       return e;
@@ -89,7 +85,7 @@ final class Handling {
     Object value;
     try {
       if (call.route() instanceof Entry entry) {
-        engine.offerings.requireAccess(entry, call);
+        engine.offerings.requireAccess(entry, call.method(), call.params(), call.caller());
         if (call.params().containsKey("requestState")) {
           call.rounds();
         }
@@ -163,17 +159,31 @@ final class Handling {
   }
 
   private JsonObject intercepted() {
-    Interceptor.Chain handler = this::proceed;
+    JsonObject params = call.params();
+    if (call.route() instanceof ResourceEntry resource) {
+      // An interceptor that decides by the URI must not be passed by another spelling of it.
+      String uri = Params.string(params, "uri");
+      var unused = resource.variables(uri);
+      params = params.with("uri", resource.respell(uri));
+    }
     try {
-      return requireNonNull(
-          handler
-              .behind(interceptors)
-              .proceed(new Invocation(call.method(), call.params(), call.revision(), call.id())),
-          "An interceptor returned null");
+      return intercept(0, new Invocation(call.method(), params, call.revision(), call.id()));
     } catch (StoreException e) {
       // That error would tell the client that nothing ran, and that it may ask again.
       throw hasProceeded ? new RpcException(RpcException.INTERNAL_ERROR, NO_STORE) : e;
     }
+  }
+
+  private JsonObject intercept(int index, Invocation request) {
+    if (index == interceptors.size()) {
+      return proceed(request);
+    }
+    // An interceptor may answer by itself, as a cache does, with what another caller was given.
+    engine.offerings.requireAccess(request.method(), request.params(), call.caller());
+    JsonObject result =
+        interceptors.get(index).intercept(request, passed -> intercept(index + 1, passed));
+    return engine.offerings.withoutHidden(
+        request.method(), requireNonNull(result, "An interceptor returned null"), call.caller());
   }
 
   @SuppressWarnings("ReferenceEquality") // Only a changed request needs admitting again.

@@ -110,7 +110,8 @@ public final class McpServer implements Service {
 
   /** Removes a resource or a template and tells the clients. Returns whether there was one. */
   public boolean removeResource(String uri) {
-    return engine.offerings.resources.remove(uri) || engine.offerings.templates.remove(uri);
+    String key = Uris.normal(uri);
+    return engine.offerings.resources.remove(key) || engine.offerings.templates.remove(key);
   }
 
   /**
@@ -298,7 +299,10 @@ public final class McpServer implements Service {
       return this;
     }
 
-    /** Adds an interceptor around every request. The first one added is the outermost. */
+    /**
+     * Adds an interceptor around every request. The first one added is the outermost. A request for
+     * something that a {@link #filter} or a scope hides is refused before any interceptor sees it.
+     */
     public Builder intercept(Interceptor interceptor) {
       settings.interceptors.add(requireNonNull(interceptor));
       return this;

@@ -102,7 +102,7 @@ final class MethodEntries {
     definition = resource.title().isEmpty() ? definition : definition.withTitle(resource.title());
     return Entry.of(
         resource.mimeType().isEmpty() ? definition : definition.withMimeType(resource.mimeType()),
-        bound,
+        resource.allowPaths() ? Handler.allowingPaths(bound) : bound,
         settings);
   }
 

@@ -6,14 +6,18 @@ import dev.chela.mcp.protocol.AccessException;
 import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Completion;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.ResourceDefinition;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.Topic;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A server's tools, resources and prompts, as each caller may see them. */
 final class Offerings {
+  private static final String COMPLETE = "completion/complete";
+
   final Registry<ToolEntry> tools;
   final Registry<PromptEntry> prompts;
   final Registry<ResourceEntry> resources;
@@ -72,106 +76,136 @@ final class Offerings {
 
   /** Returns what serves a URI, whether or not the caller may see it. */
   @Nullable ResourceEntry resource(String uri) {
-    ResourceEntry best = resources.get(uri);
+    ResourceEntry best = resources.get(Uris.normal(uri));
     if (best != null) {
       return best;
     }
     for (ResourceEntry entry : templates.entries()) {
-      if ((best == null || entry.specificity > best.specificity)
-          && requireNonNull(entry.template).accepts(uri)) {
+      if ((best == null || entry.outranks(best)) && requireNonNull(entry.template).accepts(uri)) {
         best = entry;
       }
     }
     return best;
   }
 
-  /** A hidden resource must not be reached through a wider template, however its URI is spelt. */
   boolean canRead(String uri, Caller caller) {
     ResourceEntry entry = resource(uri);
-    if (entry == null || !settings.shows(caller, entry)) {
+    return entry != null && settings.shows(caller, entry) && !isShadowed(entry, uri, caller);
+  }
+
+  /** A hidden resource must not be reached through a wider template, however its URI is spelt. */
+  private boolean isShadowed(ResourceEntry entry, String uri, Caller caller) {
+    if (entry.template == null || !settings.hidesAnything()) {
       return false;
-    } else if (entry.template == null || !settings.hidesAnything()) {
-      return true;
     }
-    String plain = plain(uri);
-    ResourceEntry narrower = resource(plain);
-    return (narrower == null || settings.shows(caller, narrower))
-        && resources.entries().stream()
-            .noneMatch(fixed -> !settings.shows(caller, fixed) && plain(fixed.key).equals(plain));
+    String folded = Uris.folded(uri);
+    boolean spanning =
+        ResourceEntry.paths(entry.variables(uri))
+            .anyMatch(value -> value.contains("/") || value.contains("\\"));
+    return Stream.concat(resources.entries().stream(), templates.entries().stream())
+        .anyMatch(
+            other ->
+                other.outranks(entry)
+                    && other.covers(folded, spanning)
+                    && !settings.shows(caller, other));
   }
 
   /**
-   * Checks that a request's target is its caller's to use.
+   * Checks that what a request names, if it exists, is its caller's to use.
    *
    * @throws RpcException as if there were no such target, if a filter hides it
    * @throws AccessException if all that the caller lacks is a scope, which it can then ask for
    */
-  void requireAccess(Entry entry, Call call) {
-    Caller caller = call.caller();
+  void requireAccess(String method, JsonObject params, Caller caller) {
+    if (!settings.hidesAnything()) {
+      return;
+    }
+    Entry entry = target(method, params);
+    if (entry != null) {
+      requireAccess(entry, method, params, caller);
+    }
+  }
+
+  /** The same, for the entry that is about to run. Another may have taken its name meanwhile. */
+  void requireAccess(Entry entry, String method, JsonObject params, Caller caller) {
     if (!settings.passesFilter(caller, entry)) {
-      throw unknownTarget(call);
-    }
-    requireScopes(entry, caller);
-    if (entry instanceof ResourceEntry
-        && settings.hidesAnything()
-        && !canRead(Params.string(call.params(), "uri"), caller)) {
-      throw unknownTarget(call);
-    }
-  }
-
-  /** Tells a caller that lacks nothing but a scope which one to ask for. */
-  void requireScopes(@Nullable Entry entry, Caller caller) {
-    if (entry != null && !caller.hasScopes(entry.scopes) && settings.passesFilter(caller, entry)) {
+      throw unknownTarget(method, params, caller);
+    } else if (!caller.hasScopes(entry.scopes)) {
       throw AccessException.insufficientScope(entry.scopes);
+    } else if (entry instanceof ResourceEntry resource
+        && !method.equals(COMPLETE)
+        && isShadowed(resource, Params.string(params, "uri"), caller)) {
+      throw unknownTarget(method, params, caller);
     }
   }
 
-  /** Returns a URI decoded, and without its query, fragment, and empty or "." segments. */
-  private static String plain(String uri) {
-    String path = uri.split("[?#]", 2)[0];
-    try {
-      path = UriTemplate.decode(path);
-    } catch (RpcException badEscape) {
-      // Such a URI is refused when it is read.
-    }
-    return path.replaceAll("(?<![:/])(?:/\\.?(?=/))++", "");
+  /** Takes what the caller may not see out of a list that an interceptor has returned. */
+  JsonObject withoutHidden(String method, JsonObject result, Caller caller) {
+    return switch (settings.hidesAnything() ? method : "") {
+      case "tools/list" -> tools.withoutHidden(result, tool -> tool.string("name", ""), caller);
+      case "prompts/list" ->
+          prompts.withoutHidden(result, prompt -> prompt.string("name", ""), caller);
+      case "resources/list", "resources/templates/list" ->
+          (method.equals("resources/list") ? resources : templates)
+              .withoutHidden(
+                  result, resource -> Uris.normal(new ResourceDefinition(resource).uri()), caller);
+      default -> result;
+    };
   }
 
-  /** Returns the entry that a request to call, get or read names, or null if there is none. */
+  /** Returns the entry that a request names, or null if there is none. */
   @Nullable Entry target(String method, JsonObject params) {
     return switch (method) {
       case "tools/call" -> tools.get(Params.string(params, "name"));
       case "prompts/get" -> prompts.get(Params.string(params, "name"));
-      default -> resource(Params.string(params, "uri"));
+      case "resources/read", "resources/subscribe" -> resource(Params.string(params, "uri"));
+      case COMPLETE -> completed(params).get(completedKey(params));
+      default -> null;
     };
   }
 
   /** Returns the error for a target that does not exist, which is also that for a hidden one. */
-  RpcException unknownTarget(Call call) {
-    return call.method().equals("resources/read")
-        ? ResourceEntry.notFound(Params.string(call.params(), "uri"))
-        : (call.method().equals("tools/call") ? tools : prompts)
-            .unknown(Params.string(call.params(), "name"), call.caller());
+  RpcException unknownTarget(String method, JsonObject params, Caller caller) {
+    return switch (method) {
+      case "tools/call" -> tools.unknown(Params.string(params, "name"), caller);
+      case "prompts/get" -> prompts.unknown(Params.string(params, "name"), caller);
+      case COMPLETE -> completed(params).unknown(completedKey(params), caller);
+      default -> ResourceEntry.notFound(Params.string(params, "uri"));
+    };
   }
 
   /** Answers {@code completion/complete}. */
   JsonObject complete(Call call) throws Exception {
-    JsonObject ref = Params.object(call.params(), "ref");
     JsonObject argument = Params.object(call.params(), "argument");
-    boolean isPrompt = Params.string(ref, "type").equals("ref/prompt");
-    String key = Params.string(ref, isPrompt ? "name" : "uri");
-    Registry<?> registry = isPrompt ? prompts : key.contains("{") ? templates : resources;
-    Entry entry = registry.get(key);
-    requireScopes(entry, call.caller());
-    if (entry == null || !settings.shows(call.caller(), entry)) {
-      throw registry.unknown(key, call.caller());
+    Entry entry = target(COMPLETE, call.params());
+    if (entry == null) {
+      throw unknownTarget(COMPLETE, call.params(), call.caller());
     }
-    List<String> matches =
-        entry.handler.complete(
-            Params.string(argument, "name"),
-            Params.string(argument, "value"),
-            call.params().object("context").object("arguments"),
-            call.context());
-    return JsonObject.of("completion", Completion.of(matches));
+    requireAccess(entry, COMPLETE, call.params(), call.caller());
+    String name = Params.string(argument, "name");
+    String typed = Params.string(argument, "value");
+    JsonObject others = call.params().object("context").object("arguments");
+    // A completer lists a folder as readily as its resource opens a file.
+    boolean unsafe =
+        entry instanceof ResourceEntry resource
+            && (resource.unsafeValue(others).isPresent()
+                || resource.unsafeValue(JsonObject.of(name, typed)).isPresent());
+    return JsonObject.of(
+        "completion",
+        Completion.of(
+            unsafe ? List.of() : entry.handler.complete(name, typed, others, call.context())));
+  }
+
+  private Registry<?> completed(JsonObject params) {
+    return isPrompt(params) ? prompts : completedKey(params).contains("{") ? templates : resources;
+  }
+
+  private static String completedKey(JsonObject params) {
+    JsonObject ref = params.object("ref");
+    return isPrompt(params) ? Params.string(ref, "name") : Uris.normal(Params.string(ref, "uri"));
+  }
+
+  private static boolean isPrompt(JsonObject params) {
+    return Params.string(Params.object(params, "ref"), "type").equals("ref/prompt");
   }
 }

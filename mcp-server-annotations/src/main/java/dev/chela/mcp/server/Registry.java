@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The entries of one list, in the order they were added. */
@@ -88,6 +89,19 @@ final class Registry<E extends Entry> {
     return JsonObject.of(field, page)
         .withOptional("nextCursor", nextCursor)
         .withOptional("ttlMs", settings.listTtl.isZero() ? null : settings.listTtl.toMillis());
+  }
+
+  /** Takes the entries that a caller may not see out of a page, whoever made it. */
+  JsonObject withoutHidden(JsonObject page, Function<JsonObject, String> key, Caller caller) {
+    List<?> shown =
+        page.list(field).stream()
+            .filter(
+                listed -> {
+                  E entry = listed instanceof JsonObject json ? get(key.apply(json)) : null;
+                  return entry == null || settings.shows(caller, entry);
+                })
+            .toList();
+    return shown.size() == page.list(field).size() ? page : page.with(field, shown);
   }
 
   List<E> entries() {

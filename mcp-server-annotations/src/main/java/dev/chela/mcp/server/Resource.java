@@ -35,6 +35,12 @@ public @interface Resource {
   /** The media type; by default plain text, an octet stream or JSON, by what is returned. */
   String mimeType() default "";
 
+  /**
+   * Whether a variable may hold an absolute path or a {@code ..} segment. By default such a value
+   * is refused, so that {@code folder.resolve(name)} stays in its folder.
+   */
+  boolean allowPaths() default false;
+
   /** The OAuth scopes that a caller needs; see {@link Tool#scopes}. */
   String[] scopes() default {};
 }

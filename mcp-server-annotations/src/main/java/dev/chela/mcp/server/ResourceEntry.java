@@ -17,29 +17,101 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A resource or a template: runs its handler, and makes contents of whatever comes out. */
 final class ResourceEntry extends Entry {
   final @Nullable UriTemplate template;
-  final int specificity;
+  private final String declared;
+  private final int specificity;
   private final @Nullable String mimeType;
   private final JsonTypes types;
 
+  /** Made on first use, since only a server that hides something needs it. */
+  private volatile @Nullable BiPredicate<String, Boolean> covers;
+
   ResourceEntry(ResourceDefinition resource, Handler handler, Settings settings) {
-    super(resource.uri(), new ResourceDefinition(resource.json().encodedOnce()), handler);
-    template = resource.isTemplate() ? new UriTemplate(key) : null;
-    specificity = template == null ? 0 : template.specificity();
+    super(
+        Uris.normal(resource.uri()),
+        new ResourceDefinition(resource.json().encodedOnce()),
+        handler);
+    declared = resource.uri();
+    template = resource.isTemplate() ? new UriTemplate(declared) : null;
+    specificity = template == null ? Integer.MAX_VALUE : template.specificity();
     mimeType = resource.mimeType();
     types = settings.types;
     try {
-      if (template == null && !new URI(key).isAbsolute()) {
+      if (template == null && !new URI(declared).isAbsolute()) {
         throw new DeclarationException(label() + " needs a scheme, as in notes://all.");
       }
     } catch (URISyntaxException e) {
       throw new DeclarationException(
-          label() + " is not a URI: " + e.getReason() + " at index " + e.getIndex() + ".");
+          "Resource \""
+              + declared
+              + "\" is not a URI: "
+              + e.getReason()
+              + " at index "
+              + e.getIndex()
+              + ".");
     }
+  }
+
+  /** Returns whether this entry serves a URI that both match. */
+  boolean outranks(ResourceEntry other) {
+    return specificity > other.specificity
+        || (specificity == other.specificity && position < other.position);
+  }
+
+  /**
+   * Returns whether another entry's handler could take a URI to mean what this entry serves.
+   *
+   * @param folded the {@link Uris#folded} URI
+   * @param spanning whether that handler gets a value with a slash, as this one's could
+   */
+  boolean covers(String folded, boolean spanning) {
+    BiPredicate<String, Boolean> test = covers;
+    if (test == null && template == null) {
+      String own = Uris.folded(declared);
+      test = (uri, unused) -> uri.equals(own);
+    } else if (test == null) {
+      UriTemplate strict = requireNonNull(template).folded(false);
+      UriTemplate loose = template.folded(true);
+      test = (uri, spans) -> (spans ? loose : strict).accepts(uri);
+    }
+    covers = test;
+    return test.test(folded, spanning);
+  }
+
+  /** Returns a URI that this entry serves, spelt as it was declared. */
+  String respell(String uri) {
+    return template == null ? declared : template.respell(uri);
+  }
+
+  /** Returns the decoded variables of a URI that this entry serves. */
+  JsonObject variables(String uri) {
+    return template == null ? JsonObject.EMPTY : requireNonNull(template.match(uri));
+  }
+
+  /** Returns each value as a handler might make a path of it: a list by its items, and joined. */
+  static Stream<String> paths(JsonObject variables) {
+    return variables.entrySet().stream()
+        .flatMap(
+            variable -> {
+              List<String> items = variables.strings(variable.getKey());
+              return variable.getValue() instanceof String one
+                  ? Stream.of(one)
+                  : Stream.concat(items.stream(), Stream.of(String.join("/", items)));
+            });
+  }
+
+  /** Returns a value that the handler must not get. Few think of an encoded "/" or "../". */
+  Optional<String> unsafeValue(JsonObject variables) {
+    return paths(variables)
+        .filter(
+            value -> value.indexOf(0) >= 0 || (!handler.allowsPaths() && Uris.leavesFolder(value)))
+        .findFirst();
   }
 
   static RpcException notFound(String uri) {
@@ -56,7 +128,19 @@ final class ResourceEntry extends Entry {
 
   @Override
   JsonObject arguments(Call call) {
-    return template == null ? JsonObject.EMPTY : requireNonNull(template.match(uri(call)));
+    JsonObject variables = variables(Params.string(call.params(), "uri"));
+    String unsafe = unsafeValue(variables).orElse(null);
+    if (unsafe != null) {
+      throw RpcException.invalidParams(
+          label()
+              + " refuses the value "
+              + Json.describe(unsafe)
+              + (unsafe.indexOf(0) >= 0
+                  ? ", which holds a NUL."
+                  : ", which as a path would leave its folder. Only a resource with allowPaths"
+                      + " takes such values."));
+    }
+    return variables;
   }
 
   @Override
@@ -87,7 +171,10 @@ final class ResourceEntry extends Entry {
         ResourceContents.ofText(uri, requireNonNullElse(mimeType, assumed), String.valueOf(json)));
   }
 
-  private static String uri(Call call) {
-    return Params.string(call.params(), "uri");
+  /** Returns the URI to answer with: in the client's spelling, unless an interceptor changed it. */
+  static String uri(Call call) {
+    String uri = Params.string(call.params(), "uri");
+    String sent = call.sentParams().string("uri", uri);
+    return sent.equals(uri) || Uris.normal(sent).equals(Uris.normal(uri)) ? sent : uri;
   }
 }

@@ -1,17 +1,12 @@
 package dev.chela.mcp.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.schema.DeclarationException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,14 +25,17 @@ import org.jspecify.annotations.Nullable;
  * {?a,b}} and {@code {&c}} end a template, and take optional query parameters in any order.
  */
 final class UriTemplate {
-  /** A character that takes several chars: the escapes of its UTF-8 bytes, or a surrogate pair. */
+  /** The escapes of one character's UTF-8 bytes. */
   private static final Pattern WIDE_CHARACTER =
-      Pattern.compile("%\\p{XDigit}{2}(?:%[89abAB]\\p{XDigit}){0,3}|[\\x{10000}-\\x{10ffff}]");
+      Pattern.compile("%\\p{XDigit}{2}(?:%[89AB]\\p{XDigit}){0,3}");
 
-  private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})++|%");
-
-  /** Literal text, or a variable that takes one or more characters other than its stops. */
-  private record Part(String text, @Nullable String stops, boolean exploded) {}
+  /**
+   * Literal text, or a variable that takes one or more characters other than its stops.
+   *
+   * @param text the variable's name, or the literal text in its {@link Uris#normal} spelling
+   * @param declared the same, as the template spells it
+   */
+  private record Part(String text, String declared, @Nullable String stops, boolean exploded) {}
 
   private final String template;
   private final List<Part> parts = new ArrayList<>();
@@ -47,6 +45,9 @@ final class UriTemplate {
 
   private char queryMark;
 
+  /** What the template has between its variables. A value holds these only as escapes. */
+  private final String separators;
+
   /** How often the literal text has the mark, before the one that starts the query's variables. */
   private final long literalMarks;
 
@@ -54,6 +55,9 @@ final class UriTemplate {
 
   UriTemplate(String template) {
     this.template = template;
+    String between = template.substring(template.indexOf('}') + 1);
+    separators =
+        between.replaceAll("\\{[^}]*+}|[\\w.~-]", "") + (template.contains(",") ? "," : "");
     for (int at = 0; at < template.length(); ) {
       int open = template.indexOf('{', at);
       int close = template.indexOf('}', at);
@@ -64,7 +68,10 @@ final class UriTemplate {
         at = close + 1;
       } else {
         int end = open < 0 ? template.length() : open;
-        add(new Part(template.substring(at, end), null, false));
+        String text = template.substring(at, end);
+        add(
+            new Part(
+                at == 0 ? normal(text) : Uris.normalEscapes(text, separators), text, null, false));
         at = end;
       }
     }
@@ -84,47 +91,88 @@ final class UriTemplate {
   int specificity() {
     return parts.stream()
         .filter(part -> part.stops == null)
-        .mapToInt(part -> part.text.length())
+        .mapToInt(part -> WIDE_CHARACTER.matcher(part.text).replaceAll("%").length())
         .sum();
   }
 
-  /** Returns whether a URI has this template's shape, without decoding it. */
+  /** Returns whether a URI has this template's shape, however it is spelt. */
   boolean accepts(String uri) {
+    String path = path(normal(uri));
     boolean startsRight =
-        parts.isEmpty() || parts.get(0).stops != null || uri.startsWith(parts.get(0).text);
-    return startsRight && fits(path(uri))[0].get(0);
+        parts.isEmpty() || parts.get(0).stops != null || path.startsWith(parts.get(0).text);
+    return startsRight && fits(path)[0].get(0);
   }
 
   /**
    * Returns the decoded variables, or null if the URI does not match.
    *
-   * @throws RpcException if a value is badly encoded, or would lead out of a folder
+   * @throws RpcException if it is badly encoded
    */
   @Nullable JsonObject match(String uri) {
-    String path = path(uri);
-    BitSet[] fits = fits(path);
-    if (!fits[0].get(0)) {
+    if (!accepts(uri)) {
       return null;
     }
+    // Called for its check, since the normal spelling takes a stray % for text.
+    var unused = Uris.decode(uri);
+    List<String> pieces = split(uri);
     JsonObject.Builder values = JsonObject.builder();
-    int at = 0;
     for (int i = 0; i < parts.size(); i++) {
       Part part = parts.get(i);
-      int end = at + part.text.length();
       if (part.stops != null) {
-        end = fits[i + 1].previousSetBit(stop(path, at, part.stops));
-        String raw = path.substring(at, end);
         values.put(
             part.text,
             part.exploded
-                ? Stream.of(raw.split("/", -1)).map(UriTemplate::segment).toList()
-                : segment(raw));
+                ? Stream.of(pieces.get(i).split("/", -1)).map(Uris::decode).toList()
+                : Uris.decode(pieces.get(i)));
       }
+    }
+    return values.build().withAll(parameters(pieces.get(parts.size())));
+  }
+
+  /** Returns a URI that matches, with its fixed text spelt as the template has it. */
+  String respell(String uri) {
+    return String.join("", split(uri));
+  }
+
+  /**
+   * Returns the template that {@link Uris#folded} URIs are matched against.
+   *
+   * @param spanning whether every variable takes slashes too
+   */
+  UriTemplate folded(boolean spanning) {
+    StringBuilder shape = new StringBuilder();
+    for (int i = 0; i < parts.size(); i++) {
+      Part part = parts.get(i);
+      shape.append(
+          part.stops == null
+              ? part.text
+              : (spanning || !part.stops.contains("/") ? "{+" : "{") + i + "}");
+    }
+    return new UriTemplate(Uris.folded(shape.toString()));
+  }
+
+  private String normal(String uri) {
+    return Uris.lowerScheme(Uris.normalEscapes(uri, separators));
+  }
+
+  /** Cuts a URI that matches into a piece for each part, and then its query with the mark. */
+  private List<String> split(String uri) {
+    String normal = normal(uri);
+    String path = path(normal);
+    BitSet[] fits = fits(path);
+    List<String> pieces = new ArrayList<>();
+    int at = 0;
+    for (int i = 0; i < parts.size(); i++) {
+      Part part = parts.get(i);
+      int end =
+          part.stops == null
+              ? at + part.text.length()
+              : fits[i + 1].previousSetBit(stop(path, at, part.stops));
+      pieces.add(part.stops == null ? part.declared : path.substring(at, end));
       at = end;
     }
-    return values
-        .build()
-        .withAll(parameters(uri.substring(Math.min(path.length() + 1, uri.length()))));
+    pieces.add(normal.substring(at));
+    return pieces;
   }
 
   /** Returns the URI without the query that the template's variables take. */
@@ -172,12 +220,12 @@ final class UriTemplate {
 
   private JsonObject parameters(String text) {
     Map<String, List<String>> found = new LinkedHashMap<>();
-    for (String pair : text.split("&", -1)) {
+    for (String pair : text.substring(Math.min(1, text.length())).split("&", -1)) {
       String[] sides = pair.split("=", 2);
       if (query.containsKey(sides[0])) {
         found
             .computeIfAbsent(sides[0], unused -> new ArrayList<>())
-            .add(sides.length == 1 ? "" : decode(sides[1]));
+            .add(sides.length == 1 ? "" : Uris.decode(sides[1]));
       }
     }
     JsonObject.Builder values = JsonObject.builder();
@@ -212,10 +260,11 @@ final class UriTemplate {
               ? String.valueOf(operator)
               : i > 0 ? "," : "";
       if (!lead.isEmpty()) {
-        add(new Part(lead, null, false));
+        add(new Part(lead, lead, null, false));
       }
       add(
           new Part(
+              name,
               name,
               operator == '+' || operator == '#'
                   ? ""
@@ -242,36 +291,5 @@ final class UriTemplate {
       at++;
     }
     return at;
-  }
-
-  /** Handlers make paths of these values, and rarely think of an encoded "../". */
-  private static String segment(String raw) {
-    String value = decode(raw);
-    if (value.indexOf('\0') >= 0 || ("/" + value.replace('\\', '/') + "/").contains("/../")) {
-      throw RpcException.invalidParams(
-          "A resource's URI cannot hold \"..\" or NUL, but has " + Json.describe(raw));
-    }
-    return value;
-  }
-
-  static String decode(String raw) {
-    return ESCAPES
-        .matcher(raw)
-        .replaceAll(run -> Matcher.quoteReplacement(unescape(run.group(), raw)));
-  }
-
-  /** URLDecoder would take "%-0" for an escape, and replace bytes that are not UTF-8. */
-  private static String unescape(String escapes, String raw) {
-    if (escapes.equals("%")) {
-      throw RpcException.invalidParams(
-          Json.describe(raw) + " in the URI has a % that starts no escape; write it as %25");
-    }
-    try {
-      byte[] bytes = HexFormat.of().withPrefix("%").parseHex(escapes);
-      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-    } catch (CharacterCodingException e) {
-      throw RpcException.invalidParams(
-          Json.describe(raw) + " in the URI has escapes that are not UTF-8");
-    }
   }
 }

@@ -8,8 +8,10 @@ import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.schema.DeclarationException;
 import java.net.URLEncoder;
+import java.util.HexFormat;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.AlphaChars;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -39,6 +41,11 @@ class UriTemplateTest {
           a://{x}{y} | a://%41%C3%A9 | {"x":"A","y":"é"}
           a://{x}2{y} | a://a2b%20c | {"x":"a","y":"b c"}
           a://{x}{y} | a://😀 | null
+          a://é@b/{x} | A://%c3%a9%40%62/1 | {"x":"1"}
+          a://{x} | %41%3A//1 | {"x":"1"}
+          a://{x}:{y} | a://1%3A2:3%3a4 | {"x":"1:2","y":"3:4"}
+          a://{x,y} | a://1,2%2C3 | {"x":"1","y":"2,3"}
+          a://s{?q} | a://s?%71=%2541 | {"q":"%41"}
           """)
   void matches(String template, String uri, String variables) {
     assertThat(Json.write(new UriTemplate(template).match(uri))).isEqualTo(variables);
@@ -71,6 +78,24 @@ class UriTemplateTest {
         .isEqualTo(JsonObject.of("x", x, "q", second));
   }
 
+  @Property(seed = "1", tries = 300)
+  void escapingALetterChangesNothing(@ForAll @AlphaChars String word, @ForAll long choices) {
+    String uri = "a://é x/" + word + "z";
+    StringBuilder spelt = new StringBuilder("a://");
+    for (int i = 4; i < uri.length(); i++) {
+      String letter = uri.substring(i, i + 1);
+      spelt.append(
+          (choices >> i & 1) == 0 || letter.equals("/")
+              ? letter
+              : HexFormat.of().withPrefix("%").formatHex(letter.getBytes(UTF_8)));
+    }
+
+    assertThat(Uris.normal(spelt.toString())).isEqualTo(Uris.normal(uri));
+    assertThat(Uris.folded(spelt.toString())).isEqualTo(Uris.folded(uri));
+    assertThat(new UriTemplate("a://é%20x/{x}").match(spelt.toString()))
+        .isEqualTo(JsonObject.of("x", word + "z"));
+  }
+
   @ParameterizedTest
   @CsvSource({
     "%FF, escapes that are not UTF-8",
@@ -80,7 +105,7 @@ class UriTemplateTest {
   void refusesEscapesThatStandForNoText(String value, String cause) {
     for (String uri : new String[] {"a://" + value, "a://x?q=" + value}) {
       assertThatThrownBy(() -> new UriTemplate("a://{x}{?q}").match(uri))
-          .hasMessageContaining('"' + value + "\" in the URI has " + cause);
+          .hasMessageContaining(value + "\" has " + cause);
     }
   }
 

@@ -1,33 +1,13 @@
 package dev.chela.mcp.protocol.transport;
 
-import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Registration;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The way back to the sender of one message. Safe for any thread. */
-public interface Exchange {
-  /** Returns who sent the message. */
-  default Caller caller() {
-    return Caller.ANONYMOUS;
-  }
-
-  /** Returns the request's HTTP headers, by a name in any case; or null on another transport. */
-  default @Nullable Map<String, String> headers() {
-    return null;
-  }
-
-  /**
-   * Returns what runs work on the calling thread with the request's thread-local values, or null.
-   */
-  default @Nullable Executor threadContext() {
-    return null;
-  }
-
+public interface Exchange extends Sender {
   /**
    * Says that work goes on after this exchange, so that a graceful stop waits for it.
    *

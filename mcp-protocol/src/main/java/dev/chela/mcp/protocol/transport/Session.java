@@ -6,7 +6,7 @@ import dev.chela.mcp.protocol.Message;
 import org.jspecify.annotations.Nullable;
 
 /** What outlasts a request in the revisions that open with {@code initialize}. */
-public interface Session {
+public interface Session extends Sender {
   /** Returns the session of a connection that serves only stateless requests. */
   static Session none() {
     return new DuplexSession() {
@@ -19,9 +19,6 @@ public interface Session {
       public void send(Message message) {}
     };
   }
-
-  /** Returns who the session belongs to. */
-  Caller caller();
 
   /** Returns what the server has stored, which is nothing before the handshake. */
   JsonObject state();
