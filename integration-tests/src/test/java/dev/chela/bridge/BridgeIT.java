@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
@@ -36,7 +36,7 @@ class BridgeIT {
   private static final String CHELA = Checkout.ROOT.resolve("chela").toString();
 
   @TempDir static Path folder;
-  private static Gateway gateway;
+  @AutoClose private static Gateway gateway;
   private static JsonObject facts;
   private static String dm;
 
@@ -45,11 +45,6 @@ class BridgeIT {
     gateway = new Gateway(folder, Map.of("GATEWAY_UP_SEED", "1"));
     facts = gateway.facts();
     dm = facts.string("DM_SESSION_KEY");
-  }
-
-  @AfterAll
-  static void stop() {
-    gateway.close();
   }
 
   @Test

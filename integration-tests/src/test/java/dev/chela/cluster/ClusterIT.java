@@ -37,7 +37,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -47,18 +47,11 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(240)
 class ClusterIT {
   @TempDir Path folder;
-  private Cluster cluster;
+  @AutoClose private Cluster cluster;
 
   @BeforeEach
   void start() throws Exception {
     cluster = new Cluster(folder, port -> node().with("--port", "" + port));
-  }
-
-  @AfterEach
-  void stop() {
-    if (cluster != null) {
-      cluster.close();
-    }
   }
 
   @Test

@@ -13,7 +13,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ServerConformanceIT {
   Path home;
-  AutoCloseable server;
+  @AutoClose AutoCloseable server;
   private List<String> target;
 
   @BeforeAll
@@ -44,13 +44,6 @@ class ServerConformanceIT {
     Listening only = Listening.start(launcher.with("0"));
     server = only;
     return only.url();
-  }
-
-  @AfterAll
-  void stop() throws Exception {
-    if (server != null) {
-      server.close();
-    }
   }
 
   @TestFactory

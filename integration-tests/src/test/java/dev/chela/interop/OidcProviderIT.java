@@ -35,7 +35,7 @@ import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,8 +46,8 @@ class OidcProviderIT {
   @TempDir Path home;
 
   private final AtomicInteger pagesShown = new AtomicInteger();
-  private Listening provider;
-  private McpHttpServer server;
+  @AutoClose private Listening provider;
+  @AutoClose private McpHttpServer server;
   private URI uri;
 
   static class Notes {
@@ -59,14 +59,6 @@ class OidcProviderIT {
     @Tool(description = "Saves.", scopes = "write")
     String save() {
       return "saved";
-    }
-  }
-
-  @AfterEach
-  void stop() {
-    if (server != null) {
-      server.close();
-      provider.close();
     }
   }
 

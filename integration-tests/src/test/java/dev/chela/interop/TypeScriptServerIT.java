@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
@@ -37,14 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TypeScriptServerIT {
   @Parameter String transport;
   @TempDir Path home;
-  private Listening listening;
-
-  @AfterEach
-  void stop() {
-    if (listening != null) {
-      listening.close();
-    }
-  }
+  @AutoClose private Listening listening;
 
   @Test
   void usesAnOlderRevisionOfAServerThatSpeaksBothEras() {

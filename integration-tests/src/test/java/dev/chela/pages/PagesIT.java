@@ -24,8 +24,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -94,19 +94,12 @@ class PagesIT {
           .replace("HTML", HTML);
 
   @TempDir static Path profile;
-  private static Browser browser;
+  @AutoClose private static Browser browser;
   @TempDir Path folder;
 
   @BeforeAll
   static void open() {
     browser = new Browser(profile);
-  }
-
-  @AfterAll
-  static void close() {
-    if (browser != null) {
-      browser.close();
-    }
   }
 
   @AfterEach

@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,20 +20,13 @@ class GatewayIT {
   private static final String SECRET = "open-sesame-4711";
 
   @TempDir static Path folder;
-  private static Gateway gateway;
+  @AutoClose private static Gateway gateway;
   private static Program mcp;
 
   @BeforeAll
   static void start() throws IOException {
     gateway = new Gateway(folder, Map.of("FIXTURE_SECRET", SECRET));
     mcp = Installs.chela(folder, gateway.state(), gateway.config()).with("mcp");
-  }
-
-  @AfterAll
-  static void stop() {
-    if (gateway != null) {
-      gateway.close();
-    }
   }
 
   @Test

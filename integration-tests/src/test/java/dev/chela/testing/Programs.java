@@ -19,6 +19,9 @@ import org.opentest4j.TestAbortedException;
  * skips the test, or fails it under {@code CI=true}.
  */
 public final class Programs {
+  /** A system property that hides every program, as on a new machine. */
+  static final String MISSING = "programs.missing";
+
   private static final Path TESTS = Checkout.ROOT.resolve("integration-tests");
   private static final Path CACHE = cacheHome().resolve("chela");
 
@@ -79,7 +82,7 @@ public final class Programs {
             system,
             Stream.of(CACHE.resolve("jdk" + version + "/lib/jvm")))
         .flatMap(homes -> homes)
-        .filter(home -> Files.isExecutable(home.resolve("bin/javac")))
+        .filter(home -> isProgram(home.resolve("bin/javac")))
         .filter(
             home -> versionOf(home.resolve("bin/javac")).matches("(?s)javac " + version + "\\b.*"))
         .findFirst()
@@ -98,7 +101,7 @@ public final class Programs {
       digest.update(Files.readAllBytes(TESTS.resolve("package.json")));
       digest.update(Files.readAllBytes(TESTS.resolve("package-lock.json")));
       Path peers = CACHE.resolve("npm-" + HexFormat.of().formatHex(digest.digest(), 0, 8));
-      if (!Files.exists(peers.resolve("installed"))) {
+      if (Boolean.getBoolean(MISSING) || !Files.exists(peers.resolve("installed"))) {
         throw missing(wanted);
       }
       return peers.resolve("node_modules");
@@ -112,7 +115,11 @@ public final class Programs {
     Stream<Path> path = Stream.of(System.getenv("PATH").split(File.pathSeparator)).map(Path::of);
     return Stream.concat(Stream.of(installed), path)
         .map(folder -> folder.resolve(name).toAbsolutePath())
-        .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file));
+        .filter(Programs::isProgram);
+  }
+
+  private static boolean isProgram(Path file) {
+    return !Boolean.getBoolean(MISSING) && Files.isRegularFile(file) && Files.isExecutable(file);
   }
 
   private static String versionOf(Path program) {
