@@ -77,13 +77,20 @@ final class ConfigLock {
     JsonObject holder =
         JsonObject.of("pid", ProcessHandle.current().pid(), "createdAt", Instant.now().toString());
     try {
-      Files.writeString(lock, holder.toString(), StandardOpenOption.CREATE_NEW);
-      return true;
+      Files.createFile(lock);
     } catch (FileAlreadyExistsException held) {
       if (isAbandoned(lock)) {
         Files.deleteIfExists(lock);
       }
       return false;
+    }
+    try {
+      Files.writeString(lock, holder.toString());
+      return true;
+    } catch (IOException diskIsFull) {
+      // An empty lock would keep OpenClaw and the next try waiting.
+      Files.deleteIfExists(lock);
+      throw diskIsFull;
     }
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.PrivateFiles;
+import dev.chela.mcp.protocol.internal.PrivateFiles.Draft;
 import dev.chela.openclaw.ChelaException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,7 +16,9 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Changes the config in a way that a running Gateway, and its next start, will accept. */
@@ -54,7 +57,7 @@ public final class ConfigWriter {
                 .forEach(
                     (name, value) ->
                         edit(config, file, Json5Editor.child(section, name), value, edited));
-            edited.forEach(ConfigWriter::save);
+            save(edited);
           });
     } catch (IOException e) {
       throw new ChelaException("Cannot write " + file + ": " + e, e);
@@ -133,38 +136,91 @@ public final class ConfigWriter {
     return Json5.isBlank(text, file) ? (text.isBlank() ? "" : text + "\n") + "{}\n" : text;
   }
 
-  private static void save(Path link, String text) {
-    if (text.equals(textOrEmptyObject(link))) {
-      return;
-    }
-    // An editing fault must never reach the user's file.
-    var unused = Json5.parse(text, "Nothing was changed, because the edit would break " + link);
-    byte[] contents = text.getBytes(UTF_8);
+  /** Writes all that takes room before it moves anything, so that a full disk changes nothing. */
+  private static void save(Map<Path, String> edited) {
+    List<Replacement> replacements = new ArrayList<>();
+    edited.forEach((link, text) -> replacements.add(new Replacement(link, text)));
+    Path current = null;
     try {
-      if (Files.exists(link)) {
-        byte[] old = Files.readAllBytes(link);
-        backUp(link, old);
+      for (Replacement replacement : replacements) {
+        current = replacement.link;
+        replacement.prepare();
+      }
+      for (Replacement replacement : replacements) {
+        current = replacement.link;
+        replacement.commit();
+      }
+    } catch (IOException e) {
+      throw new ChelaException("Cannot write " + current + ": " + e, e);
+    } finally {
+      replacements.forEach(Replacement::discard);
+    }
+  }
+
+  /** The new text of one file, and the backups that go with it. */
+  private static final class Replacement {
+    private final Path link;
+    private final String text;
+    private @Nullable Draft backupOfOld;
+    private @Nullable Draft next;
+    private @Nullable Draft backupOfNew;
+
+    Replacement(Path link, String text) {
+      this.link = link;
+      this.text = text;
+    }
+
+    void prepare() throws IOException {
+      Path file = Files.exists(link) ? link.toRealPath() : link;
+      Path backup = backup(link, 0);
+      PrivateFiles.removeLeftovers(file);
+      PrivateFiles.removeLeftovers(backup);
+      if (text.equals(textOrEmptyObject(link))) {
+        return;
+      }
+      // An editing fault must never reach the user's file.
+      var unused = Json5.parse(text, "Nothing was changed, because the edit would break " + link);
+      byte[] contents = text.getBytes(UTF_8);
+      next = PrivateFiles.draft(file, contents);
+      if (Files.exists(file)) {
+        byte[] old = Files.readAllBytes(file);
+        // Copies of one text, from tries that failed at the last step, would push out the history.
+        if (!Files.isReadable(backup) || Files.mismatch(backup, file) >= 0) {
+          backupOfOld = PrivateFiles.draft(backup, old);
+        }
         // At its next start a Gateway takes a file of under half its last good size for damage, and
         // puts the backup in its place. That may also be the sum of several small removals.
         Path lastGood = Path.of(link + ".last-good");
         if (contents.length * 2L
             < Math.max(old.length, Files.exists(lastGood) ? Files.size(lastGood) : 0)) {
-          backUp(link, contents);
+          backupOfNew = PrivateFiles.draft(backup, contents);
         }
       }
-      PrivateFiles.replace(Files.exists(link) ? link.toRealPath() : link, contents);
-    } catch (IOException e) {
-      throw new ChelaException("Cannot write " + link + ": " + e, e);
     }
-  }
 
-  private static void backUp(Path file, byte[] contents) throws IOException {
-    for (int age = OLDER_BACKUPS; age > 0; age--) {
-      Path newer = backup(file, age - 1);
-      if (Files.exists(newer)) {
-        Files.move(newer, backup(file, age), StandardCopyOption.ATOMIC_MOVE);
+    void commit() throws IOException {
+      if (next != null) {
+        rotateIn(backupOfOld);
+        next.commit();
+        rotateIn(backupOfNew);
       }
     }
-    PrivateFiles.replace(backup(file, 0), contents);
+
+    void discard() {
+      Stream.of(backupOfOld, next, backupOfNew).filter(Objects::nonNull).forEach(Draft::close);
+    }
+
+    private void rotateIn(@Nullable Draft newest) throws IOException {
+      if (newest == null) {
+        return;
+      }
+      for (int age = OLDER_BACKUPS; age > 0; age--) {
+        Path newer = backup(link, age - 1);
+        if (Files.exists(newer)) {
+          Files.move(newer, backup(link, age), StandardCopyOption.ATOMIC_MOVE);
+        }
+      }
+      newest.commit();
+    }
   }
 }

@@ -89,6 +89,7 @@ final class DeviceKey {
                 StandardOpenOption.CREATE,
                 StandardOpenOption.WRITE);
         FileLock ignored = lockFile.lock()) {
+      PrivateFiles.removeLeftovers(file);
       if (!Files.exists(file)) {
         KeyPair pair = KeyPairGenerator.getInstance(ALGORITHM).generateKeyPair();
         byte[] x509 = pair.getPublic().getEncoded();

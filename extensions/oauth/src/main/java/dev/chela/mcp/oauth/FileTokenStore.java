@@ -10,7 +10,6 @@ import dev.chela.mcp.protocol.internal.PrivateFiles;
 import dev.chela.mcp.protocol.internal.Threads;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -69,7 +68,8 @@ final class FileTokenStore implements TokenStore {
         try (FileChannel lock =
             FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
           acquire(lock, lockFile, start);
-          removeLeftovers(name);
+          // A writer that was killed leaves a file with tokens, which signing out must not miss.
+          PrivateFiles.removeLeftovers(file);
           Entry old = read(key);
           Entry changed = change.apply(old);
           if (changed.json().isEmpty()) {
@@ -93,15 +93,6 @@ final class FileTokenStore implements TokenStore {
         throw new OAuthException("Another process has held " + lockFile + " for 90 s");
       }
       LockSupport.parkNanos(5_000_000);
-    }
-  }
-
-  /** A writer that was killed leaves a file with tokens in it, which signing out must not miss. */
-  private void removeLeftovers(String name) throws IOException {
-    try (DirectoryStream<Path> leftovers = Files.newDirectoryStream(folder, name + ".json.*.tmp")) {
-      for (Path leftover : leftovers) {
-        Files.deleteIfExists(leftover);
-      }
     }
   }
 
