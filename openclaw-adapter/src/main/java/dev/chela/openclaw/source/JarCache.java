@@ -2,15 +2,18 @@ package dev.chela.openclaw.source;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.PrivateFiles;
 import dev.chela.openclaw.ChelaException;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
@@ -18,6 +21,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -28,6 +32,7 @@ import java.util.zip.ZipOutputStream;
  */
 final class JarCache {
   private static final Duration KEPT_UNUSED = Duration.ofDays(30);
+  private static final String TEMPORARY = "chela-\\d+\\.tmp";
 
   /** A jar's comment, which is its last bytes, holds the checksum of the rest. */
   private static final int CHECKSUM_LENGTH = 8;
@@ -38,53 +43,69 @@ final class JarCache {
     this.folder = folder;
   }
 
-  /** Returns the key's jar, making it of {@code contents} if it is missing or damaged. */
+  /**
+   * Returns the key's jar, making it of {@code contents} if it is missing or damaged, or if another
+   * user could have written it.
+   */
   Path get(String key, Supplier<Map<String, byte[]>> contents) {
-    Path entry = folder.resolve(hash(key) + ".jar");
-    if (isIntact(entry)) {
-      entry.toFile().setLastModified(System.currentTimeMillis());
-      return entry;
-    }
-    byte[] jar = pack(contents.get());
+    byte[] jar = null;
     try {
-      store(jar, entry);
+      // A user with no home folder has "?" for one.
+      if (!folder.isAbsolute()) {
+        throw new IOException("There is no cache folder");
+      }
+      PrivateFiles.createFolder(folder);
+      // A link on the way could be changed between the check and the use.
+      Path real = folder.toRealPath();
+      Ownership ownership = new Ownership(real);
+      if (!ownership.isPrivate(real) || !ownership.staysInPlace(real)) {
+        Log.warn(
+            "Other users can change "
+                + real
+                + ", so each start compiles anew. Set CHELA_CACHE to a folder of your own.");
+        throw new IOException("The cache is shared");
+      }
+      Path entry = real.resolve(hash(key) + ".jar");
+      if (isIntact(entry) && ownership.isPrivate(entry)) {
+        entry.toFile().setLastModified(System.currentTimeMillis());
+        return entry;
+      }
+      jar = pack(contents.get());
+      // First, since it may make the room. The user's folder may hold other things too.
+      prune(real, "[0-9a-f]{64}\\.jar", KEPT_UNUSED);
+      prune(real, "[0-9a-f]{64}\\.jar\\.\\d+\\.tmp|" + TEMPORARY, PrivateFiles.ABANDONED);
+      PrivateFiles.replace(entry, jar);
       return entry;
-    } catch (IOException unwritable) {
-      try {
-        return temporary(Path.of(System.getProperty("java.io.tmpdir")), jar);
-      } catch (IOException e) {
-        throw new ChelaException(
-            "Cannot write to "
-                + folder
-                + ", nor to the temporary folder. Set CHELA_CACHE to a folder that you can write to.",
-            e);
-      }
+    } catch (IOException unusable) {
+      return temporary(jar != null ? jar : pack(contents.get()));
     }
   }
 
-  private void store(byte[] jar, Path entry) throws IOException {
-    // A user with no home folder has "?" for one.
-    if (!folder.isAbsolute()) {
-      throw new IOException("There is no cache folder");
-    }
-    Files.createDirectories(folder);
-    Files.move(temporary(folder, jar), entry, StandardCopyOption.ATOMIC_MOVE);
-    long oldest = System.currentTimeMillis() - KEPT_UNUSED.toMillis();
-    // The user may have chosen a folder that holds other things, so only our own names match.
-    String ours = "{" + "[0-9a-f]".repeat(64) + ".jar,chela-*.tmp}";
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, ours)) {
-      for (Path other : entries) {
-        if (other.toFile().lastModified() < oldest) {
-          other.toFile().delete();
-        }
-      }
+  private Path temporary(byte[] jar) {
+    try {
+      Path file = Files.createTempFile("chela-", ".tmp");
+      file.toFile().deleteOnExit();
+      // A server that was killed has left its file.
+      prune(requireNonNull(file.getParent()), TEMPORARY, KEPT_UNUSED);
+      return Files.write(file, jar);
+    } catch (IOException e) {
+      throw new ChelaException(
+          "Cannot write to "
+              + folder
+              + ", nor to the temporary folder. Set CHELA_CACHE to a folder that you can write to.",
+          e);
     }
   }
 
-  private static Path temporary(Path folder, byte[] jar) throws IOException {
-    Path file = Files.createTempFile(folder, "chela-", ".tmp");
-    file.toFile().deleteOnExit();
-    return Files.write(file, jar);
+  private static void prune(Path folder, String names, Duration age) {
+    long oldest = System.currentTimeMillis() - age.toMillis();
+    Pattern ours = Pattern.compile(names);
+    File[] files = folder.toFile().listFiles((parent, name) -> ours.matcher(name).matches());
+    for (File file : requireNonNullElse(files, new File[0])) {
+      if (file.lastModified() < oldest) {
+        file.delete();
+      }
+    }
   }
 
   private static byte[] pack(Map<String, byte[]> contents) {
