@@ -58,8 +58,9 @@ public final class Secrets {
   private static final Pattern URL =
       Pattern.compile("(?i)(?:http|ws)s?://[^/?#\\s]*+([^\\s\"'`<>()]*+)");
 
+  /** A part of a path, or a parameter's value. */
   private static final Pattern URL_PART =
-      Pattern.compile("(?<=[/?&#])(?:[\\w.-]++=(?!=))?+([^/?&#]++)");
+      Pattern.compile("(?:(?<=[?&#])[\\w.-]++=(?!=)|(?<=[/?&#]))([^/?&#]++)");
 
   /** Parts of a path that announce a secret in the next part. */
   private static final Pattern BEFORE_SECRET =
@@ -172,11 +173,9 @@ public final class Secrets {
     for (Matcher part = URL_PART.matcher(text).region(start, end); part.find(); ) {
       String value = part.group(1);
       boolean isInPath = text.charAt(part.start() - 1) == '/';
-      if (isAnnounced && isInPath && !ENDPOINT.matcher(value).matches()) {
-        cover(part.start(), part.end());
-      } else if (!SecretLooks.readsAsWords(value.replaceAll("\\$\\{\\w++}|%\\p{XDigit}{2}", "-"))) {
-        // In a path, "=" may be a part of the secret.
-        cover(isInPath ? part.start() : part.start(1), part.end());
+      if ((isAnnounced && isInPath && !ENDPOINT.matcher(value).matches())
+          || !SecretLooks.readsAsWords(value.replaceAll("\\$\\{\\w++}|%\\p{XDigit}{2}", "-"))) {
+        cover(part.start(1), part.end());
       }
       isAnnounced = isInPath && BEFORE_SECRET.matcher(value).matches();
     }

@@ -2,7 +2,11 @@ package dev.chela.mcp.protocol.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Random;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -86,6 +90,31 @@ class SecretsTest {
       })
   void leavesHarmlessValues(String text) {
     assertThat(Secrets.mask(text)).isEqualTo(text);
+  }
+
+  @Test
+  void randomKeysInTheUsualEncodingsAreMaskedAnywhereInAPath() {
+    Random random = new Random(1);
+    for (int i = 0; i < 1000; i++) {
+      byte[] bytes = new byte[16 + random.nextInt(32)];
+      random.nextBytes(bytes);
+      for (String key :
+          List.of(
+              HexFormat.of().formatHex(bytes),
+              Base64.getUrlEncoder().encodeToString(bytes),
+              UUID.nameUUIDFromBytes(bytes).toString())) {
+        assertThat(Secrets.mask("https://h/" + key + "/mcp")).isEqualTo("https://h/***/mcp");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Ab", "${A}", "/a", "\\\\", ".a", "a-"})
+  void longTextDoesNotOverflowTheStack(String piece) {
+    String text = piece.repeat(20_000);
+    for (String start : List.of("https://h/", "\"token\": \"", "a=", "key=", "eyJ")) {
+      assertThat(Secrets.mask(start + text)).isNotEmpty();
+    }
   }
 
   @Test
