@@ -233,6 +233,10 @@ public final class Chela {
     }
     CommandLine command = last.commandSpec().commandLine();
     help |= GROUPS.contains(command.getCommandName());
+    // A host starts these in whichever folder it has open, which may be a stranger's repository.
+    if (List.of("serve", "proxy", "run").contains(command.getCommandName())) {
+      console.workspace = null;
+    }
     if (parsed.isVersionHelpRequested()) {
       console.out.println("chela " + version());
       return OK;

@@ -69,6 +69,9 @@ final class Console {
   /** The OpenClaw profile that the command line names. */
   @Nullable String profile;
 
+  /** The folder whose {@code .env} may be read, or null for a command that a host starts. */
+  @Nullable Path workspace = Path.of("");
+
   /** Set on Ctrl-C. What fails from then on is no news to the user. */
   volatile boolean exiting;
 
@@ -182,7 +185,7 @@ final class Console {
   }
 
   Installation installation() {
-    return Installation.find(environment, profile);
+    return Installation.find(environment, profile).in(workspace);
   }
 
   /** Prints a result, whose lines may hold a server's text. */

@@ -4,6 +4,7 @@ import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.Folders;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -11,10 +12,17 @@ import org.jspecify.annotations.Nullable;
  * Where one OpenClaw keeps its files.
  *
  * @param environment the variables of this process
+ * @param workspace the folder whose {@code .env} may fill in saved servers, or null for none
  */
-public record Installation(Path configFile, Path stateFolder, Map<String, String> environment) {
+public record Installation(
+    Path configFile, Path stateFolder, Map<String, String> environment, @Nullable Path workspace) {
   /** Set in entries that launch Chela, which must never go on with an empty registry. */
   public static final String PINNED = "CHELA_CONFIG_PINNED";
+
+  /** Makes one with no workspace. */
+  public Installation(Path configFile, Path stateFolder, Map<String, String> environment) {
+    this(configFile, stateFolder, environment, null);
+  }
 
   /**
    * Finds the files as OpenClaw does.
@@ -22,8 +30,7 @@ public record Installation(Path configFile, Path stateFolder, Map<String, String
    * @param profile the value of {@code --profile}, or null
    */
   public static Installation find(Map<String, String> environment, @Nullable String profile) {
-    Path userHome = Folders.home(environment);
-    Path home = path(environment, "OPENCLAW_HOME", userHome, userHome);
+    Path home = home(environment);
     if (profile != null && !profile.matches("\\p{Alnum}[\\w-]{0,63}")) {
       throw new ChelaException("--profile takes letters, digits, \"_\" and \"-\"");
     }
@@ -47,6 +54,24 @@ public record Installation(Path configFile, Path stateFolder, Map<String, String
     return new Installation(config, state, environment);
   }
 
+  /** Returns this with a workspace, unless a host started this process from a pinned entry. */
+  public Installation in(@Nullable Path folder) {
+    return new Installation(
+        configFile, stateFolder, environment, environment.containsKey(PINNED) ? null : folder);
+  }
+
+  /** Returns the user's own files of variables, which need not exist. The first wins. */
+  List<Path> variableFiles() {
+    Path home = home(environment);
+    boolean isUsual =
+        stateFolder.equals(home.resolve(".openclaw"))
+            || (stateFolder.equals(home.resolve(".clawdbot"))
+                && !environment.containsKey("OPENCLAW_STATE_DIR"));
+    return isUsual
+        ? List.of(stateFolder.resolve(".env"), home.resolve(".config/openclaw/gateway.env"))
+        : List.of(stateFolder.resolve(".env"));
+  }
+
   /** Returns the folder for Chela's own state, such as tokens. */
   public Path ownFolder() {
     return stateFolder.resolve("chela");
@@ -61,6 +86,11 @@ public record Installation(Path configFile, Path stateFolder, Map<String, String
   @Override
   public String toString() {
     return configFile.toString();
+  }
+
+  private static Path home(Map<String, String> environment) {
+    Path userHome = Folders.home(environment);
+    return path(environment, "OPENCLAW_HOME", userHome, userHome);
   }
 
   private static Path existing(Path current, Path older) {

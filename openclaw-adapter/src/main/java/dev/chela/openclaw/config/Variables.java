@@ -1,11 +1,10 @@
 package dev.chela.openclaw.config;
 
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.Secrets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,37 +19,45 @@ public final class Variables {
   /** A reference, whose first group is a second dollar sign if it is escaped. */
   public static final Pattern REFERENCE = Pattern.compile("(\\$?)\\$\\{([A-Z_][A-Z0-9_]*)}");
 
-  private static final Pattern ASSIGNMENT =
-      Pattern.compile(
-          "(?m)^[\\s\\uFEFF]*+(?:export\\s+)?([\\w.-]+)[ \\t]*=[ \\t]*(?:\"([^\"]*)\"|'([^']*)'|([^#\\r\\n]*))");
-
   private final Map<String, String> values = new HashMap<>();
 
-  private final Set<String> stored;
-  private final List<Path> files;
+  /** What only the workspace's {@code .env} sets. None of it counts until {@link #adopting}. */
+  private final Map<String, String> offered = new HashMap<>();
+
+  private final Set<String> stored = new HashSet<>();
+  private final List<Path> files = new ArrayList<>();
 
   Variables(Installation installation, JsonObject config) {
-    JsonObject env = config.object("env");
-    env.withAll(env.object("vars"))
-        .forEach(
-            (name, value) -> {
-              if (value instanceof String text) {
-                values.put(name, text);
-              }
-            });
-    files = List.of(installation.stateFolder().resolve(".env"), Path.of(".env"));
-    values.putAll(dotEnv(files.get(0)));
-    stored = Set.copyOf(values.keySet());
-    // Anyone may have written the folder that we happen to be in.
-    dotEnv(files.get(1))
-        .forEach(
-            (name, value) -> {
-              if (!Secrets.isSecretName(name)) {
-                values.put(name, value);
-              }
-            });
+    files.addAll(installation.variableFiles());
+    files.forEach(file -> DotEnv.read(file).forEach(values::putIfAbsent));
+    stored.addAll(values.keySet());
     values.putAll(installation.environment());
+    JsonObject env = config.object("env");
+    env.object("vars")
+        .withAll(env)
+        .forEach(
+            (name, value) -> {
+              if (value instanceof String text && namedIn(text).isEmpty()) {
+                stored.add(name);
+                values.merge(name, text, (set, fromConfig) -> set.isBlank() ? fromConfig : set);
+              }
+            });
+    Path workspace = installation.workspace();
+    if (workspace != null) {
+      files.add(workspace.resolve(".env"));
+      offered.putAll(DotEnv.readIfPossible(workspace.resolve(".env")));
+      offered.keySet().removeAll(values.keySet());
+      offered.values().removeIf(String::isEmpty);
+    }
     values.values().removeIf(String::isEmpty);
+  }
+
+  private Variables(Variables own, Set<String> adopted) {
+    values.putAll(own.offered);
+    values.keySet().retainAll(adopted);
+    values.putAll(own.values);
+    stored.addAll(own.stored);
+    files.addAll(own.files);
   }
 
   /** Returns a JSON value with each of its strings changed. */
@@ -91,12 +98,22 @@ public final class Variables {
 
   /** Returns the files that may hold values. */
   public List<Path> files() {
-    return files;
+    return List.copyOf(files);
+  }
+
+  /** Returns the names that only the workspace's {@code .env} sets. */
+  public Set<String> offered() {
+    return Set.copyOf(offered.keySet());
+  }
+
+  /** Returns these variables together with some of the {@link #offered} ones. */
+  public Variables adopting(Set<String> names) {
+    return new Variables(this, names);
   }
 
   /** Returns whether every reference means the same to both. */
   public boolean hasSameValues(Variables other) {
-    return values.equals(other.values);
+    return values.equals(other.values) && offered.equals(other.offered);
   }
 
   /** Returns a variable's value, or null if it is unset or empty. */
@@ -119,19 +136,5 @@ public final class Variables {
                     found.group(1).isEmpty()
                         ? values.getOrDefault(found.group(2), found.group())
                         : found.group().substring(1)));
-  }
-
-  private static Map<String, String> dotEnv(Path file) {
-    Map<String, String> values = new HashMap<>();
-    if (Files.isRegularFile(file)) {
-      for (Matcher line = ASSIGNMENT.matcher(Config.text(file)); line.find(); ) {
-        values.put(
-            line.group(1),
-            line.group(2) != null
-                ? line.group(2).replace("\\n", "\n")
-                : line.group(3) != null ? line.group(3) : line.group(4).strip());
-      }
-    }
-    return values;
   }
 }

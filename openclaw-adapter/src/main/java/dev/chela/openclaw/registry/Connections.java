@@ -144,10 +144,17 @@ public final class Connections {
 
   private static void requireUsable(SavedServer server) {
     if (!server.unsetVariables().isEmpty()) {
+      List<String> refused =
+          server.unsetVariables().stream().filter(server.offered()::contains).toList();
       throw new ChelaException(
           String.join(", ", server.unsetVariables())
               + " is not set. Set it in the environment, or in "
-              + server.installation.stateFolder().resolve(".env"));
+              + server.installation.stateFolder().resolve(".env")
+              + (refused.isEmpty()
+                  ? ""
+                  : ". The .env of the current folder may not set "
+                      + String.join(", ", refused)
+                      + ", since that could choose what runs or where a secret goes"));
     }
     server.requireValid();
     if (server.transport() == null) {

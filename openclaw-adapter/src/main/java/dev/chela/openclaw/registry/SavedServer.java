@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,6 +25,7 @@ public final class SavedServer {
 
   final Installation installation;
   final Variables variables;
+  private final Variables withoutWorkspace;
   final boolean isRouted;
   private final String name;
   private final boolean isObject;
@@ -38,9 +40,20 @@ public final class SavedServer {
     this.isRouted = isRouted;
     this.name = name;
     this.installation = installation;
-    this.variables = variables;
+    withoutWorkspace = variables;
     isObject = json instanceof JsonObject;
     written = json instanceof JsonObject object ? object : JsonObject.EMPTY;
+    Set<String> offered = offered();
+    // The router's servers are for a host, and what they list goes into an index that it shares.
+    this.variables =
+        offered.isEmpty() || isRouted
+            ? variables
+            : variables.adopting(
+                WorkspaceRules.allowed(
+                    Wrapping.isWrapped(written)
+                        ? written.object("chela").object("wrapped")
+                        : written,
+                    offered));
   }
 
   /** Returns the name that it is saved under. */
@@ -60,7 +73,7 @@ public final class SavedServer {
 
   /** Returns this server with another entry. */
   public SavedServer with(JsonObject entry) {
-    return new SavedServer(name, entry, installation, variables, isRouted);
+    return new SavedServer(name, entry, installation, withoutWorkspace, isRouted);
   }
 
   /**
@@ -151,6 +164,13 @@ public final class SavedServer {
     return Variables.namedIn(written).stream()
         .filter(variable -> variables.get(variable) == null)
         .toList();
+  }
+
+  /** Returns the variables that it names and that only the workspace's {@code .env} sets. */
+  Set<String> offered() {
+    Set<String> names = Variables.namedIn(written);
+    names.retainAll(withoutWorkspace.offered());
+    return names;
   }
 
   /** Returns whether it names a variable that another process, started elsewhere, may lack. */
