@@ -44,10 +44,15 @@ class HandWrittenSchemasTest extends Rig {
             "Tool \"echo\", input schema: The schema's $ref \"#/gone\" points to nothing.");
     String why = "The schema is invalid. At $.minProperties: expected at least 0 but got -1.";
     var invalid = json("{'type':'object','minProperties':-1}");
-    assertThat(echoing(ECHO.withInputSchema(invalid)).callTool("echo", Map.of()).text())
-        .isEqualTo("Tool \"echo\" did not run, as its input schema cannot be used. " + why);
-    assertThat(echoing(ECHO.withOutputSchema(invalid)).callTool("echo", Map.of()).text())
-        .isEqualTo("Tool \"echo\" ran, but its output schema cannot be used. " + why);
+    assertThatThrownBy(() -> echoing(ECHO.withInputSchema(invalid)))
+        .hasMessage("Tool \"echo\", input schema: " + why);
+    assertThatThrownBy(() -> echoing(ECHO.withOutputSchema(invalid)))
+        .hasMessage("Tool \"echo\", output schema: " + why);
+    var closed = json("{'type':'object','required':['a'],'additionalProperties':false}");
+    assertThatThrownBy(
+            () -> server().build().addTool(ECHO.withInputSchema(closed), (sent, context) -> ""))
+        .hasMessage(
+            "Tool \"echo\", input schema: No value can pass the schema. At $.a: it is required, but additionalProperties forbids it. Add it to properties.");
   }
 
   @ParameterizedTest

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Alternatives {
   /** The keywords that apply a schema to a member or an element. */
-  private static final Set<String> DESCENDING =
+  static final Set<String> DESCENDING =
       Set.of(
           "properties",
           "patternProperties",

@@ -54,7 +54,7 @@ final class CodecModel<T> extends Model {
     this.type = type;
     this.schema = schema;
     this.kind = schema.string("type", "");
-    this.validator = schema.equals(STRING) ? null : SchemaValidator.of(schema);
+    this.validator = schema.equals(STRING) ? null : SchemaValidator.of(schema).verify();
     this.decode = decode;
     this.encode = encode;
   }

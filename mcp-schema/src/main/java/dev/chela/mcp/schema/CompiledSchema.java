@@ -10,7 +10,6 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.ValidationLimitExceededException;
 import com.networknt.schema.regex.RegularExpression;
-import com.networknt.schema.regex.RegularExpressions;
 import com.networknt.schema.serialization.NodeReader;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
@@ -22,9 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -48,13 +45,13 @@ final class CompiledSchema {
     this.source = source;
   }
 
-  static CompiledSchema of(JsonObject source, String dialect) {
+  /** Compiles a schema; one that is not known to be {@code valid} is first checked. */
+  static CompiledSchema of(JsonObject source, String dialect, boolean valid) {
     SchemaRegistry registry = REGISTRIES.computeIfAbsent(dialect, CompiledSchema::registry);
     try {
-      Schema meta = registry.getSchema(SchemaLocation.of(dialect));
-      List<Violation> found = new CompiledSchema(meta, JsonObject.EMPTY).violations(source, "At");
-      if (!found.isEmpty()) {
-        throw new BindingException(Violation.describe(found, "At"));
+      if (!valid) {
+        Schema meta = registry.getSchema(SchemaLocation.of(dialect));
+        Violation.refuse(new CompiledSchema(meta, JsonObject.EMPTY).violations(source, "At"), "At");
       }
       Schema schema = registry.getSchema(new JsonNodes().copy(source.without("$schema"), "At"));
       schema.initializeValidators();
@@ -72,14 +69,7 @@ final class CompiledSchema {
     if (cause instanceof DeclarationException ours) {
       return ours;
     }
-    String why =
-        cause instanceof PatternSyntaxException bad
-            ? "The pattern "
-                + Json.describe(bad.getPattern())
-                + " is malformed: "
-                + bad.getDescription()
-                + "."
-            : String.valueOf(cause.getMessage()).replaceFirst("^\\S*: ", "").replace('\n', ' ');
+    String why = String.valueOf(cause.getMessage()).replaceFirst("^\\S*: ", "").replace('\n', ' ');
     return new DeclarationException("The schema is invalid. " + why);
   }
 
@@ -100,35 +90,8 @@ final class CompiledSchema {
   }
 
   private static RegularExpression pattern(String source) {
-    Pattern pattern =
-        Pattern.compile(
-            RegularExpressions.replaceLongformCharacterProperties(
-                RegularExpressions.replaceDollarAnchors(inJavaSyntax(source))));
+    Pattern pattern = EcmaPattern.compile(source);
     return text -> pattern.matcher(new MeteredText(text)).find();
-  }
-
-  /** Rewrites what JavaScript, whose patterns schemas use, writes otherwise than Java. */
-  private static String inJavaSyntax(String source) {
-    boolean[] inClass = {false};
-    return Pattern.compile("\\\\u\\{|\\\\0(?!\\d)|\\\\.|\\[\\^?]|[\\[\\]&]", Pattern.DOTALL)
-        .matcher(source)
-        .replaceAll(
-            match -> {
-              String token = match.group();
-              boolean wasInClass = inClass[0];
-              inClass[0] =
-                  token.equals("[")
-                      || (wasInClass && (token.startsWith("\\") || !token.endsWith("]")));
-              return Matcher.quoteReplacement(
-                  switch (token) {
-                    case "\\u{" -> "\\x{";
-                    case "\\0" -> "\\x00";
-                    case "[^]" -> wasInClass ? "\\[^]" : "[\\s\\S]";
-                    case "[]" -> wasInClass ? "\\[]" : "(?!)";
-                    case "[", "&" -> wasInClass ? "\\" + token : token;
-                    default -> token;
-                  });
-            });
   }
 
   private static boolean requireBundled(String address) {
@@ -146,6 +109,7 @@ final class CompiledSchema {
         new Evaluation(
             ExecutionConfig.builder()
                 .locale(Locale.ROOT)
+                .formatAssertionsEnabled(false)
                 .maxEvaluationSteps(BASE_STEPS + STEPS_PER_VALUE * nodes.count)
                 .maxEvaluationDepth(MAX_EVALUATION_DEPTH)
                 .build());
@@ -195,7 +159,11 @@ final class CompiledSchema {
 
     @Override
     public void addError(Error error) {
-      if (isFailFast() || getErrors().size() < MAX_ERRORS) {
+      // Like format, these only describe, but the validator has no setting for them in draft 7.
+      boolean describes =
+          "contentEncoding".equals(error.getKeyword())
+              || "contentMediaType".equals(error.getKeyword());
+      if (!describes && (isFailFast() || getErrors().size() < MAX_ERRORS)) {
         super.addError(error);
       }
     }

@@ -29,11 +29,14 @@ final class LooseArguments {
 
   private LooseArguments() {}
 
-  static JsonObject repair(JsonObject sent, List<Violation> refused, CompiledSchema schema) {
+  /** Arguments as they were meant, and what is wrong with them even so. */
+  record Outcome(JsonObject arguments, List<Violation> violations) {}
+
+  static Outcome repair(JsonObject sent, CompiledSchema schema) {
     JsonObject arguments = sent;
-    List<Violation> found = refused;
+    List<Violation> found = schema.violations(sent, "Argument");
     Map<List<Object>, Violation> dropped = new HashMap<>();
-    for (int round = 0; round < MAX_ROUNDS; round++) {
+    for (int round = 0; round < MAX_ROUNDS && !found.isEmpty(); round++) {
       LooseArguments changes = new LooseArguments();
       for (Violation violation : found) {
         Object meant = meaning(violation);
@@ -49,15 +52,10 @@ final class LooseArguments {
       }
       arguments = (JsonObject) requireNonNull(changes.apply(arguments));
       found = schema.violations(arguments, "Argument");
-      if (found.isEmpty()) {
-        return arguments;
-      }
     }
     // A required member that was null is reported as it came, and not as missing.
-    throw new BindingException(
-        Violation.describe(
-            found.stream().map(each -> dropped.getOrDefault(each.path, each)).toList(),
-            "Argument"));
+    return new Outcome(
+        arguments, found.stream().map(each -> dropped.getOrDefault(each.path, each)).toList());
   }
 
   static boolean forgives(Violation violation) {
@@ -72,7 +70,8 @@ final class LooseArguments {
     }
     JsonNode node = violation.value();
     if (node.isNull() || (node.isString() && node.stringValue().isEmpty())) {
-      return path.get(path.size() - 1) instanceof String ? ABSENT : null;
+      // A map's entry is data, and where null is allowed "" may mean that as well as nothing.
+      return violation.isInNamedMember() && !violation.wants("null") ? ABSENT : null;
     } else if (!node.isString() && !node.isFloatingPointNumber()) {
       return null;
     }
@@ -96,7 +95,7 @@ final class LooseArguments {
             ? Model.unquote(sent, Model.Mode.ARGUMENTS, 0)
             : null;
     return (parsed instanceof JsonObject || parsed instanceof List)
-            && violation.wants(Violation.typeOf(parsed))
+            && violation.wants(SchemaOutline.typeOf(parsed))
         ? parsed
         : null;
   }

@@ -19,7 +19,8 @@ final class SchemaOutline {
           "$defs",
           "definitions");
 
-  private static final List<String> UNNAMED =
+  /** The keywords whose value is a schema, or a list of them. */
+  static final List<String> UNNAMED =
       List.of(
           "allOf",
           "anyOf",
@@ -81,14 +82,20 @@ final class SchemaOutline {
         && schema.size() == (JsonObject.EMPTY.equals(schema.get("properties")) ? 2 : 1);
   }
 
-  static void checkReferences(JsonObject root) {
+  static String typeOf(@Nullable Object json) {
+    if (json instanceof Number || json instanceof Boolean) {
+      return json instanceof Number ? "number" : "boolean";
+    }
+    return json instanceof JsonObject
+        ? "object"
+        : json instanceof List ? "array" : json == null ? "null" : "string";
+  }
+
+  /** Returns a schema and all those within it. */
+  static List<JsonObject> subschemas(JsonObject root) {
     List<JsonObject> schemas = new ArrayList<>(List.of(root));
     for (int i = 0; i < schemas.size(); i++) {
       JsonObject schema = schemas.get(i);
-      if (schema.containsKey("$id") || schema.containsKey("id")) {
-        // An id changes what references mean, which is left to the validator.
-        return;
-      }
       for (Map.Entry<String, @Nullable Object> keyword : schema.entrySet()) {
         if (NAMED.contains(keyword.getKey())) {
           addSchemas(schema.object(keyword.getKey()).values(), schemas);
@@ -97,8 +104,26 @@ final class SchemaOutline {
         }
       }
     }
+    return schemas;
+  }
+
+  /** Returns whether an id changes what references mean, which is left to the validator. */
+  static boolean hasIds(List<JsonObject> schemas) {
     for (JsonObject schema : schemas) {
-      String target = schema.string("$ref", "#");
+      if (schema.containsKey("$id") || schema.containsKey("id")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  static void checkReferences(JsonObject root) {
+    List<JsonObject> schemas = subschemas(root);
+    if (hasIds(schemas)) {
+      return;
+    }
+    for (JsonObject schema : schemas) {
+      String target = schema.string("$ref", schema.string("$dynamicRef", "#"));
       if (!target.isEmpty() && !target.startsWith("#") && !isBundled(target)) {
         throw outside(target);
       } else if (target.startsWith("#/") && !target.contains("%") && follow(root, target) == null) {

@@ -64,6 +64,18 @@ final class Violation {
     return !kinds.isEmpty();
   }
 
+  /** Returns whether the value is that of a member which a schema lists by name. */
+  boolean isInNamedMember() {
+    String last = "";
+    for (int i = 0; i < route.size() - 1; i++) {
+      String step = route.get(i).toString();
+      last = Alternatives.DESCENDING.contains(step) ? step : last;
+      // A member's name may look like a keyword.
+      i += SchemaOutline.NAMED.contains(step) ? 1 : 0;
+    }
+    return last.equals("properties");
+  }
+
   boolean wantsOneValue() {
     return keyword.equals("const") || (keyword.equals("enum") && error.getSchemaNode().size() == 1);
   }
@@ -81,21 +93,12 @@ final class Violation {
   boolean wants(String type) {
     for (Error kind : kinds) {
       for (Object choice : choices(kind)) {
-        if (type.equals(kind.getKeyword().equals("type") ? choice : typeOf(choice))) {
+        if (type.equals(kind.getKeyword().equals("type") ? choice : SchemaOutline.typeOf(choice))) {
           return true;
         }
       }
     }
     return false;
-  }
-
-  static String typeOf(@Nullable Object json) {
-    if (json instanceof Number || json instanceof Boolean) {
-      return json instanceof Number ? "number" : "boolean";
-    }
-    return json instanceof JsonObject
-        ? "object"
-        : json instanceof List ? "array" : json == null ? "null" : "string";
   }
 
   private static List<?> choices(Error kind) {
@@ -105,8 +108,8 @@ final class Violation {
         : Collections.singletonList(rule);
   }
 
-  /** Returns a line for each of the first few violations. */
-  static String describe(List<Violation> violations, String subject) {
+  /** Throws a line for each of the first few violations, if there are any. */
+  static void refuse(List<Violation> violations, String subject) {
     Problems all = null;
     Set<String> said = new HashSet<>();
     for (Violation violation : violations) {
@@ -121,7 +124,7 @@ final class Violation {
         all = problem.after(all);
       }
     }
-    return all == null ? "" : all.describe(subject);
+    Problems.check(all, subject);
   }
 
   private String text() {

@@ -32,7 +32,9 @@ class StartUpTest {
           Object[] bound = place.bind(JsonObject.of("customer", 1, "items", List.of(JsonObject.of("sku", "a", "quantity", 2))));
           types.of(Item.class).outputSchema();
           types.encode(bound[1]);
-          SchemaValidator.of(place.inputSchema());
+          JsonObject order = JsonObject.of("customer", 1, "items", List.of(JsonObject.of("sku", "a", "quantity", 2)));
+          SchemaValidator.of(place.inputSchema()).verify().arguments(order);
+          SchemaValidator.ofPeer(place.inputSchema()).check(order, "Value");
           SchemaValidator.of(JsonObject.of("type", "object")).arguments(JsonObject.EMPTY);
           System.out.println(place.description());
         }

@@ -92,7 +92,7 @@ public final class Question<T> {
    * Asks the user to fill in a form that has a hand-written schema. The answer is checked by it.
    */
   public static Question<JsonObject> form(String message, JsonObject schema) {
-    SchemaValidator validator = SchemaValidator.of(schema);
+    SchemaValidator validator = SchemaValidator.of(schema).verify();
     return elicit(
         message,
         schema,

@@ -56,7 +56,7 @@ final class ToolEntry extends Entry {
 
   private SchemaValidator validator(JsonObject schema, String side) {
     try {
-      return SchemaValidator.of(schema);
+      return SchemaValidator.of(schema).verify();
     } catch (DeclarationException e) {
       throw new DeclarationException(label() + ", " + side + " schema: " + e.getMessage());
     }

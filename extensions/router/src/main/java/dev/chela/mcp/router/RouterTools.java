@@ -13,7 +13,6 @@ import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.mcp.protocol.internal.Spelling;
 import dev.chela.mcp.schema.BindingException;
-import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.Param;
 import dev.chela.mcp.schema.SchemaValidator;
 import dev.chela.mcp.server.RequestContext;
@@ -177,15 +176,12 @@ final class RouterTools {
               (name, old) ->
                   old != null && old.schema.equals(schema)
                       ? old
-                      : new Check(schema, SchemaValidator.of(schema)))
+                      : new Check(schema, SchemaValidator.ofPeer(schema)))
           .validator
           .arguments(arguments);
     } catch (BindingException e) {
       throw new ToolException(
           tool.name() + " was not called. " + e.getMessage() + "\nSchema: " + schema);
-    } catch (DeclarationException unusableSchema) {
-      // The server may still know what it means.
-      return arguments;
     }
   }
 }
