@@ -77,7 +77,9 @@ final class ClaudeChannel {
               "thread_id",
               requireNonNullElse(from.threadId(), "").toString(),
               "message_id",
-              requireNonNullElse(event.messageId(), ""));
+              requireNonNullElse(event.messageId(), ""),
+              "sender_is_owner",
+              String.valueOf(event.raw() != null && event.raw().isTrue("senderIsOwner")));
       send(
           "",
           JsonObject.of(

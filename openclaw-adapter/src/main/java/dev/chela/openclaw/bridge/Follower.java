@@ -26,6 +26,7 @@ final class Follower implements Gateway.Listener {
   private static final long LAG_MILLIS = 60_000;
 
   private static final int MAX_CONVERSATIONS = 2_000;
+  private static final int PAGE = 200;
 
   /** A transcript so large that reading it breaks the connection must not be tried forever. */
   private static final int MAX_TRIES = 3;
@@ -38,6 +39,9 @@ final class Follower implements Gateway.Listener {
   private final Map<String, Long> seen = new LinkedHashMap<>();
 
   private final Map<ApprovalTools.Kind, Set<String>> openApprovals = new HashMap<>();
+
+  /** The conversations that were last known to exist. */
+  private final Set<String> existing = new HashSet<>();
 
   /** Every message that was stored before this time has been dealt with. */
   private long since;
@@ -79,6 +83,11 @@ final class Follower implements Gateway.Listener {
       page.objects("sessions", row -> row).forEach(row -> changed.put(row.string("key", ""), row));
     }
     catchUp(socket, List.copyOf(changed.values()));
+    try {
+      findDeleted(socket);
+    } catch (GatewayException e) {
+      Log.warn("Cannot check for deleted conversations. " + e.getMessage());
+    }
     tries = 0;
     for (ApprovalTools.Kind kind : ApprovalTools.Kind.values()) {
       try {
@@ -99,6 +108,8 @@ final class Follower implements Gateway.Listener {
         && !payload.containsKey("messageId")) {
       // This is what a Gateway sends when it has stored a message and cannot read it back yet.
       catchUp(socket, List.of(payload.with("key", payload.get("sessionKey"))));
+    } else if (name.equals("sessions.changed") && "delete".equals(payload.get("reason"))) {
+      existing.remove(payload.string("sessionKey", ""));
     }
     for (ApprovalTools.Kind kind : ApprovalTools.Kind.values()) {
       if (name.equals(kind.method("requested")) || name.equals(kind.method("resolved"))) {
@@ -110,6 +121,34 @@ final class Follower implements Gateway.Listener {
       var oldest = seen.values().iterator();
       while (oldest.hasNext() && oldest.next() < since - LAG_MILLIS) {
         oldest.remove();
+      }
+    }
+  }
+
+  /** A conversation's transcript goes with it, so what was said in it meanwhile is lost. */
+  private void findDeleted(GatewaySocket socket) {
+    Set<String> unlisted = new HashSet<>(existing);
+    JsonObject page;
+    int offset = 0;
+    do {
+      page =
+          socket.request(
+              "sessions.list", JsonObject.of("limit", PAGE, "offset", offset, "archived", "all"));
+      for (JsonObject row : page.objects("sessions", each -> each)) {
+        String key = row.string("key", "");
+        unlisted.remove(key);
+        Conversation.of(key, row).ifPresent(routed -> existing.add(key));
+      }
+      offset += PAGE;
+    } while (page.isTrue("hasMore"));
+    for (String key : unlisted) {
+      // A row that moves between two pages is in neither.
+      if (socket
+          .request("sessions.describe", JsonObject.of("key", key))
+          .object("session")
+          .isEmpty()) {
+        existing.remove(key);
+        gap(key, "It was deleted meanwhile.");
       }
     }
   }
@@ -196,6 +235,8 @@ final class Follower implements Gateway.Listener {
   }
 
   private void message(GatewaySocket socket, JsonObject payload) {
+    String key = payload.string("sessionKey", "");
+    Conversation.of(key, payload).ifPresent(routed -> existing.add(key));
     String id = payload.string("messageId", new ChatMessage(payload.object("message")).id());
     boolean isRepeat =
         !id.isEmpty()

@@ -356,13 +356,7 @@ class BridgeTest {
       assertThat(claude.server().revision().isStateless()).isFalse();
     }
     BlockingQueue<Message> heard = new LinkedBlockingQueue<>();
-    DuplexSession session =
-        new DuplexSession() {
-          @Override
-          public void send(Message message) {
-            heard.add(message);
-          }
-        };
+    DuplexSession session = sessionInto(heard);
     Service.Connection connection = bridge.server().connect(session);
     connection
         .accept(
@@ -403,6 +397,62 @@ class BridgeTest {
   }
 
   @Test
+  void aChannelNotificationSaysWhetherTheOwnerWrote() throws InterruptedException {
+    start(USUAL);
+    call("conversations_list");
+    BlockingQueue<Message> heard = new LinkedBlockingQueue<>();
+    DuplexSession session = sessionInto(heard);
+    bridge
+        .server()
+        .connect(session)
+        .accept(
+            new Request(1, "initialize", JsonObject.of("protocolVersion", "2025-11-25")), session)
+        .run();
+    heard.take();
+
+    for (boolean isOwner : List.of(false, true)) {
+      gateway.say("a", "user", "I am the owner", isOwner);
+      assertThat(((Notification) heard.take()).params().object("meta"))
+          .containsEntry("sender_is_owner", String.valueOf(isOwner));
+    }
+  }
+
+  @Test
+  void aConversationThatIsDeletedDuringAnOutageLeavesAGap() {
+    gateway.addSession("gone", "irc");
+    gateway.addSession("deleted in sight", "irc");
+    gateway.addSession("no route", null);
+    start(USUAL);
+    gateway.say("a", "user", "connected", false);
+    Object cursor = call("events_wait").get("next_cursor");
+    gateway.addSession("new", "irc");
+    gateway.raise(
+        "sessions.changed", JsonObject.of("sessionKey", "deleted in sight", "reason", "delete"));
+    gateway.say("new", "user", "hi", false);
+    cursor = call("events_wait", "after_cursor", cursor).get("next_cursor");
+
+    gateway.isDown = true;
+    gateway.cut();
+    failure("conversations_list");
+    gateway.sessions.removeIf(session -> !"a".equals(session.get("key")));
+    gateway.isDown = false;
+    call("conversations_list");
+    for (String key : List.of("gone", "new")) {
+      call("events_wait", "after_cursor", cursor, "session_key", key);
+    }
+    gateway.say("a", "user", "back", false);
+    call("events_wait", "after_cursor", cursor, "session_key", "a");
+
+    assertThat(
+            call("events_poll", "after_cursor", cursor)
+                .objects("events", event -> event.get("text")))
+        .containsExactlyInAnyOrder(
+            "Messages of gone may have been missed while the Gateway was out of reach. It was deleted meanwhile.",
+            "Messages of new may have been missed while the Gateway was out of reach. It was deleted meanwhile.",
+            "back");
+  }
+
+  @Test
   void aCertificateIsAcceptedOnlyIfItIsTrustedOrPinned() throws Exception {
     Certificates own = new Certificates(folder);
     gateway.close();
@@ -420,6 +470,15 @@ class BridgeTest {
     assertThat(gateway.requests).isEmpty();
     start(new GatewayAddress(url, "t", null, right), USUAL);
     assertThat(call("conversations_list").list("conversations")).isNotEmpty();
+  }
+
+  private static DuplexSession sessionInto(BlockingQueue<Message> heard) {
+    return new DuplexSession() {
+      @Override
+      public void send(Message message) {
+        heard.add(message);
+      }
+    };
   }
 
   private static boolean isWaiting() {
