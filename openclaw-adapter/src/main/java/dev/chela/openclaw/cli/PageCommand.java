@@ -13,6 +13,7 @@ import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.pages.PageServer;
 import dev.chela.openclaw.pages.Workbench;
 import dev.chela.openclaw.source.CompileException;
+import dev.chela.openclaw.targets.OwnSecrets;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -208,14 +209,16 @@ abstract class PageCommand implements Callable<Integer>, Workbench {
           file,
           ("<!doctype html><meta http-equiv=refresh content='0;url=" + url + "'>").getBytes(UTF_8));
       file.toFile().deleteOnExit();
-      new ProcessBuilder(
-              system.startsWith("Windows")
-                  ? "explorer"
-                  : system.startsWith("Mac") ? "open" : "xdg-open",
-              file.toString())
-          .redirectErrorStream(true)
-          .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-          .start();
+      ProcessBuilder browser =
+          new ProcessBuilder(
+                  system.startsWith("Windows")
+                      ? "explorer"
+                      : system.startsWith("Mac") ? "open" : "xdg-open",
+                  file.toString())
+              .redirectErrorStream(true)
+              .redirectOutput(ProcessBuilder.Redirect.DISCARD);
+      OwnSecrets.withhold(browser.environment(), browser.command());
+      browser.start();
     } catch (IOException noBrowser) {
       // The address has been printed.
     }

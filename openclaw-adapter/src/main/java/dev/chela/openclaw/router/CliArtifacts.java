@@ -7,8 +7,10 @@ import dev.chela.mcp.protocol.internal.PrivateFiles;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Installation;
+import dev.chela.openclaw.config.Variables;
 import dev.chela.openclaw.registry.Registry;
 import dev.chela.openclaw.registry.Wrapping;
+import dev.chela.openclaw.targets.OwnSecrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -64,6 +66,13 @@ public final class CliArtifacts {
               "--runtime",
               "node");
       command.environment().putAll(routed.installation().environment());
+      OwnSecrets.withhold(command.environment(), command.command());
+      // The proxy that mcporter starts needs what the server's entry names.
+      for (String needed : Variables.namedIn(routed.server(name).written())) {
+        command
+            .environment()
+            .compute(needed, (key, none) -> routed.installation().environment().get(key));
+      }
       Process process =
           command
               .directory(folder.toFile())

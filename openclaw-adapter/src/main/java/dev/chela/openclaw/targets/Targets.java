@@ -8,8 +8,10 @@ import dev.chela.openclaw.source.Program;
 import dev.chela.openclaw.source.SourceFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.jar.Attributes;
 import java.util.stream.Stream;
@@ -47,8 +49,14 @@ public record Targets(
     if (!libraries.isEmpty()) {
       throw new ChelaException("--classpath is for a .java or .jar target, not for --stdio");
     }
-    StdioTransport child = StdioTransport.command(ShellWords.split(commandLine));
+    StdioTransport child = child(ShellWords.split(commandLine));
     return verbose ? new LoggedChild(child, log) : child.onStderr(line -> {});
+  }
+
+  private static StdioTransport child(List<String> command) {
+    Map<String, String> environment = new HashMap<>(System.getenv());
+    OwnSecrets.withhold(environment, command);
+    return StdioTransport.command(command).onlyEnv(environment);
   }
 
   private List<String> jarArguments(Path jar) {
@@ -74,6 +82,6 @@ public record Targets(
       command.add("-XX:SharedArchiveFile=" + archive);
     }
     command.addAll(arguments);
-    return new LoggedChild(StdioTransport.command(command).named(target), log);
+    return new LoggedChild(child(command).named(target), log);
   }
 }
