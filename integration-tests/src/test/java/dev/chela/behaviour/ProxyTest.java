@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.http.HttpTransport;
 import dev.chela.mcp.http.McpEndpoint;
+import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Cancellation;
 import dev.chela.mcp.protocol.ElicitationResult;
 import dev.chela.mcp.protocol.JsonObject;
@@ -346,6 +348,51 @@ class ProxyTest extends Rig {
     await(shop.started);
     assertThat(client.callTool("ship", Map.of()).text()).contains("cannot tell which of 2 calls");
     assertThat(other).isNotDone();
+  }
+
+  @Test
+  void overHttpALogMessageThatCouldBeAnotherCallersIsWithheld() throws Exception {
+    ScriptedServer old =
+        new ScriptedServer().on("tools/list", "{'tools':[]}").on("tools/call", request -> null);
+    BlockingQueue<Object> logs = new LinkedBlockingQueue<>();
+    McpClient client =
+        closing(
+            client(new Wire(Wire.Kind.HTTP, NEW), proxy(() -> McpClient.builder(old)))
+                .onLog(LogLevel.INFO, log -> logs.add(log.data()))
+                .connect());
+    CompletableFuture<?> first = inBackground(() -> client.callTool("first", Map.of()));
+    Object id = old.next(Message.Request.class, asked -> asked.params().containsKey("name")).id();
+    var unused = inBackground(() -> client.callTool("second", Map.of()));
+    old.next(Message.Request.class, asked -> asked.params().containsKey("name"));
+
+    old.send(
+        new Message.Notification("notifications/message", json("{'level':'info','data':'whose'}")));
+    old.send(new Message.Result(id, json("{'content':[]}")));
+    first.join();
+    old.send(
+        new Message.Notification("notifications/message", json("{'level':'info','data':'own'}")));
+    assertThat(take(logs)).isEqualTo("own");
+  }
+
+  @Test
+  void statelessClientsOfDifferentCallersShareNoConnection() {
+    AtomicInteger connections = new AtomicInteger();
+    Proxy proxy =
+        closing(
+            new Proxy(
+                () -> {
+                  connections.incrementAndGet();
+                  return McpClient.builder(InMemoryTransport.to(target));
+                },
+                () -> "",
+                failure -> failure));
+    URI uri =
+        Hosts.jetty(
+            closing(McpEndpoint.of(server().authenticate(Caller::named).relay(proxy).build())));
+    for (String caller : List.of("ada", "bob", "ada")) {
+      closing(McpClient.connect(HttpTransport.to(uri).header("Authorization", caller)));
+    }
+    assertThat(connections).hasValue(2);
   }
 
   @Test

@@ -110,7 +110,8 @@ class ProxyIT {
   void aTargetThatIsDownIsExplainedToTheHost() {
     target.close();
     assertThatThrownBy(() -> McpClient.connect(chela("proxy", url).transport()))
-        .hasMessageContainingAll("chela proxy: ", url);
+        .hasMessageContaining("chela proxy: It ")
+        .hasMessageNotContaining(url);
   }
 
   private static void assertRefused(Program program, String message) {

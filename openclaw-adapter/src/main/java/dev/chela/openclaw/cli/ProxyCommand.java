@@ -59,7 +59,8 @@ final class ProxyCommand implements Callable<Integer> {
         new Proxy(
             () -> target.resolve(words, console).client(),
             () -> target.version(words),
-            this::report);
+            this::report,
+            method -> target.permits(words, method));
     Runtime.getRuntime().addShutdownHook(new Thread(proxy::close, "chela-proxy-stop"));
     server.relay(proxy).build().run(serving.arguments().toArray(new String[0]));
     return Chela.OK;

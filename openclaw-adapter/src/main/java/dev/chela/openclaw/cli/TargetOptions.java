@@ -158,6 +158,11 @@ final class TargetOptions {
     return live == null ? "" : live.get().addressState(words.get(0));
   }
 
+  /** Returns whether a saved target's filter and the deny list let a method through. */
+  boolean permits(List<String> words, String method) {
+    return live == null || new ToolGate(live, words.get(0)).permits(method);
+  }
+
   private Target saved(String name, Console console, UnaryOperator<ClientTransport> wrap) {
     if (live == null) {
       live =

@@ -21,12 +21,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Follows the target's lists and resources for a session, or for stateless clients' streams. */
 final class Changes {
   private static final String UPDATED = "notifications/resources/updated";
 
   private volatile McpClient target;
+  private final Predicate<String> permitted;
   private final Set<Watch> watches = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean followsLists = new AtomicBoolean();
 
@@ -38,7 +40,8 @@ final class Changes {
       Runnable tell,
       AtomicReference<Registration> current) {}
 
-  Changes(McpClient target) {
+  Changes(McpClient target, Predicate<String> permitted) {
+    this.permitted = permitted;
     this.target = target;
   }
 
@@ -64,11 +67,11 @@ final class Changes {
     String uri = request.context().params().string("uri");
     if (uri == null) {
       throw RpcException.invalidParams(request.method() + " needs a \"uri\" that is a string");
+    } else if (!wanted && subscriptions.containsKey(uri)) {
+      end(uri);
     } else if (!offersSubscriptions()) {
       throw RpcException.methodNotFound(request.method());
-    } else if (!wanted) {
-      end(uri);
-    } else if (!subscriptions.containsKey(uri)) {
+    } else if (wanted && !subscriptions.containsKey(uri)) {
       subscriptions.put(uri, follow(uri, request::tell));
     }
     return JsonObject.EMPTY;
@@ -126,11 +129,17 @@ final class Changes {
   }
 
   private boolean offersSubscriptions() {
-    return target.server().capabilities().object("resources").isTrue("subscribe");
+    return target.server().capabilities().object("resources").isTrue("subscribe")
+        && permitted.test("resources/subscribe");
   }
 
   private Registration follow(Topic topic, BiConsumer<String, JsonObject> client) {
-    Runnable tell = () -> client.accept(topic.notification(), JsonObject.EMPTY);
+    Runnable tell =
+        () -> {
+          if (topic == Topic.TOOLS || permitted.test(topic.capability() + "/list")) {
+            client.accept(topic.notification(), JsonObject.EMPTY);
+          }
+        };
     return watch(
         server ->
             switch (topic) {
@@ -142,7 +151,12 @@ final class Changes {
   }
 
   private Registration follow(String uri, BiConsumer<String, JsonObject> client) {
-    Runnable tell = () -> client.accept(UPDATED, JsonObject.of("uri", uri));
+    Runnable tell =
+        () -> {
+          if (permitted.test("resources/subscribe")) {
+            client.accept(UPDATED, JsonObject.of("uri", uri));
+          }
+        };
     return watch(server -> server.subscribe(uri, tell), tell);
   }
 

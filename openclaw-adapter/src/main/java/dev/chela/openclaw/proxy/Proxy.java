@@ -1,6 +1,7 @@
 package dev.chela.openclaw.proxy;
 
 import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.client.catalogue.ModelText;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.internal.Threads;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -20,7 +22,7 @@ import java.util.function.UnaryOperator;
  *
  * <p>The target learns what a client can do when it is connected to, so that happens on a client's
  * first request. Each session gets a connection of its own, as it would without the proxy.
- * Stateless clients share one if they declare the same capabilities.
+ * Stateless clients share one if they are one caller and declare the same capabilities.
  */
 public final class Proxy implements Relay, AutoCloseable {
   private static final int MAX_CONNECTIONS = 32;
@@ -28,8 +30,9 @@ public final class Proxy implements Relay, AutoCloseable {
   private final Supplier<McpClient.Builder> target;
   private final Supplier<Object> version;
   private final UnaryOperator<String> report;
+  private final Predicate<String> permitted;
 
-  /** By session or by capabilities, the least recently used first. */
+  /** By session, or by caller and capabilities, the least recently used first. */
   private final Map<Object, Upstream> upstreams = new LinkedHashMap<>(16, 0.75f, true);
 
   private boolean closed;
@@ -39,11 +42,26 @@ public final class Proxy implements Relay, AutoCloseable {
    *
    * @param target gives a new builder for each connection
    * @param version gives a value that changes when connections are to be made afresh
-   * @param report takes the reason why the target gave no answer, and returns what the client may
-   *     be told of it
+   * @param report takes the reason why the target gave no answer, and masks its secrets. The client
+   *     is told the cause alone, without the target's address, command or output
    */
   public Proxy(
       Supplier<McpClient.Builder> target, Supplier<Object> version, UnaryOperator<String> report) {
+    this(target, version, report, method -> true);
+  }
+
+  /**
+   * Makes a proxy for a target whose clients have an interceptor that withholds resources or
+   * prompts. Capabilities, subscriptions and notifications pass no interceptor, so they ask this.
+   *
+   * @param permitted says whether a method, such as {@code resources/read}, is let through now
+   */
+  public Proxy(
+      Supplier<McpClient.Builder> target,
+      Supplier<Object> version,
+      UnaryOperator<String> report,
+      Predicate<String> permitted) {
+    this.permitted = permitted;
     this.version = version;
     this.target = target;
     this.report = report;
@@ -68,7 +86,7 @@ public final class Proxy implements Relay, AutoCloseable {
       }
       throw new RpcException(
           RpcException.INTERNAL_ERROR,
-          "chela proxy: " + report.apply(String.valueOf(e.getMessage())));
+          "chela proxy: " + ModelText.cause(report.apply(String.valueOf(e.getMessage()))));
     }
   }
 
@@ -91,11 +109,14 @@ public final class Proxy implements Relay, AutoCloseable {
       throw new McpException("The proxy is stopping");
     }
     boolean stateless = request.revision().isStateless();
-    Object key = stateless ? Translation.capabilities(request) : request.session();
+    Object key =
+        stateless
+            ? List.of(request.context().caller().name(), Translation.capabilities(request))
+            : request.session();
     Upstream upstream = upstreams.get(key);
     if (upstream == null) {
       makeRoom();
-      upstream = new Upstream(target.get(), latest, request);
+      upstream = new Upstream(target.get(), latest, request, permitted);
       upstreams.put(key, upstream);
       if (!stateless) {
         request.watchSession(upstream::notified, () -> Threads.execute(() -> end(key)));

@@ -6,6 +6,7 @@ import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.server.InputRequired;
 import dev.chela.mcp.server.RelayedRequest;
 import dev.chela.mcp.server.RequestContext;
+import java.util.function.Predicate;
 
 /** Takes out of a message what is true of one hop only. The SDK puts in what the next needs. */
 final class Translation {
@@ -18,8 +19,26 @@ final class Translation {
   }
 
   /** Returns the result of {@code initialize} or {@code server/discover}. */
-  static JsonObject introduction(ServerDescription server, RelayedRequest request) {
-    return JsonObject.of("capabilities", withoutTasks(server.capabilities()))
+  static JsonObject introduction(
+      ServerDescription server, RelayedRequest request, Predicate<String> permitted) {
+    JsonObject offered = withoutTasks(server.capabilities());
+    if (!permitted.test("resources/read")) {
+      offered =
+          permitted.test("resources/list")
+              ? offered.withOptional(
+                  "resources",
+                  offered.get("resources") instanceof JsonObject resources
+                      ? resources.without("subscribe")
+                      : null)
+              : offered.without("resources");
+    }
+    if (!permitted.test("prompts/get") && !permitted.test("prompts/list")) {
+      offered = offered.without("prompts");
+    }
+    if (!permitted.test("prompts/get") && !permitted.test("resources/read")) {
+      offered = offered.without("completions");
+    }
+    return JsonObject.of("capabilities", offered)
         .withOptional("serverInfo", request.revision().isStateless() ? null : server.info())
         .withOptional(
             "instructions", server.instructions().isEmpty() ? null : server.instructions());

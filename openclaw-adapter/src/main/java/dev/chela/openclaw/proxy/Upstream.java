@@ -5,14 +5,19 @@ import dev.chela.mcp.client.Forwarder;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.client.ServerDescription;
 import dev.chela.mcp.protocol.Cancellation;
+import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.LogLevel;
 import dev.chela.mcp.protocol.LogMessage;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.ParkedCall;
+import dev.chela.mcp.protocol.internal.PeerError;
+import dev.chela.mcp.protocol.internal.RelayedError;
+import dev.chela.mcp.protocol.internal.Secrets;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.server.RelayedRequest;
 import java.time.Duration;
@@ -26,6 +31,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +48,7 @@ final class Upstream implements Forwarder {
   /** Earlier targets, on which calls may still run. */
   private final Queue<McpClient> retired = new ConcurrentLinkedQueue<>();
 
+  private final Predicate<String> permitted;
   private final Changes changes;
   private final boolean answersQuestions;
 
@@ -56,7 +63,12 @@ final class Upstream implements Forwarder {
 
   private final Map<String, Conversation> conversations = new ConcurrentHashMap<>();
 
-  Upstream(McpClient.Builder builder, Object version, RelayedRequest first) {
+  Upstream(
+      McpClient.Builder builder,
+      Object version,
+      RelayedRequest first,
+      Predicate<String> permitted) {
+    this.permitted = permitted;
     this.version = version;
     capabilities = Translation.capabilities(first);
     answersQuestions =
@@ -64,7 +76,7 @@ final class Upstream implements Forwarder {
     session = first.revision().isStateless() ? null : first;
     target = client(builder, capabilities, this);
     tools = new Tools(target);
-    changes = new Changes(target);
+    changes = new Changes(target, permitted);
   }
 
   private static McpClient client(
@@ -123,15 +135,21 @@ final class Upstream implements Forwarder {
     if (session != null) {
       changes.followLists(this::tellSession);
     }
-    JsonObject result =
-        switch (request.method()) {
-          case "initialize", "server/discover" -> Translation.introduction(server, request);
-          case "subscriptions/listen" -> changes.listen(request);
-          case "resources/subscribe" -> changes.subscribe(request, true);
-          case "resources/unsubscribe" -> changes.subscribe(request, false);
-          default -> forward(request);
-        };
-    return Translation.result(result, server, request);
+    try {
+      return Translation.result(result(request, server), server, request);
+    } catch (PeerError e) {
+      throw server.revision().isStateless() || session == null ? e : new RelayedError(e.json());
+    }
+  }
+
+  private JsonObject result(RelayedRequest request, ServerDescription server) {
+    return switch (request.method()) {
+      case "initialize", "server/discover" -> Translation.introduction(server, request, permitted);
+      case "subscriptions/listen" -> changes.listen(request);
+      case "resources/subscribe" -> changes.subscribe(request, true);
+      case "resources/unsubscribe" -> changes.subscribe(request, false);
+      default -> forward(request);
+    };
   }
 
   /** Takes a notification from the session's client. */
@@ -227,16 +245,36 @@ final class Upstream implements Forwarder {
   @Override
   public void tell(String method, JsonObject params) {
     if (method.equals("notifications/message")) {
-      LogLevel level = new LogMessage(params).level();
-      Stream.concat(running.stream().filter(Upstream::carriesMessages), Stream.ofNullable(session))
-          .filter(request -> request.hears(level))
-          .findFirst()
-          .ifPresent(request -> request.tell(method, params));
+      log(params);
     } else if (!method.matches(
         "notifications/(\\w+/list_changed|resources/updated|subscriptions/.*|tasks.*)")) {
       // Those are followed by Changes, or concern this hop alone.
       tellSession(method, params);
     }
+  }
+
+  /** A log message does not say which request it belongs to. */
+  private void log(JsonObject params) {
+    LogLevel level = new LogMessage(params).level();
+    List<RelayedRequest> requests = running.stream().filter(Upstream::carriesMessages).toList();
+    Stream.concat(requests.stream(), Stream.ofNullable(session))
+        .filter(request -> request.hears(level))
+        .findFirst()
+        .ifPresent(
+            request -> {
+              boolean hasOthers =
+                  requests.size() > 1
+                      || conversations.values().stream()
+                          .anyMatch(call -> !call.request().equals(request));
+              if (session == null && hasOthers && !request.context().headers().isEmpty()) {
+                // Over HTTP the requests may be different people's.
+                Log.warn(
+                    "A log message could belong to several requests, so none got it: "
+                        + Secrets.mask(Json.write(params)));
+              } else {
+                request.tell("notifications/message", params);
+              }
+            });
   }
 
   private void tellSession(String method, JsonObject params) {

@@ -11,6 +11,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
+import dev.chela.mcp.protocol.internal.PeerError;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -102,12 +103,18 @@ public final class UtilityTools {
                   catalogue.withClient(
                       server.name(), options, client -> run(tool.original(), given, client)));
     } catch (McpException | JsonException e) {
-      return Optional.of(
-          ToolResult.error(
-              name
-                  + " failed. "
-                  + server.conceal(String.valueOf(e.getMessage()).lines().findFirst().orElse(""))));
+      return Optional.of(ToolResult.error(name + " failed. " + explain(server, e)));
     }
+  }
+
+  /**
+   * A server's answer, as to a wrong URI, and a mistake in the arguments are the model's to read.
+   */
+  private static String explain(SavedServer server, RuntimeException failure) {
+    String message = server.conceal(String.valueOf(failure.getMessage()));
+    return failure instanceof PeerError || failure instanceof JsonException
+        ? message.lines().findFirst().orElse("")
+        : ModelText.cause(message);
   }
 
   private static ToolResult run(ToolDefinition tool, JsonObject given, McpClient client) {
@@ -126,7 +133,10 @@ public final class UtilityTools {
             Map<String, String> values = new LinkedHashMap<>();
             given
                 .object("arguments")
-                .forEach((key, value) -> values.put(key, String.valueOf(value)));
+                .forEach(
+                    (key, value) ->
+                        values.compute(
+                            key, (same, none) -> value == null ? null : value.toString()));
             yield client.getPrompt(given.string("name", ""), values).json();
           }
         });

@@ -126,7 +126,7 @@ public final class McpRuntime implements AutoCloseable {
     }
     return utilities
         .call(now.server(owner), name, arguments, options)
-        .orElseGet(() -> catalogue.call(name, arguments, options));
+        .orElseGet(() -> catalogue.call(name, arguments, options, names));
   }
 
   private synchronized Registry refresh() {

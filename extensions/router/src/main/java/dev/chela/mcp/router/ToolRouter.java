@@ -110,7 +110,7 @@ public final class ToolRouter implements AutoCloseable {
             "Server "
                 + Json.describe(server.name())
                 + " is unavailable. "
-                + Cards.cut(forModel(server.name(), cause), 120));
+                + Cards.cut(forModel(server.name(), cause), 160));
       }
     }
     unavailable.stream().limit(MAX_NAMED_SERVERS).forEach(notes::add);
@@ -197,8 +197,13 @@ public final class ToolRouter implements AutoCloseable {
         }
       } catch (McpException e) {
         meaning = null;
+        // The id of a remote model holds its address.
+        String failure =
+            String.valueOf(e.getMessage())
+                .replace("The embedding model " + now.embedder.id(), "It");
         notes.add(
-            "This search went by words alone. " + Cards.cut(String.valueOf(e.getMessage()), 160));
+            "This search went by words alone, since the embedding model failed. "
+                + Cards.cut(ModelText.cause(failure), 160));
       }
     }
     return ranker.rank(query, meaning, Math.max(1, Math.min(limit, RouterSettings.MAX_HITS)), now);

@@ -9,16 +9,18 @@ import dev.chela.mcp.protocol.JsonException;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Registration;
-import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.mcp.protocol.internal.Callbacks;
 import dev.chela.mcp.protocol.internal.Spelling;
 import dev.chela.mcp.protocol.internal.Threads;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -93,11 +95,17 @@ public final class Catalogue implements AutoCloseable {
       String server, Supplier<McpClient.Builder> client, Predicate<ToolDefinition> filter) {
     requireOpen();
     requireNonNull(client);
+    Set<McpClient.Builder> marked =
+        Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
     Connection.Source source =
         new Connection.Source(
             () -> {
               McpClient.Builder builder = client.get();
               preparation.accept(server, builder);
+              // A builder that serves every connection must not gain an interceptor with each.
+              if (marked.add(builder)) {
+                builder.intercept(Refusals::markTasks);
+              }
               return builder;
             },
             requireNonNull(filter));
@@ -135,7 +143,10 @@ public final class Catalogue implements AutoCloseable {
     requireOpen();
     List<Server> chosen = servers.stream().filter(server -> serverNames.test(server.name)).toList();
     chosen.stream().map(Server::update).toList().forEach(Runnable::run);
-    return knownTools(chosen);
+    return chosen.stream()
+        .flatMap(server -> server.knownTools().stream())
+        .filter(tool -> allowed.test(tool.name()))
+        .toList();
   }
 
   /**
@@ -162,6 +173,15 @@ public final class Catalogue implements AutoCloseable {
 
   /** Calls a tool with the JSON text that a model wrote. Null or blank text means no arguments. */
   public ToolResult call(String name, @Nullable String arguments, CallOptions options) {
+    return call(name, arguments, options, tool -> true);
+  }
+
+  /**
+   * Calls a tool for someone who is offered only some. A name that fails the test is neither called
+   * nor suggested.
+   */
+  public ToolResult call(
+      String name, @Nullable String arguments, CallOptions options, Predicate<String> offered) {
     JsonObject json;
     try {
       json = ModelText.arguments(arguments);
@@ -170,7 +190,7 @@ public final class Catalogue implements AutoCloseable {
           "%s was not called. Send its arguments as one JSON object. %s"
               .formatted(Json.describe(name), e.getMessage()));
     }
-    return call(name, json, options);
+    return call(name, json, options, offered);
   }
 
   /**
@@ -180,16 +200,22 @@ public final class Catalogue implements AutoCloseable {
    * @throws CancellationException if the call is cancelled or its thread is interrupted
    */
   public ToolResult call(String name, JsonObject arguments, CallOptions options) {
+    return call(name, arguments, options, tool -> true);
+  }
+
+  private ToolResult call(
+      String name, JsonObject arguments, CallOptions options, Predicate<String> offered) {
+    ToolWork<ToolResult> send =
+        (server, lease, tool) -> send(server, lease, tool, arguments, options);
     try {
-      return withTool(
-              name, options, (server, lease, tool) -> send(server, lease, tool, arguments, options))
-          .orElseGet(() -> ModelText.unknown(name, knownTools(servers)));
+      return (offered.test(name) ? withTool(name, options, send) : Optional.<ToolResult>empty())
+          .orElseGet(() -> withCallersOwnTool(name, options, offered, send));
     } catch (McpException e) {
       return ToolResult.error(
           "%s was not called, because server %s is unavailable. %s"
               .formatted(
                   Json.describe(name),
-                  Json.describe(names.owner(name)),
+                  Json.describe(meantServer(name).map(server -> server.name).orElse("")),
                   ModelText.cause(e.getMessage())));
     }
   }
@@ -233,8 +259,12 @@ public final class Catalogue implements AutoCloseable {
    * @throws IllegalArgumentException if there is no such server
    */
   public List<CatalogueTool> name(String server, List<ToolDefinition> tools) {
+    return name(server(server), tools);
+  }
+
+  private List<CatalogueTool> name(Server server, List<ToolDefinition> tools) {
     return names
-        .name(server, tools.stream().filter(server(server).filter()).toList())
+        .name(server.name, tools.stream().filter(server.filter()).toList())
         .values()
         .stream()
         .filter(tool -> allowed.test(tool.name()))
@@ -295,6 +325,40 @@ public final class Catalogue implements AutoCloseable {
     return Optional.empty();
   }
 
+  /**
+   * Deals with a name that the shared list lacks. A server may show each caller other tools, so it
+   * is asked with this caller's options, and its answer is kept from the shared list.
+   */
+  private ToolResult withCallersOwnTool(
+      String name, CallOptions options, Predicate<String> offered, ToolWork<ToolResult> work) {
+    Server server = meantServer(name).orElse(null);
+    if (server == null || server.status().state() != ServerStatus.State.READY) {
+      return ModelText.unknown(name, List.of());
+    }
+    Server.Lease lease = server.lease(options, false);
+    try {
+      List<CatalogueTool> own =
+          name(server, lease.connection().client().with(options).listTools()).stream()
+              .filter(tool -> offered.test(tool.name()))
+              .toList();
+      return own.stream()
+          .filter(tool -> tool.name().equals(name))
+          .findFirst()
+          .map(tool -> work.apply(server, lease, tool))
+          .orElseGet(() -> ModelText.unknown(name, own));
+    } finally {
+      server.release(lease.connection());
+    }
+  }
+
+  /** Returns the server that a name points to, or the only one. Any other may be someone else's. */
+  private Optional<Server> meantServer(String name) {
+    List<Server> all = servers.stream().filter(Server::exists).toList();
+    return Optional.ofNullable(names.owner(name))
+        .map(byName::get)
+        .or(() -> all.size() == 1 ? Optional.of(all.get(0)) : Optional.empty());
+  }
+
   private static ToolResult send(
       Server server,
       Server.Lease lease,
@@ -304,30 +368,9 @@ public final class Catalogue implements AutoCloseable {
     try {
       return server.use(
           lease, client -> client.callTool(tool.original().name(), arguments, options));
-    } catch (RpcException e) {
-      return ToolResult.error(
-          "Server %s answered %s with error %d: %s%s"
-              .formatted(
-                  Json.describe(server.name),
-                  Json.describe(tool.name()),
-                  e.code(),
-                  e.getMessage(),
-                  e.data() == null ? "" : "\n" + Json.write(e.data())));
     } catch (McpException e) {
-      return ToolResult.error(
-          "Server %s gave no result for %s. The tool may have run, so check before repeating it. %s"
-              .formatted(
-                  Json.describe(server.name),
-                  Json.describe(tool.name()),
-                  ModelText.cause(e.getMessage())));
+      return ModelText.failure(tool, e);
     }
-  }
-
-  private List<CatalogueTool> knownTools(List<Server> servers) {
-    return servers.stream()
-        .flatMap(server -> server.knownTools().stream())
-        .filter(tool -> allowed.test(tool.name()))
-        .toList();
   }
 
   private Server server(String name) {

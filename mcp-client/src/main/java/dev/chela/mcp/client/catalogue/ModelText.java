@@ -4,12 +4,14 @@ import dev.chela.mcp.protocol.Content;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonException;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.ResourceContents;
 import dev.chela.mcp.protocol.ResourceDefinition;
+import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolResult;
+import dev.chela.mcp.protocol.internal.Dialect;
 import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Spelling;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
@@ -31,7 +33,8 @@ public final class ModelText {
     StringJoiner parts = new StringJoiner("\n");
     blocks.forEach(block -> parts.add(text(block)));
     Object structured = result.structuredContent();
-    if (structured != null && blocks.stream().noneMatch(block -> repeats(block, structured))) {
+    if (structured != null
+        && blocks.stream().noneMatch(block -> Dialect.repeats(block, structured))) {
       parts.add(Json.write(structured));
     }
     String text = parts.toString();
@@ -73,35 +76,14 @@ public final class ModelText {
     }
   }
 
-  /** A server that must send an object puts its text, or a list, under a name that says nothing. */
-  private static boolean repeats(Content block, Object structured) {
-    if (!(block instanceof Content.Text text)) {
-      return false;
-    }
-    List<@Nullable Object> forms = new ArrayList<>(List.of(structured));
-    if (structured instanceof JsonObject wrapper
-        && wrapper.size() == 1
-        && (wrapper.containsKey("result") || wrapper.containsKey("content"))) {
-      forms.addAll(wrapper.values());
-    }
-    try {
-      return forms.contains(text.text()) || forms.contains(Json.parse(text.text()));
-    } catch (JsonException e) {
-      // Prose, which cannot be the same.
-      return false;
-    }
-  }
-
   /**
-   * Returns why a server failed, without its command line or what it printed. Those are for the
-   * operator, and what a model reads leaves the machine.
+   * Returns why a server failed, without its address, its command line or what it printed. Those
+   * are for the operator, and what a model reads leaves the machine.
    */
   public static String cause(@Nullable String failure) {
     String message = String.valueOf(failure);
     Log.debug(() -> message);
-    return message
-        .replaceAll("(?s) Its last output was:.*", "")
-        .replaceAll("(?s)`.*`", "its process");
+    return Causes.of(message);
   }
 
   /**
@@ -121,20 +103,44 @@ public final class ModelText {
     throw new JsonException("Got " + (value instanceof List ? "an array." : "a single value."));
   }
 
-  static ToolResult unknown(String name, List<CatalogueTool> known) {
+  /** Says what became of a call that was sent and got no result. */
+  static ToolResult failure(CatalogueTool tool, McpException failure) {
+    String server = Json.describe(tool.server());
+    String name = Json.describe(tool.name());
+    if (failure instanceof RpcException error) {
+      return ToolResult.error(
+          "Server %s answered %s with error %d: %s%s"
+              .formatted(
+                  server,
+                  name,
+                  error.code(),
+                  error.getMessage(),
+                  error.data() == null ? "" : "\n" + Json.write(error.data())));
+    }
+    return ToolResult.error(
+        (Refusals.didNotRun(failure)
+                ? "Server %s refused the call to %s. The tool did not run. %s"
+                : "Server %s gave no result for %s. The tool may have run, so check before repeating it. %s")
+            .formatted(server, name, cause(failure.getMessage())));
+  }
 
+  static ToolResult unknown(String name, List<CatalogueTool> known) {
     List<String> unqualified =
         known.stream()
             .filter(tool -> tool.original().name().equals(name))
             .map(tool -> Json.describe(tool.name()))
             .limit(10)
             .toList();
+    String hint =
+        unqualified.isEmpty()
+            ? Spelling.suggestion(name, known.stream().map(CatalogueTool::name).toList())
+            : " Did you mean " + String.join(" or ", unqualified) + "?";
     return ToolResult.error(
         "There is no tool named "
             + Json.describe(name)
             + "."
-            + (unqualified.isEmpty()
-                ? Spelling.suggestion(name, known.stream().map(CatalogueTool::name).toList())
-                : " Did you mean " + String.join(" or ", unqualified) + "?"));
+            + (hint.isEmpty() && !name.contains("__")
+                ? " Names have the form server__tool."
+                : hint));
   }
 }

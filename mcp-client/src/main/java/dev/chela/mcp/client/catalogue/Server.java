@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.protocol.HttpStatusException;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.McpTimeoutException;
@@ -148,10 +149,11 @@ final class Server {
         throw new TransportException("It has been removed");
       } else if (!pause.isZero()) {
         throw new TransportException(
-            "It is paused for %s after %s. The cause: %s"
+            "It is paused for %s after %s.%s%s"
                 .formatted(
                     Threads.describe(pause),
                     failuresInRow == 1 ? "a failure" : failuresInRow + " failures in a row",
+                    Causes.PAUSE_CAUSE,
                     requireNonNull(cause).getMessage()),
             cause);
       } else if (relist && current != null && current.listing.isDone()) {
@@ -183,10 +185,20 @@ final class Server {
       answered(lease.connection);
       throw e;
     } catch (TransportException | McpTimeoutException e) {
-      synchronized (this) {
-        failed(lease.connection, lease.failuresBefore, e, true);
-      }
+      failedInUse(lease, e);
       throw e;
+    }
+  }
+
+  /** Callers may bring their own credentials, and one's bad token must not pause the others. */
+  private synchronized void failedInUse(Lease lease, McpException failure) {
+    if (Refusals.isRefusal(failure)) {
+      return;
+    } else if (failure instanceof HttpStatusException) {
+      // Some servers answer a bad token with 500. A listing shows whether everyone gets that.
+      announced(lease.connection);
+    } else {
+      failed(lease.connection, lease.failuresBefore, failure, true);
     }
   }
 

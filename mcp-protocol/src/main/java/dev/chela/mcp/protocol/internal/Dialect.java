@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.chela.mcp.protocol.Content;
 import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.protocol.JsonException;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.PromptMessage;
 import dev.chela.mcp.protocol.ResourceDefinition;
@@ -49,7 +50,9 @@ public final class Dialect {
   /** Adapts an error. */
   public static RpcException error(RpcException error, Revision revision) {
     int code = error.code();
-    if (revision.isStateless()) {
+    if (error instanceof RelayedError) {
+      return error;
+    } else if (revision.isStateless()) {
       // These two are retired. The second asked for visits to pages, which its data still names.
       code =
           code == -32002
@@ -132,9 +135,33 @@ public final class Dialect {
         && !"object".equals(outputSchema.get("type"));
   }
 
-  /** Moves a tool result's structured content, if it has any, under {@code result}. */
+  /** Returns whether a block of content says the same as a result's structured content. */
+  public static boolean repeats(Content block, Object structured) {
+    if (!(block instanceof Content.Text text)) {
+      return false;
+    }
+    List<@Nullable Object> forms = new ArrayList<>(List.of(structured));
+    // A server that must send an object puts its text, or a list, under a name that says nothing.
+    if (structured instanceof JsonObject wrapper
+        && wrapper.size() == 1
+        && (wrapper.containsKey("result") || wrapper.containsKey("content"))) {
+      forms.addAll(wrapper.values());
+    }
+    try {
+      return forms.contains(text.text()) || forms.contains(Json.parse(text.text()));
+    } catch (JsonException e) {
+      // Prose, which cannot be the same.
+      return false;
+    }
+  }
+
+  /**
+   * Moves a tool result's structured content, if it has any, under {@code result}. A null is a
+   * value only if the call succeeded.
+   */
   public static JsonObject wrapResult(JsonObject result) {
-    return result.containsKey("structuredContent")
+    return result.get("structuredContent") != null
+            || (result.containsKey("structuredContent") && !result.isTrue("isError"))
         ? result.with("structuredContent", JsonObject.of("result", result.get("structuredContent")))
         : result;
   }
@@ -197,19 +224,23 @@ public final class Dialect {
   }
 
   private static JsonObject toolResult(JsonObject result, Revision revision) {
+    Object structured = result.get("structuredContent");
+    // Many servers write null for none. A null that a schema describes has been wrapped by now.
+    JsonObject plain = structured == null ? result.without("structuredContent") : result;
     if (!revision.isBefore(Revision.V2025_06_18)) {
-      return result.get("structuredContent") instanceof JsonObject ? result : wrapResult(result);
+      return structured instanceof JsonObject ? plain : wrapResult(plain);
     }
-    JsonObject old = each(result, "content", Part.CONTENT, revision);
-    if (old.containsKey("structuredContent")) {
-      String json = Json.write(old.get("structuredContent"));
-      List<Content> content = new ArrayList<>(new ToolResult(old).content());
-      if (!content.contains(Content.text(json))) {
-        content.add(Content.text(json));
-      }
-      return old.without("structuredContent").with("content", content);
+    JsonObject old = each(plain, "content", Part.CONTENT, revision);
+    if (structured == null) {
+      return old;
     }
-    return old;
+    List<Content> content = new ArrayList<>(new ToolResult(old).content());
+    Content json = Content.text(Json.write(structured));
+    if (!content.contains(json)
+        && content.stream().noneMatch(block -> repeats(block, structured))) {
+      content.add(json);
+    }
+    return old.without("structuredContent").with("content", content);
   }
 
   private static JsonObject tool(JsonObject tool, Revision revision) {
@@ -249,7 +280,7 @@ public final class Dialect {
       return list.stream().map(Dialect::repoint).toList();
     } else if (json instanceof JsonObject object) {
       JsonObject.Builder copy = JsonObject.builder();
-      object.forEach((name, value) -> copy.put(name, repoint(value)));
+      object.forEach((name, value) -> copy.put(name, repoint(name, value)));
       String ref = object.string("$ref", "");
       if (ref.equals("#") || (ref.startsWith("#/") && !ref.startsWith("#/$defs/"))) {
         copy.put("$ref", "#/properties/result" + ref.substring(1));
@@ -257,6 +288,17 @@ public final class Dialect {
       return copy.build();
     }
     return json;
+  }
+
+  private static @Nullable Object repoint(String keyword, @Nullable Object value) {
+    if (value instanceof JsonObject schemas
+        && keyword.matches("properties|patternProperties|dependentSchemas|\\$defs|definitions")) {
+      // These keys are names, and not keywords.
+      JsonObject.Builder copy = JsonObject.builder();
+      schemas.forEach((name, schema) -> copy.put(name, repoint(schema)));
+      return copy.build();
+    }
+    return keyword.matches("const|enum|default|examples") ? value : repoint(value);
   }
 
   private static JsonObject content(JsonObject block, Revision revision) {
