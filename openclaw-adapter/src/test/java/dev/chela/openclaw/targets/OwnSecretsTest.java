@@ -57,7 +57,7 @@ class OwnSecretsTest {
                 .env("HOME", home.toString()))) {
       assertThat(client.callTool("env", Map.of()).text())
           .contains("GITHUB_TOKEN=theirs")
-          .doesNotContain("CHELA_", "OPENCLAW_");
+          .doesNotContain("=ours", "CHELA_STATE_KEY");
     }
   }
 }
