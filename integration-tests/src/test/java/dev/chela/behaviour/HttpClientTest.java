@@ -59,7 +59,7 @@ class HttpClientTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {401, 403, 429, 502, 503, 504, 522})
+  @ValueSource(ints = {401, 429, 502, 503, 504, 522})
   void aRefusalOrOutageDoesNotChangeTheEra(int status) {
     for (String body :
         List.of(

@@ -110,6 +110,11 @@ public final class CallOptions {
     return new CallOptions(null, null, null, null, JsonObject.EMPTY, headers);
   }
 
+  /** Returns a copy that has this very map as its headers. */
+  CallOptions withHeaders(Map<String, String> all) {
+    return new CallOptions(timeout, maxTimeout, progress, cancellation, meta, all);
+  }
+
   /** Returns these options, with the others' wherever these say nothing. */
   CallOptions over(CallOptions others) {
     return new CallOptions(
@@ -129,6 +134,10 @@ public final class CallOptions {
     all.putAll(first);
     all.putAll(second);
     return all;
+  }
+
+  boolean wantsProgress() {
+    return progress != null || maxTimeout != null;
   }
 
   Duration timeoutOrDefault() {

@@ -1,5 +1,7 @@
 package dev.chela.mcp.client;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.TransportException;
@@ -74,6 +76,11 @@ final class Connector {
   @Nullable Link liveLink() {
     Link link = current;
     return link != null && link.isAlive() ? link : null;
+  }
+
+  /** Returns the newest link, alive or not. There is one once a request has been answered. */
+  Link lastLink() {
+    return requireNonNull(current);
   }
 
   synchronized boolean isClosed() {

@@ -12,6 +12,7 @@ import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.TransportException;
+import dev.chela.mcp.protocol.internal.MalformedReply;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.PendingRequests;
 import dev.chela.mcp.protocol.internal.Threads;
@@ -98,18 +99,23 @@ final class Handshake {
         }
       }
     } catch (HttpStatusException e) {
-      // These speak of access, load or the URL, and say nothing of the era.
+      // These speak of access, load or the URL, and say nothing of the era. A 403 may come from a
+      // firewall that allows only the methods it knows; if not, initialize gets one too.
       if (e.status() / 100 == 3
           || e.status() > 501
-          || Set.of(401, 403, 407, 408, 429).contains(e.status())) {
+          || Set.of(401, 407, 408, 429).contains(e.status())) {
         throw e;
       }
       reason = "server/discover got HTTP " + e.status();
+    } catch (MalformedReply e) {
+      reason = "server/discover got a malformed answer";
     } catch (TransportException e) {
       return restart(e);
     }
     try {
-      return initialize(offer, reason);
+      ServerDescription server = initialize(offer, reason);
+      probe.forget();
+      return server;
     } catch (RpcException refusal) {
       return afterRefusal(probe, refusal);
     } catch (TransportException e) {
@@ -138,7 +144,7 @@ final class Handshake {
           refusal.code() == RpcException.UNSUPPORTED_REVISION
               ? await(discover())
               : probe.poll(Duration.ofMillis(200));
-    } catch (RpcException e) {
+    } catch (RpcException | MalformedReply e) {
       discovered = null;
     }
     if (discovered == null || !discovered.containsKey("supportedVersions")) {

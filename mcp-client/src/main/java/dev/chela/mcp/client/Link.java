@@ -15,6 +15,7 @@ import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Dialect;
 import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.MalformedReply;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.PendingRequests;
 import dev.chela.mcp.protocol.internal.RoundLimit;
@@ -23,12 +24,15 @@ import dev.chela.mcp.protocol.transport.ClientTransport;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One connection to the server: sends requests in its revision, and sorts what comes back. */
@@ -38,6 +42,11 @@ final class Link implements ClientTransport.Receiver {
   final Settings settings;
   private final Answers answers;
   final ListCache lists = new ListCache();
+  final UnclaimedTasks tasks = new UnclaimedTasks(this);
+
+  /** By progress token. */
+  final Map<Object, OlderTaskProgress> olderTasks = new ConcurrentHashMap<>();
+
   private final Subscriptions subscriptions;
   private final Runnable onExpiry;
   private final PendingRequests pending = new PendingRequests();
@@ -45,6 +54,10 @@ final class Link implements ClientTransport.Receiver {
   private final CompletableFuture<ClientTransport.Channel> channel = new CompletableFuture<>();
 
   private volatile boolean alive = true;
+
+  /** Whether a notification has been sent since the last result came. */
+  private volatile boolean hasNotified;
+
   private volatile @Nullable ServerDescription server;
 
   /** What each request carries in {@code _meta}. */
@@ -91,6 +104,11 @@ final class Link implements ClientTransport.Receiver {
   /** Returns what may make a server answer one caller differently from another. */
   Object asker(CallOptions options) {
     return List.of(channel.join().userHeaders(options.headers), options.meta);
+  }
+
+  /** Returns options by which another thread can send with the headers that this one would. */
+  CallOptions asThisCaller(CallOptions options) {
+    return options.withHeaders(channel.join().userHeaders(options.headers));
   }
 
   boolean isBusy() {
@@ -163,10 +181,38 @@ final class Link implements ClientTransport.Receiver {
     } else if (options.cancellation != null && options.cancellation.isCancelled()) {
       throw new CancellationException(method + " was cancelled");
     }
+    JsonObject sent = Dialect.request(method, params, server().revision());
+    if (method.equals("tools/call")
+        && (server().revision().isStateless() || params.containsKey("task"))) {
+      return mayStartTask(id, sent, asThisCaller(options));
+    }
+    return await(send(id, method, sent, options), options);
+  }
 
-    return send(id, method, Dialect.request(method, params, server().revision()), options)
-        .await(
-            options.timeoutOrDefault(), options.ceiling(), options.progress, options.cancellation);
+  /** Exchanges a call that may be answered with a task, even after its caller has given up. */
+  private JsonObject mayStartTask(Object id, JsonObject params, CallOptions options) {
+    UnclaimedTasks.Entry task = tasks.expect(id, options);
+    Consumer<Message> out =
+        message -> {
+          if (message instanceof Message.Request || server().revision().isStateless()) {
+            send(message, options);
+          } else {
+            task.afterId(message);
+          }
+        };
+    try {
+      JsonObject result = await(send(id, "tools/call", params, options, out), options);
+      task.release();
+      return result;
+    } catch (RuntimeException | Error e) {
+      task.giveUp();
+      throw e;
+    }
+  }
+
+  private static JsonObject await(PendingRequests.Pending request, CallOptions options) {
+    return request.await(
+        options.timeoutOrDefault(), options.ceiling(), options.progress, options.cancellation);
   }
 
   Object nextId() {
@@ -178,24 +224,52 @@ final class Link implements ClientTransport.Receiver {
   }
 
   PendingRequests.Pending send(Object id, String method, JsonObject params, CallOptions options) {
-    boolean wantsProgress = options.progress != null || options.maxTimeout != null;
-    JsonObject meta = wantsProgress ? identity.with(Meta.PROGRESS_TOKEN, id) : identity;
-    return pending.send(
-        id,
-        method,
-        meta.isEmpty() ? params : Meta.add(params, meta),
-        message -> channel.join().send(message, options.headers));
+    return send(id, method, params, options, message -> send(message, options));
+  }
+
+  private PendingRequests.Pending send(
+      Object id, String method, JsonObject params, CallOptions options, Consumer<Message> out) {
+    OlderTaskProgress task = olderTask(options.meta);
+    boolean needsToken = task == null && options.wantsProgress();
+    JsonObject meta = needsToken ? identity.with(Meta.PROGRESS_TOKEN, id) : identity;
+    PendingRequests.Pending sent =
+        pending.send(id, method, meta.isEmpty() ? params : Meta.add(params, meta), out);
+    if (task != null) {
+      task.deliverTo(sent);
+    }
+    return sent;
+  }
+
+  private @Nullable OlderTaskProgress olderTask(JsonObject holdsToken) {
+    Object token = holdsToken.get(Meta.PROGRESS_TOKEN);
+    return token == null ? null : olderTasks.get(token);
   }
 
   void send(Message message) {
-    channel.join().send(message);
+    send(message, new CallOptions());
+  }
+
+  private void send(Message message, CallOptions options) {
+    if (message instanceof Message.Notification) {
+      hasNotified = true;
+    }
+    channel.join().send(message, options.headers);
+  }
+
+  void abandon(Object requestId, McpException cause) {
+    pending.abandon(requestId, cause);
   }
 
   @Override
   public void received(Message message) {
     if (message instanceof Message.Notification notification) {
       if (notification.method().equals("notifications/progress")) {
-        pending.progress(notification.params());
+        OlderTaskProgress task = olderTask(notification.params());
+        if (task == null) {
+          pending.progress(notification.params());
+        } else {
+          task.notified(notification.params());
+        }
       } else if (notification.method().equals("notifications/cancelled")) {
         cancelled(notification.params().get("requestId"));
       } else {
@@ -217,7 +291,7 @@ final class Link implements ClientTransport.Receiver {
               + ", which its protocol version does not allow");
     } else if (message instanceof Message.Request request) {
       Cancellation withdrawn = answers.open(request.id());
-      Threads.execute(() -> reply(answer(request, withdrawn)));
+      Threads.execute(() -> sendIfOpen(answer(request, withdrawn)));
     } else if (message instanceof Message.Batch batch) {
       receivedBatch(batch.messages());
     } else if (message instanceof Message.Malformed bad && !bad.isResponse()) {
@@ -226,8 +300,28 @@ final class Link implements ClientTransport.Receiver {
               + " sent something that is not a message. "
               + bad.error().getMessage());
     } else {
-      pending.answer(message);
+      answered(message);
     }
+  }
+
+  private void answered(Message answer) {
+    if (answer instanceof Message.Result result) {
+      hasNotified = false;
+      tasks.ended(result.id(), result.result());
+    } else if (answer instanceof Message.Failure failure) {
+      tasks.ended(failure.id(), JsonObject.EMPTY);
+      // Some servers answer a notification with an error, which has no id either.
+      if (failure.id() == null
+          && (!hasNotified || failure.error().code() == RpcException.PARSE_ERROR)) {
+        pending.failUnidentified(failure.error());
+      }
+    } else if (answer instanceof Message.Malformed bad) {
+      tasks.ended(bad.id(), JsonObject.EMPTY);
+      if (bad.id() == null) {
+        pending.failUnidentified(new MalformedReply(String.valueOf(bad.error().getMessage())));
+      }
+    }
+    pending.answer(answer);
   }
 
   /** A stateless server has no requests of its own, so what it cancels is our subscription. */
@@ -256,7 +350,7 @@ final class Link implements ClientTransport.Receiver {
                     .map(request -> answer(request, answers.open(request.id())))
                     .filter(Objects::nonNull)
                     .toList();
-            reply(replies.isEmpty() ? null : new Message.Batch(replies));
+            sendIfOpen(replies.isEmpty() ? null : new Message.Batch(replies));
           });
     }
   }
@@ -269,10 +363,10 @@ final class Link implements ClientTransport.Receiver {
     }
   }
 
-  private void reply(@Nullable Message reply) {
+  void sendIfOpen(@Nullable Message message) {
     try {
-      if (reply != null) {
-        send(reply);
+      if (message != null) {
+        send(message);
       }
     } catch (TransportException e) {
       // The server has gone, and no longer waits for this.
@@ -281,6 +375,7 @@ final class Link implements ClientTransport.Receiver {
 
   @Override
   public void failed(Object requestId, McpException cause) {
+    tasks.ended(requestId, JsonObject.EMPTY);
     pending.fail(requestId, cause);
   }
 
@@ -308,7 +403,12 @@ final class Link implements ClientTransport.Receiver {
   }
 
   void close() {
-    closed(new TransportException(CLOSED));
+    TransportException cause = new TransportException(CLOSED);
+    if (alive) {
+      alive = false;
+      tasks.cancelAll(cause, answersEveryRequest());
+    }
+    closed(cause);
     channel.join().close();
   }
 }

@@ -1,9 +1,8 @@
 package dev.chela.mcp.client;
 
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Revision;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.Meta;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Set;
@@ -36,35 +35,36 @@ final class OlderTasks {
   }
 
   /** Starts the task, and waits for its result. */
-  static JsonObject call(Connector connector, JsonObject params, CallOptions options) {
-    JsonObject started =
-        connector.request("tools/call", params.with("task", JsonObject.EMPTY), options);
-    String id = started.object("task").string("taskId");
-    if (id == null) {
-      return started;
-    }
-    JsonObject task = JsonObject.of("taskId", id);
-    try {
-      JsonObject result =
-          connector.request(
-              "tasks/result", task, options.over(new CallOptions().timeout(Duration.ofDays(365))));
-      JsonObject meta = result.object("_meta").without("io.modelcontextprotocol/related-task");
-      return result.withOptional("_meta", meta.isEmpty() ? null : meta);
-    } catch (RuntimeException e) {
-      Link link = connector.liveLink();
-      if (link != null) {
-        Threads.execute(() -> cancel(link, task, options));
+  static JsonObject call(Connector connector, JsonObject params, CallOptions given) {
+    try (OlderTaskProgress progress =
+        given.wantsProgress() ? new OlderTaskProgress(connector.link(given)) : null) {
+      CallOptions options =
+          progress == null ? given : given.meta(Meta.PROGRESS_TOKEN, progress.token);
+      JsonObject started =
+          connector.request("tools/call", params.with("task", JsonObject.EMPTY), options);
+      String id = UnclaimedTasks.idIn(started);
+      if (id == null) {
+        return started;
       }
-      throw e;
-    }
-  }
-
-  private static void cancel(Link link, JsonObject task, CallOptions options) {
-    try {
-      link.request(
-          "tasks/cancel", task, options.forRequestAboutTask().timeout(Duration.ofSeconds(2)));
-    } catch (McpException e) {
-      // The task has ended already, or the server has.
+      Link link = connector.lastLink();
+      JsonObject task = JsonObject.of("taskId", id);
+      UnclaimedTasks.Entry unclaimed = link.tasks.add(id, options);
+      try {
+        if (progress != null) {
+          progress.follow(
+              started.object("task"), task, link.asThisCaller(options).forRequestAboutTask());
+        }
+        JsonObject result =
+            connector.request(
+                "tasks/result",
+                task,
+                options.over(new CallOptions().timeout(Duration.ofDays(365))));
+        unclaimed.release();
+        JsonObject meta = result.object("_meta").without("io.modelcontextprotocol/related-task");
+        return result.withOptional("_meta", meta.isEmpty() ? null : meta);
+      } finally {
+        unclaimed.giveUp();
+      }
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.chela.mcp.client;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.protocol.HttpStatusException;
@@ -15,7 +16,6 @@ import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.PeerError;
 import dev.chela.mcp.protocol.internal.Threads;
-import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -139,16 +139,20 @@ public final class ToolTask {
    * Waits as an ordinary call does: a task that nobody else knows of is cancelled with the wait.
    */
   ToolResult awaitOrCancel() {
+    UnclaimedTasks.Entry unclaimed = connector.lastLink().tasks.add(requireNonNull(id), options);
     try {
       return await();
     } catch (RuntimeException e) {
-      if (!isOver(last) && !(e instanceof TransportException)) {
+      if (e instanceof TransportException) {
+        // The caller has waited long enough for a server that is out of reach.
+        unclaimed.giveUp();
+      } else if (!isOver(last)) {
         boolean interrupted = Thread.interrupted();
         try {
           connector.request(
               "tasks/cancel",
               JsonObject.of("taskId", id),
-              options.forRequestAboutTask().timeout(Duration.ofSeconds(2)));
+              options.forRequestAboutTask().timeout(UnclaimedTasks.PATIENCE));
         } catch (RuntimeException alsoFailed) {
           e.addSuppressed(alsoFailed);
         }
@@ -157,6 +161,8 @@ public final class ToolTask {
         }
       }
       throw e;
+    } finally {
+      unclaimed.release();
     }
   }
 

@@ -91,7 +91,8 @@ final class Tasks {
         records.create(task.id, record);
         running.put(task.id, task);
         task.holdUpStopping();
-
+        // A cancelled call gets no reply, so its client would never learn which task to cancel.
+        origin.cancellation().onCancel(task::cancel);
       } catch (RuntimeException e) {
         // Running it as cancelled gives back its place among the calls in flight.
         var unused = call.cancel();

@@ -4,6 +4,8 @@ import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.MalformedReply;
+import dev.chela.mcp.protocol.internal.SentSecrets;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import java.io.IOException;
@@ -43,6 +45,7 @@ final class ChildProcess implements ClientTransport.Channel {
 
   ChildProcess(
       Process process,
+      ProcessMark mark,
       StdioTransport source,
       OutputTail tail,
       ClientTransport.Receiver receiver,
@@ -58,7 +61,7 @@ final class ChildProcess implements ClientTransport.Channel {
             Threads.execute(ChildProcess.this::reportEnd);
           }
         };
-    tree = ProcessTree.of(process);
+    tree = ProcessTree.of(process, mark);
     Threads.start("chela-stdout", () -> read(new LineReader(process.getInputStream(), limits)));
     Threads.start(
         "chela-stderr",
@@ -128,7 +131,10 @@ final class ChildProcess implements ClientTransport.Channel {
   private void read(LineReader reader) {
     try (InputStream stdout = process.getInputStream()) {
       for (Message message; (message = reader.next()) != null; ) {
-        if (message instanceof Message.Malformed bad && !isMessage(bad)) {
+        if (message instanceof Message.Malformed bad) {
+          message = MalformedReply.recognize(bad, reader.malformedLine(), true);
+        }
+        if (message instanceof Message.Malformed bad && !bad.isResponse()) {
           tail.keep("(on stdout) " + reader.malformedLine());
           Log.warn(
               source
@@ -139,18 +145,13 @@ final class ChildProcess implements ClientTransport.Channel {
           answered(result.id());
           tree.watch();
         }
-        receiver.received(message);
+        receiver.received(SentSecrets.maskError(message, source::secrets));
       }
     } catch (IOException | RuntimeException | Error e) {
       tail.keep("(reading stdout) " + e);
     }
     stdoutEnded.countDown();
     reportEnd();
-  }
-
-  /** A line of a JSON log may have an id too, but it has no result. */
-  private static boolean isMessage(Message.Malformed line) {
-    return line.isResponse() && line.id() != null;
   }
 
   private synchronized void answered(Object id) {

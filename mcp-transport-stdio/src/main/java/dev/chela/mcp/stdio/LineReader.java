@@ -55,7 +55,7 @@ final class LineReader {
     return take();
   }
 
-  /** Returns how the last line that was not a message begins. */
+  /** Returns the last line that was not a message, without its middle if it is long. */
   String malformedLine() {
     return malformedLine;
   }
@@ -70,7 +70,11 @@ final class LineReader {
   }
 
   private void noteMalformed() {
-    malformedLine = new String(buffer, start, Math.min(scanned - start, MAX_QUOTED), UTF_8).strip();
+    int head = Math.min(scanned - start, MAX_QUOTED);
+    int tail = Math.min(scanned - start - head, MAX_QUOTED);
+    malformedLine =
+        (new String(buffer, start, head, UTF_8) + new String(buffer, scanned - tail, tail, UTF_8))
+            .strip();
   }
 
   private Message skipOversized() throws IOException {

@@ -19,6 +19,7 @@ import java.util.function.Consumer;
 /** Ends a child and all that it started: by closing its input, then by signal, then by force. */
 final class ProcessTree {
   private static final long PATIENCE_NANOS = 2_000_000_000L;
+  private static final int KILL_ROUNDS = 3;
 
   /** Trees that nobody has closed, which would otherwise outlive this JVM. */
   private static final Set<ProcessTree> OPEN = ConcurrentHashMap.newKeySet();
@@ -32,25 +33,27 @@ final class ProcessTree {
   }
 
   private final Process root;
+  private final ProcessMark mark;
   private final Set<ProcessHandle> members = ConcurrentHashMap.newKeySet();
 
   private final AtomicBoolean watching = new AtomicBoolean();
   private volatile Duration watchDelay = Duration.ofMillis(100);
 
-  private ProcessTree(Process root) {
+  private ProcessTree(Process root, ProcessMark mark) {
+    this.mark = mark;
     this.root = root;
     members.add(root.toHandle());
   }
 
-  static ProcessTree of(Process root) {
-    ProcessTree tree = new ProcessTree(root);
+  static ProcessTree of(Process root, ProcessMark mark) {
+    ProcessTree tree = new ProcessTree(root, mark);
     OPEN.add(tree);
     return tree;
   }
 
   /**
    * Notes the descendants soon and then now and again, for as long as this keeps being called. If
-   * the root crashes, those that were noted can still be ended.
+   * the root crashes, those that were noted can still be ended, even if they lack the mark.
    */
   void watch() {
     if (!watching.get() && watching.compareAndSet(false, true)) {
@@ -66,7 +69,7 @@ final class ProcessTree {
 
   /** Returns once the processes have gone. {@code closeInput} may block. */
   void end(Runnable closeInput) {
-    // Once a parent has exited, its children can no longer be told from anyone else's.
+    // Once a parent has exited, only the mark tells its children from anyone else's.
     noteDescendants();
     Threads.execute(closeInput);
     waitWhile(root::isAlive);
@@ -79,15 +82,27 @@ final class ProcessTree {
   }
 
   private static void terminate(List<ProcessTree> trees) {
-    signal(trees, ProcessHandle::destroy);
-    signal(trees, ProcessHandle::destroyForcibly);
+    boolean foundSome = signal(trees, ProcessHandle::destroy);
+    // A process may start another between being found and being killed.
+    for (int round = 0; foundSome && round < KILL_ROUNDS; round++) {
+      foundSome = signal(trees, ProcessHandle::destroyForcibly);
+    }
   }
 
-  private static void signal(List<ProcessTree> trees, Consumer<ProcessHandle> signal) {
-    trees.forEach(ProcessTree::noteDescendants);
-    List<ProcessHandle> all = trees.stream().flatMap(tree -> tree.members.stream()).toList();
-    all.stream().filter(ProcessTree::isRunning).forEach(signal);
-    waitWhile(() -> all.stream().anyMatch(ProcessTree::isRunning));
+  /** Returns whether any process was running. */
+  private static boolean signal(List<ProcessTree> trees, Consumer<ProcessHandle> signal) {
+    for (ProcessTree tree : trees) {
+      tree.members.addAll(tree.mark.bearers());
+      tree.noteDescendants();
+    }
+    List<ProcessHandle> running =
+        trees.stream()
+            .flatMap(tree -> tree.members.stream())
+            .filter(ProcessTree::isRunning)
+            .toList();
+    running.forEach(signal);
+    waitWhile(() -> running.stream().anyMatch(ProcessTree::isRunning));
+    return !running.isEmpty();
   }
 
   private void noteDescendants() {

@@ -6,6 +6,7 @@ import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Secrets;
+import dev.chela.mcp.protocol.internal.SentSecrets;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import java.io.File;
 import java.io.IOException;
@@ -33,6 +34,7 @@ public final class StdioTransport implements ClientTransport {
   private final @Nullable String displayName;
   final boolean quotesOutput;
   private final UnaryOperator<String> concealing;
+  private volatile @Nullable SentSecrets secrets;
 
   private StdioTransport(
       List<String> command,
@@ -89,7 +91,10 @@ public final class StdioTransport implements ClientTransport {
     return onlyEnv(variables);
   }
 
-  /** Returns a copy that passes on these variables alone; the default is all of this process's. */
+  /**
+   * Returns a copy that passes on these variables alone; the default is all of this process's. The
+   * child also gets one named {@code CHELA_CHILD_...}, by which closing finds its descendants.
+   */
   public StdioTransport onlyEnv(Map<String, String> variables) {
     return new StdioTransport(
         command, directory, Map.copyOf(variables), stderr, displayName, quotesOutput, concealing);
@@ -151,9 +156,11 @@ public final class StdioTransport implements ClientTransport {
               builder.environment().put(name, value);
             }
           });
+      ProcessMark mark = new ProcessMark();
+      builder.environment().put(mark.variable, "1");
       OutputTail tail =
           new OutputTail(stderr != null ? stderr : line -> Log.debug(() -> quote(line)));
-      return new ChildProcess(builder.start(), this, tail, receiver, limits);
+      return new ChildProcess(builder.start(), mark, this, tail, receiver, limits);
     } catch (IOException | IllegalArgumentException e) {
       throw new TransportException("Cannot start " + this + ": " + e.getMessage(), e);
     }
@@ -161,17 +168,26 @@ public final class StdioTransport implements ClientTransport {
 
   /** Returns a line that the child printed, short and with no secret in it. */
   String quote(String line) {
-    List<String> secrets = Secrets.hiddenIn(command);
-    environment.forEach(
-        (name, value) ->
-            secrets.addAll(Secrets.isSecretName(name) ? value.lines().toList() : List.of()));
-    String masked = concealing.apply(line);
-    for (String secret : secrets) {
-      // Values such as "1" or "true" are switches, and masking them would garble the text.
-      masked = secret.length() < 6 ? masked : masked.replace(secret, Secrets.MASK);
-    }
+    String masked = secrets().mask(concealing.apply(line));
     return Secrets.mask(
         masked.length() > MAX_QUOTED ? masked.substring(0, MAX_QUOTED) + "..." : masked);
+  }
+
+  /** Returns the secrets that the child is given. */
+  SentSecrets secrets() {
+    SentSecrets known = secrets;
+    if (known == null) {
+      List<String> values = Secrets.hiddenIn(command);
+      environment.forEach(
+          (name, value) ->
+              values.addAll(
+                  Secrets.isSecret(name, value)
+                      ? value.lines().toList()
+                      : Secrets.hiddenIn(List.of(value.contains("://") ? value : ""))));
+      known = new SentSecrets(values);
+      secrets = known;
+    }
+    return known;
   }
 
   /** Returns the name, or else the command with what looks like a secret masked. */

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -34,6 +35,11 @@ public final class PendingRequests {
   private final Map<Object, Pending> byId = new ConcurrentHashMap<>();
 
   private volatile @Nullable TransportException ended;
+
+  /** An answer with no id, while more than one request is left that it could belong to. */
+  private volatile @Nullable Unattributed unattributed;
+
+  private record Unattributed(McpException cause, Set<Object> candidates) {}
 
   /** Whether the last answer came quickly. Updates race, harmlessly. */
   private boolean isPeerQuick;
@@ -64,15 +70,60 @@ public final class PendingRequests {
   /** Settles the request that {@code answer} names. An answer that comes too late is dropped. */
   public void answer(Message answer) {
     if (answer instanceof Message.Result result) {
-      settle(result.id(), result.result());
+      answer(result.id(), result.result());
     } else if (answer instanceof Message.Failure failure) {
       if (failure.id() == null) {
         Log.warn("The peer refused a message: " + failure.error().getMessage());
       } else {
-        settle(failure.id(), failure.error());
+        answer(failure.id(), failure.error());
       }
     } else if (answer instanceof Message.Malformed bad && bad.id() != null) {
-      fail(bad.id(), new McpException("The answer was refused. " + bad.error().getMessage()));
+      answer(bad.id(), new MalformedReply(String.valueOf(bad.error().getMessage())));
+    }
+  }
+
+  private void answer(Object id, Object outcome) {
+    if (id instanceof String text && !byId.containsKey(id) && text.matches("\\d{1,9}")) {
+      settle(
+          Integer.valueOf(text),
+          new MalformedReply(
+              "Its id is " + Json.describe(text) + ", not the number that was sent"));
+    }
+    settle(id, outcome);
+    Unattributed open = unattributed;
+    if (open != null && open.candidates.remove(id)) {
+      attribute(open);
+    }
+  }
+
+  /**
+   * Fails the request whose answer has come with no id. Of several in flight, that is the one left
+   * when the others have been answered.
+   */
+  public void failUnidentified(McpException cause) {
+    Unattributed open = new Unattributed(cause, ConcurrentHashMap.newKeySet());
+    for (Pending pending : byId.values()) {
+      // A subscription is in flight for as long as it lasts.
+      if (!pending.method.equals("subscriptions/listen")) {
+        open.candidates.add(pending.id);
+      }
+    }
+    unattributed = open;
+    attribute(open);
+  }
+
+  private void attribute(Unattributed open) {
+    if (open.candidates.size() <= 1) {
+      unattributed = null;
+      open.candidates.forEach(id -> settle(id, open.cause));
+    }
+  }
+
+  /** Fails one request, and tells the peer that its result is no longer wanted. */
+  public void abandon(Object id, McpException cause) {
+    Pending pending = byId.get(id);
+    if (pending != null) {
+      pending.abandon(cause, "was given up");
     }
   }
 
@@ -81,7 +132,7 @@ public final class PendingRequests {
     Object token = params.get(Meta.PROGRESS_TOKEN);
     Pending pending = token == null ? null : byId.get(token);
     if (pending != null) {
-      pending.offer(new ProgressUpdate(params));
+      var unused = pending.offer(params);
     }
   }
 
@@ -203,6 +254,11 @@ public final class PendingRequests {
       action.run();
     }
 
+    /** Stops expecting an answer, without telling the peer. */
+    public void forget() {
+      byId.remove(id, this);
+    }
+
     /** Tells the peer that the result is no longer wanted, unless it has come. */
     public void cancel(String cause) {
       abandon(new CancellationException(label() + " " + cause), cause);
@@ -250,12 +306,16 @@ public final class PendingRequests {
       return updates.isEmpty() ? outcome : updates.poll();
     }
 
-    private synchronized void offer(ProgressUpdate update) {
-      if (updates.size() == MAX_QUEUED_UPDATES) {
+    /** Hands a progress update to the caller. Returns false if the request has ended. */
+    public synchronized boolean offer(JsonObject update) {
+      if (outcome != null) {
+        return false;
+      } else if (updates.size() == MAX_QUEUED_UPDATES) {
         updates.poll();
       }
-      updates.add(update);
+      updates.add(new ProgressUpdate(update));
       notifyAll();
+      return true;
     }
 
     private void settle(Object result) {

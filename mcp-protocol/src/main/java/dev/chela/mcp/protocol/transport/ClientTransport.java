@@ -39,7 +39,8 @@ public interface ClientTransport {
 
     /**
      * Returns the user's headers that a request with these further ones would carry now. They say
-     * who is asking, so a cached answer is reused only for equal ones.
+     * who is asking, so a cached answer is reused only for equal ones. A request that is sent with
+     * the returned map carries just those, whichever thread sends it.
      */
     default Map<String, String> userHeaders(Map<String, String> further) {
       return further;

@@ -1,0 +1,96 @@
+package dev.chela.mcp.client;
+
+import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.PendingRequests;
+import dev.chela.mcp.protocol.internal.Threads;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The progress of a task of 2025-11-25. It comes under the token of {@code tools/call} after that
+ * has been answered, so it is handed to whichever of the task's requests the caller waits for.
+ */
+final class OlderTaskProgress implements AutoCloseable {
+  private static final int MAX_UNDELIVERED = 1000;
+  private static final long DEFAULT_POLL_MILLIS = 1000;
+  private static final long MIN_POLL_MILLIS = 10;
+
+  final Object token;
+  private final Link link;
+  private final Deque<JsonObject> undelivered = new ArrayDeque<>();
+  private PendingRequests.@Nullable Pending awaited;
+  private @Nullable String lastStatus;
+
+  /** Status messages stand in for progress only until the server reports some. */
+  private boolean wantsStatus = true;
+
+  OlderTaskProgress(Link link) {
+    this.link = link;
+    token = link.nextId();
+    link.olderTasks.put(token, this);
+  }
+
+  synchronized void deliverTo(PendingRequests.Pending request) {
+    awaited = request;
+    deliver();
+  }
+
+  synchronized void notified(JsonObject update) {
+    wantsStatus = false;
+    add(update);
+  }
+
+  /** Reports a task's status message, and asks for it again until this is closed. */
+  synchronized void follow(JsonObject task, JsonObject id, CallOptions options) {
+    if (!wantsStatus) {
+      return;
+    }
+    String status = task.string("statusMessage");
+    if (status != null && !status.equals(lastStatus)) {
+      lastStatus = status;
+      add(JsonObject.of(Meta.PROGRESS_TOKEN, token, "message", status));
+    }
+    long millis =
+        task.get("pollInterval") instanceof Number n ? n.longValue() : DEFAULT_POLL_MILLIS;
+    Threads.schedule(Duration.ofMillis(Math.max(millis, MIN_POLL_MILLIS)), () -> poll(id, options));
+  }
+
+  private void poll(JsonObject id, CallOptions options) {
+    try {
+      if (wantsStatus()) {
+        follow(link.request("tasks/get", id, options), id, options);
+      }
+    } catch (McpException e) {
+      Log.debug(() -> "A task's status is no longer followed: " + e.getMessage());
+    }
+  }
+
+  private synchronized boolean wantsStatus() {
+    return wantsStatus;
+  }
+
+  private void add(JsonObject update) {
+    if (undelivered.size() == MAX_UNDELIVERED) {
+      undelivered.remove();
+    }
+    undelivered.add(update);
+    deliver();
+  }
+
+  private void deliver() {
+    while (awaited != null && !undelivered.isEmpty() && awaited.offer(undelivered.element())) {
+      undelivered.remove();
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    wantsStatus = false;
+    link.olderTasks.remove(token);
+  }
+}
