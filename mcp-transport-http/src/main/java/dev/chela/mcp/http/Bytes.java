@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.internal.MalformedReply;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -40,6 +41,14 @@ final class Bytes extends ByteArrayOutputStream {
 
   Message decode(Limits limits) {
     return Message.decode(buf, 0, count, limits);
+  }
+
+  /** Reads an event's data, taking for a reply what was meant as one. */
+  Message decodeEvent(Limits limits) {
+    Message message = decode(limits);
+    return message instanceof Message.Malformed bad
+        ? MalformedReply.recognize(bad, toString(UTF_8), false)
+        : message;
   }
 
   /** Returns as much text as an error page is worth. */

@@ -1,18 +1,22 @@
 package dev.chela.mcp.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.protocol.Credentials;
 import dev.chela.mcp.protocol.HttpStatusException;
+import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonException;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Secrets;
+import dev.chela.mcp.protocol.internal.SentSecrets;
 import dev.chela.mcp.protocol.internal.Threads;
 import java.io.EOFException;
 import java.net.URI;
+import java.net.URLDecoder;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
@@ -53,6 +57,9 @@ abstract class Fetch {
   private int redirects;
   private volatile @Nullable Request inFlight;
   private volatile boolean aborted;
+  private volatile boolean mayBeSent = true;
+  private volatile boolean isOnWire;
+  private volatile @Nullable String cookie;
 
   /**
    * A whole response. For a stream of events it comes at the end, with no body.
@@ -139,8 +146,19 @@ abstract class Fetch {
   }
 
   private void send() {
+    if (!mayBeSent) {
+      failed(new McpException("The request was cancelled"));
+      return;
+    }
     Request request = fetcher.newRequest(uri).method(method).idleTimeout(0, TimeUnit.SECONDS);
-    request.headers(fields -> headers.forEach(fields::put));
+    cookie = fetcher.cookies.header(fetcher.withHost(uri), headers);
+    request.headers(
+        fields -> {
+          headers.forEach(fields::put);
+          fields.put(HttpHeader.COOKIE, cookie);
+        });
+    isOnWire = false;
+    request.onRequestBegin(begun -> isOnWire = true);
     if (body != null) {
       request.body(new ByteBufferRequestContent(HttpCall.JSON, slices(body)));
     }
@@ -159,6 +177,17 @@ abstract class Fetch {
     }
   }
 
+  /** Forbids sending the request, now or again. Returns whether the server may have it already. */
+  final boolean sendNoMore() {
+    mayBeSent = false;
+    return isOnWire;
+  }
+
+  /** Notes that the response has opened a session. */
+  final void sessionOpened() {
+    fetcher.cookies.sessionOpened(fetcher.withHost(uri), headers);
+  }
+
   final URI uri() {
     return uri;
   }
@@ -175,10 +204,7 @@ abstract class Fetch {
       text = text.replaceAll("<[^<>]*+>", " ");
     }
     // Some servers repeat the credential that they refuse.
-    for (String secret : secrets()) {
-      text = secret.length() > 5 ? text.replace(secret, Secrets.MASK) : text;
-    }
-    text = text.replaceAll("\\s+", " ").strip();
+    text = secrets().mask(text).replaceAll("\\s+", " ").strip();
     return new HttpStatusException(
         reply.status,
         fetcher.transport
@@ -196,15 +222,22 @@ abstract class Fetch {
                             : text)));
   }
 
-  private List<String> secrets() {
-    List<String> secrets = new ArrayList<>(Secrets.hiddenIn(List.of(uri.toString())));
+  /** Returns the secrets that this request carries, in each form that a server may quote. */
+  final SentSecrets secrets() {
+    List<String> secrets = new ArrayList<>();
+    for (String inUrl :
+        Secrets.hiddenIn(List.of(fetcher.transport.uri.toString(), uri.toString()))) {
+      secrets.add(inUrl);
+      secrets.add(URLDecoder.decode(inUrl.replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8));
+    }
     headers.forEach(
         (name, value) -> {
-          if (Secrets.isSecretName(name)) {
+          if (Secrets.isSecret(name, value)) {
             secrets.add(value.substring(value.lastIndexOf(' ') + 1));
           }
         });
-    return secrets;
+    secrets.addAll(Cookies.values(cookie));
+    return new SentSecrets(secrets);
   }
 
   private void finish(Reply reply) {
@@ -289,7 +322,19 @@ abstract class Fetch {
 
     @Override
     public void onHeaders(Response response) {
+      for (String field : response.getHeaders().getValuesList(HttpHeader.SET_COOKIE)) {
+        fetcher.cookies.keep(fetcher.withHost(uri), headers, field);
+      }
       if (HttpStatus.isSuccess(response.getStatus())) {
+        String encoding = response.getHeaders().get(HttpHeader.CONTENT_ENCODING);
+        if (encoding != null && encoding.matches("(?i)br|zstd|deflate|compress")) {
+          var unused =
+              response.abort(
+                  new McpException(
+                      "%s answered in the Content-Encoding %s, but only gzip can be read"
+                          .formatted(fetcher.transport, Json.describe(encoding))));
+          return;
+        }
         EventReader reader = opened(response.getHeaders());
         String type = requireNonNullElse(response.getHeaders().get(HttpHeader.CONTENT_TYPE), "");
         events =

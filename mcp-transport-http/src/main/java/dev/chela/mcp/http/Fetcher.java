@@ -6,10 +6,13 @@ import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.WebUrls;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProxySelector;
 import java.net.URI;
+import java.net.UnknownHostException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SelectableChannel;
 import java.util.Collections;
@@ -31,6 +34,7 @@ import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.io.ClientConnector;
 import org.eclipse.jetty.util.IO;
+import org.eclipse.jetty.util.Promise;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +50,7 @@ final class Fetcher implements AutoCloseable {
   /** What the credentials last gave, so that a list which was cached for others is not used. */
   volatile String lastAuthorization = "";
 
+  final Cookies cookies;
   final HttpClient client;
   final @Nullable Address proxy;
   private final Address server;
@@ -57,6 +62,7 @@ final class Fetcher implements AutoCloseable {
     this.transport = transport;
     this.limits = limits;
     server = Address.of(transport.uri);
+    cookies = new Cookies(transport.credentials != null);
     proxy = transport.proxy != null ? Address.of(transport.proxy) : systemProxy();
     boolean secure = server.isSecure() || (proxy != null && proxy.isSecure());
     ClientConnector connector = new TrackingConnector();
@@ -77,6 +83,9 @@ final class Fetcher implements AutoCloseable {
     client.setUserAgentField(new HttpField(HttpHeader.USER_AGENT, "Chela"));
     if (proxy != null) {
       useProxy(proxy);
+    } else {
+      client.setSocketAddressResolver(
+          (host, port, context, found) -> Threads.execute(() -> lookUp(port, found)));
     }
     try {
       client.start();
@@ -87,17 +96,18 @@ final class Fetcher implements AutoCloseable {
     // Jetty would turn a challenge that it cannot read into an error that hides the status.
     client.getProtocolHandlers().remove(WWWAuthenticationProtocolHandler.NAME);
     client.getProtocolHandlers().remove(ProxyAuthenticationProtocolHandler.NAME);
-    client.getContentDecoderFactories().clear();
   }
 
   /** Returns the headers that the user wants on a request. Call it on the requester's thread. */
   Map<String, String> headers(Map<String, String> ofThisCall) {
-    if (transport.credentials != null
+    if (ofThisCall instanceof UserHeaders settled) {
+      return settled;
+    } else if (transport.credentials != null
         && ofThisCall.keySet().stream().anyMatch("Authorization"::equalsIgnoreCase)) {
       throw new IllegalArgumentException(
           "This transport signs in by itself, so a call cannot set Authorization");
     }
-    Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    Map<String, String> headers = new UserHeaders();
     headers.putAll(transport.headers);
     if (!lastAuthorization.isEmpty()) {
       headers.put("Authorization", lastAuthorization);
@@ -110,9 +120,15 @@ final class Fetcher implements AutoCloseable {
 
   /** Starts a request to a URL of the server's origin. */
   Request newRequest(URI uri) {
-    return uri.getHost() != null
-        ? client.newRequest(uri)
-        : client.newRequest(server.withPlainHost(uri)).host(server.host());
+    Request request = client.newRequest(withHost(uri));
+    // Gzip is read, but not asked for: middleware that compresses often holds events back.
+    return (uri.getHost() != null ? request : request.host(server.host()))
+        .headers(fields -> fields.put(HttpHeader.ACCEPT_ENCODING, "identity"));
+  }
+
+  /** Returns a URL of the server's origin in a form that Jetty takes. */
+  URI withHost(URI uri) {
+    return uri.getHost() != null ? uri : server.withPlainHost(uri);
   }
 
   /**
@@ -127,8 +143,8 @@ final class Fetcher implements AutoCloseable {
       // The JDK would drop the path's last segment for a reference that is only a query.
       target =
           reference.startsWith("?")
-              ? URI.create(base.toString().split("[?#]", 2)[0] + reference)
-              : base.resolve(reference);
+              ? WebUrls.parse(base.toString().split("[?#]", 2)[0] + reference)
+              : base.resolve(WebUrls.parse(reference));
       isSameOrigin = Address.of(target).origin().equals(server.origin());
     } catch (IllegalArgumentException e) {
       throw new TransportException(
@@ -165,6 +181,18 @@ final class Fetcher implements AutoCloseable {
     }
   }
 
+  private void lookUp(int port, Promise<List<InetSocketAddress>> found) {
+    try {
+      List<InetAddress> addresses = transport.resolver().resolve(transport.uri);
+      if (addresses.isEmpty()) {
+        throw new UnknownHostException();
+      }
+      found.succeeded(addresses.stream().map(each -> new InetSocketAddress(each, port)).toList());
+    } catch (UnknownHostException | RuntimeException e) {
+      found.failed(e);
+    }
+  }
+
   private void useProxy(Address proxy) {
     client
         .getProxyConfiguration()
@@ -196,6 +224,13 @@ final class Fetcher implements AutoCloseable {
       }
     }
     return null;
+  }
+
+  /** All of the user's headers for a request, so that the supplier is not asked again. */
+  private static final class UserHeaders extends TreeMap<String, String> {
+    UserHeaders() {
+      super(String.CASE_INSENSITIVE_ORDER);
+    }
   }
 
   /** Jetty forgets to close a socket that is still connecting when it stops. */

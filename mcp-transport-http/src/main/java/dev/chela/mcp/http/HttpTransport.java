@@ -8,9 +8,13 @@ import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.internal.MirroredHeaders;
 import dev.chela.mcp.protocol.internal.Secrets;
+import dev.chela.mcp.protocol.internal.WebUrls;
 import dev.chela.mcp.protocol.transport.ClientTransport;
+import java.net.InetAddress;
 import java.net.URI;
+import java.net.UnknownHostException;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -20,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reaches a server at a URL, by Streamable HTTP or, if the server turns that away, by the older SSE
- * transport. Cookies are not kept, since one client may act for many users. Immutable: each method
+ * transport. Each connection keeps its own cookies, apart for each caller. Immutable: each method
  * returns a changed copy.
  */
 public final class HttpTransport implements ClientTransport, Cloneable {
@@ -30,7 +34,17 @@ public final class HttpTransport implements ClientTransport, Cloneable {
     OLDER_SSE
   }
 
+  /** Finds the addresses to connect to. It may block, and is called from any thread. */
+  public interface Resolver {
+    /**
+     * Returns the addresses of a URL's host, to be tried in order. To refuse them, throw an {@link
+     * dev.chela.mcp.protocol.McpException}.
+     */
+    List<InetAddress> resolve(URI url) throws UnknownHostException;
+  }
+
   final URI uri;
+  private Resolver resolver = url -> List.of(InetAddress.getAllByName(Address.of(url).host()));
   Kind kind = Kind.AUTOMATIC;
   Map<String, String> headers = Map.of();
   Supplier<Map<String, String>> changingHeaders = Map::of;
@@ -53,6 +67,16 @@ public final class HttpTransport implements ClientTransport, Cloneable {
     HttpTransport transport = new HttpTransport(checked(uri));
     String user = Address.of(uri).user();
     return user == null ? transport : transport.header("Authorization", basic(user));
+  }
+
+  /**
+   * Returns a transport to a URL as people write it. What {@link URI} refuses but browsers take,
+   * such as a {@code |} in the query, is percent-encoded.
+   *
+   * @throws IllegalArgumentException if it is not an http or https URL
+   */
+  public static HttpTransport to(String url) {
+    return to(WebUrls.parse(url));
   }
 
   /**
@@ -85,6 +109,19 @@ public final class HttpTransport implements ClientTransport, Cloneable {
   /** Returns a copy that takes its trust and any client certificate from {@code context}. */
   public HttpTransport tls(SSLContext context) {
     return with(copy -> copy.tls = requireNonNull(context));
+  }
+
+  /**
+   * Returns a copy that asks {@code resolver} before each connection; the default asks the system.
+   * A proxy looks up the server's name by itself.
+   */
+  public HttpTransport resolver(Resolver resolver) {
+    return with(copy -> copy.resolver = requireNonNull(resolver));
+  }
+
+  /** Returns the resolver. */
+  public Resolver resolver() {
+    return resolver;
   }
 
   /**
@@ -158,11 +195,12 @@ public final class HttpTransport implements ClientTransport, Cloneable {
     return uri;
   }
 
-  /** Returns a transport to another URL that shares only the proxy and the trust. */
+  /** Returns a transport to another URL that shares only the proxy, trust and resolver. */
   HttpTransport elsewhere(URI other) {
     HttpTransport transport = new HttpTransport(checked(other));
     transport.proxy = proxy;
     transport.tls = tls;
+    transport.resolver = resolver;
     return transport;
   }
 

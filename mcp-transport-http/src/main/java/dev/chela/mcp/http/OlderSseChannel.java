@@ -1,15 +1,19 @@
 package dev.chela.mcp.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.protocol.HttpStatusException;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.TransportException;
+import dev.chela.mcp.protocol.internal.SentSecrets;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import java.net.URI;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import org.eclipse.jetty.http.HttpFields;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +26,9 @@ final class OlderSseChannel implements ClientTransport.Channel {
   private final ClientTransport.Receiver receiver;
   private final ToolHeaders toolHeaders = new ToolHeaders();
   private final CompletableFuture<URI> endpoint = new CompletableFuture<>();
+
+  /** The requests that await a reply, whose error may repeat a secret of theirs. */
+  private final Map<Object, Fetch> awaited = new ConcurrentHashMap<>();
 
   /** Why Streamable HTTP was given up, which says more than this failing too. */
   private final @Nullable HttpStatusException firstRefusal;
@@ -53,7 +60,7 @@ final class OlderSseChannel implements ClientTransport.Channel {
 
   @Override
   public synchronized void send(Message message, Map<String, String> ofThisCall) {
-    Map<String, String> headers = fetcher.headers(ofThisCall);
+    Map<String, String> headers = new LinkedHashMap<>(fetcher.headers(ofThisCall));
     headers.putAll(StreamableChannel.mirrored(message, toolHeaders));
     CompletableFuture<Void> taken = ready.thenCompose(unused -> post(message, headers));
     if (message instanceof Message.Notification news
@@ -78,10 +85,17 @@ final class OlderSseChannel implements ClientTransport.Channel {
           @Override
           void undelivered(McpException cause) {
             if (message instanceof Message.Request request) {
+              awaited.remove(request.id());
               receiver.failed(request.id(), cause);
             }
           }
         };
+    if (message instanceof Message.Request request) {
+      awaited.put(request.id(), delivery);
+    } else if (message instanceof Message.Notification news
+        && news.method().equals("notifications/cancelled")) {
+      awaited.remove(requireNonNullElse(news.params().get("requestId"), ""));
+    }
     delivery.start();
     return delivery.done;
   }
@@ -103,6 +117,7 @@ final class OlderSseChannel implements ClientTransport.Channel {
 
     @Override
     EventReader opened(HttpFields responseHeaders) {
+      sessionOpened();
       return new EventReader(
           fetcher.limits,
           (type, data) -> {
@@ -110,7 +125,7 @@ final class OlderSseChannel implements ClientTransport.Channel {
               endpoint.complete(
                   fetcher.resolve(uri(), data.toString(UTF_8).strip(), "wants messages posted to"));
             } else if (type.equals("message")) {
-              Message message = data.decode(fetcher.limits);
+              Message message = masked(data.decodeEvent(fetcher.limits));
               receiver.received(
                   message instanceof Message.Result result
                           && result.result().containsKey("resultType")
@@ -118,6 +133,12 @@ final class OlderSseChannel implements ClientTransport.Channel {
                       : message);
             }
           });
+    }
+
+    private Message masked(Message message) {
+      Object id = StreamableChannel.answeredId(message);
+      Fetch asked = requireNonNullElse(id == null ? null : awaited.remove(id), this);
+      return SentSecrets.maskError(message, asked::secrets);
     }
 
     @Override

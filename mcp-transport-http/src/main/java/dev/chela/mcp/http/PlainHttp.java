@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.protocol.Limits;
+import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Secrets;
 import dev.chela.mcp.protocol.internal.Sweeper;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the small requests that an extension needs beside MCP, such as OAuth's. They go through a
- * transport's proxy and trust, but carry none of its headers, and follow no redirect.
+ * transport's proxy, trust and resolver, but carry none of its headers, and follow no redirect.
  */
 public final class PlainHttp {
   private static final int MAX_BYTES = 1 << 20;
@@ -81,6 +82,9 @@ public final class PlainHttp {
                       field.getName(), field.getValue(), (first, second) -> first + ", " + second));
       return new Reply(response.getStatus(), received, new String(response.getContent(), UTF_8));
     } catch (CompletionException e) {
+      if (e.getCause() instanceof McpException refusal) {
+        throw refusal;
+      }
       throw new TransportException(
           "No response from "
               + Secrets.mask(uri.toString())

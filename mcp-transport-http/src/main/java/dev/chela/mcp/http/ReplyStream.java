@@ -8,7 +8,9 @@ import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.TransportException;
+import dev.chela.mcp.protocol.internal.MalformedReply;
 import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.SentSecrets;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.transport.SessionEndedException;
 import java.time.Duration;
@@ -30,6 +32,8 @@ final class ReplyStream {
   private static final int MAX_FRUITLESS_ATTEMPTS = 3;
   private static final Duration MAX_DELAY = Duration.ofSeconds(30);
   private static final long HEALTHY_NANOS = 5_000_000_000L;
+  private static final Duration TIME_TO_MAKE_TASK = Duration.ofSeconds(2);
+  private static final Duration TIME_IN_TRANSIT = Duration.ofMillis(500);
 
   /** Statuses that speak of access, load or the URL, whatever their body holds. */
   private static final Set<Integer> NOT_REPLIES = Set.of(401, 403, 405, 407, 502, 504);
@@ -38,7 +42,12 @@ final class ReplyStream {
   private final StreamableChannel channel;
   private final Fetcher fetcher;
   private final Message.@Nullable Request request;
+  private final long made = System.nanoTime();
+  private volatile @Nullable Fetch latest;
+
+  /** The latest fetch, until it has ended. */
   private volatile @Nullable Fetch current;
+
   private volatile boolean over;
   private volatile @Nullable Registration lingering;
   private @Nullable String lastEventId;
@@ -85,6 +94,35 @@ final class ReplyStream {
     }
   }
 
+  /**
+   * Gives up a call that may be answered with a task. Closing its stream would lose an id that is
+   * on its way, and leave the task running, so the stream stays open for a moment. A server makes a
+   * task at once if at all, so a call that is older only gets the time that a reply is in transit.
+   */
+  void abortUnlessAnswered() {
+    Fetch fetch = current;
+    Runnable abort =
+        () -> {
+          fail(new McpException("The call was cancelled"));
+          abort();
+        };
+    if (fetch == null || !fetch.sendNoMore()) {
+      abort.run();
+    } else {
+      Duration left = TIME_TO_MAKE_TASK.minusNanos(System.nanoTime() - made);
+      Threads.schedule(Collections.max(List.of(left, TIME_IN_TRANSIT)), abort);
+    }
+  }
+
+  boolean isToolCall() {
+    return request != null && request.method().equals("tools/call");
+  }
+
+  /** Returns the secrets that the request carried. */
+  SentSecrets secrets() {
+    return latest == null ? new SentSecrets(List.of()) : latest.secrets();
+  }
+
   /** Notes that the reply has come. The connection is kept if the server ends the stream soon. */
   Message.Request answered() {
     over = true;
@@ -97,6 +135,7 @@ final class ReplyStream {
   private void start(String method, Supplier<Map<String, String>> headers, byte @Nullable [] body) {
     try {
       Fetch fetch = new Attempt(method, headers.get(), body);
+      latest = fetch;
       current = fetch;
       if (!over && !fetcher.closed) {
         fetch.start();
@@ -115,10 +154,14 @@ final class ReplyStream {
   }
 
   private void pass(Message message) {
-    if (request != null && message instanceof Message.Failure failure && failure.id() == null) {
-      channel.received(new Message.Failure(request.id(), failure.error()));
-    } else if (request != null && message instanceof Message.Malformed bad && bad.isResponse()) {
-      fail(new McpException("The answer was refused. " + bad.error().getMessage()));
+    if (message instanceof Message.Failure failure && failure.id() == null) {
+      if (request != null) {
+        channel.received(new Message.Failure(request.id(), failure.error()));
+      }
+    } else if (message instanceof Message.Malformed bad
+        && bad.isResponse()
+        && (request != null || bad.id() == null)) {
+      fail(new MalformedReply(secrets().mask(String.valueOf(bad.error().getMessage()))));
     } else {
       channel.received(message);
     }
@@ -144,6 +187,9 @@ final class ReplyStream {
     EventReader opened(HttpFields responseHeaders) {
       if (request != null && request.method().equals("initialize") && isPost) {
         channel.sessionId = responseHeaders.get(StreamableHttp.SESSION);
+        if (channel.sessionId != null) {
+          sessionOpened();
+        }
       }
       everOpened = true;
       events =
@@ -151,7 +197,7 @@ final class ReplyStream {
               fetcher.limits,
               (type, data) -> {
                 if (type.equals("message")) {
-                  pass(data.decode(fetcher.limits));
+                  pass(data.decodeEvent(fetcher.limits));
                 }
               });
       return events;

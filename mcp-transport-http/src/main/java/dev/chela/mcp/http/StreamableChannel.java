@@ -8,6 +8,7 @@ import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.MirroredHeaders;
+import dev.chela.mcp.protocol.internal.SentSecrets;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import java.time.Duration;
@@ -39,6 +40,7 @@ final class StreamableChannel implements ClientTransport.Channel {
   private volatile CompletableFuture<Void> ready = CompletableFuture.completedFuture(null);
 
   private volatile @Nullable OlderSseChannel fallback;
+  private volatile boolean offersTasks;
 
   StreamableChannel(Fetcher fetcher, ClientTransport.Receiver receiver) {
     this.fetcher = fetcher;
@@ -61,6 +63,16 @@ final class StreamableChannel implements ClientTransport.Channel {
       headers.put("Mcp-Name", MirroredHeaders.encode(name));
     }
     return headers;
+  }
+
+  /** Returns the id of the request that a message answers, or null. */
+  static @Nullable Object answeredId(Message message) {
+    if (message instanceof Message.Result result) {
+      return result.id();
+    } else if (message instanceof Message.Failure failure) {
+      return failure.id();
+    }
+    return message instanceof Message.Malformed bad && bad.isResponse() ? bad.id() : null;
   }
 
   @Override
@@ -143,15 +155,17 @@ final class StreamableChannel implements ClientTransport.Channel {
 
   /** Passes on a message from the server, whichever stream it came on. */
   void received(Message message) {
-    Object id =
-        message instanceof Message.Result result
-            ? result.id()
-            : message instanceof Message.Failure failure ? failure.id() : null;
+    Object id = answeredId(message);
     ReplyStream stream = id == null ? null : awaited.remove(id);
     Message passed = message;
     if (stream != null) {
       Message.Request request = stream.answered();
-      if (message instanceof Message.Result result && request.method().equals("initialize")) {
+      passed = SentSecrets.maskError(message, stream::secrets);
+      if (message instanceof Message.Result result && request.method().equals("server/discover")) {
+        offersTasks =
+            result.result().object("capabilities").object("extensions").containsKey(Meta.TASKS);
+      } else if (message instanceof Message.Result result
+          && request.method().equals("initialize")) {
         sessionRevision = result.result().string("protocolVersion");
       } else if (message instanceof Message.Result result
           && request.method().equals("tools/list")
@@ -183,9 +197,13 @@ final class StreamableChannel implements ClientTransport.Channel {
   }
 
   private void cancel(Message.Notification news) {
-    ReplyStream abandoned = awaited.remove(requireNonNullElse(news.params().get("requestId"), ""));
-    if (abandoned != null) {
+    Object id = requireNonNullElse(news.params().get("requestId"), "");
+    ReplyStream abandoned = awaited.get(id);
+    if (abandoned != null && offersTasks && sessionRevision == null && abandoned.isToolCall()) {
+      abandoned.abortUnlessAnswered();
+    } else if (abandoned != null && settle(id)) {
       abandoned.abort();
+      receiver.failed(id, new McpException("The request was cancelled"));
       // With no session, closing the stream is the cancellation.
       if (sessionRevision != null) {
         var unused = deliver("POST", news, abandoned.userHeaders);

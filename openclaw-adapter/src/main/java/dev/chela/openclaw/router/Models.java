@@ -2,13 +2,13 @@ package dev.chela.openclaw.router;
 
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.internal.WebUrls;
 import dev.chela.mcp.router.Embedder;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.registry.Registry;
 import dev.chela.openclaw.source.ClassPaths;
 import java.io.File;
 import java.net.MalformedURLException;
-import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -49,7 +49,8 @@ final class Models {
     }
     embedding.object("headers").forEach((name, value) -> headers.put(name, String.valueOf(value)));
     try {
-      return Embedder.remote(URI.create(url), embedding.string("model", "embeddinggemma"), headers);
+      return Embedder.remote(
+          WebUrls.parse(url), embedding.string("model", "embeddinggemma"), headers);
     } catch (IllegalArgumentException quotesTheUrl) {
       throw new ChelaException("embedding.baseUrl must be an http or https URL");
     }

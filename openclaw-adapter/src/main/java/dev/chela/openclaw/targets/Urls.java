@@ -4,7 +4,6 @@ import dev.chela.mcp.http.HttpTransport;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import dev.chela.openclaw.ChelaException;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -54,17 +53,18 @@ public final class Urls {
    */
   public static ClientTransport transport(
       String url, Map<String, String> headers, Map<String, String> environment) {
+    Matcher variable = Pattern.compile("\\$\\{\\w+}").matcher(url);
+    if (variable.find()) {
+      throw new ChelaException(
+          "The URL holds " + variable.group() + ", which has not been given a value");
+    }
     try {
-      URI uri = new URI(url);
-      HttpTransport transport = HttpTransport.to(uri);
+      HttpTransport transport = HttpTransport.to(url);
       for (Map.Entry<String, String> header : headers.entrySet()) {
         transport = transport.header(header.getKey(), header.getValue());
       }
-      URI proxy = new ProxyVariables(environment).proxyFor(uri);
+      URI proxy = new ProxyVariables(environment).proxyFor(transport.uri());
       return proxy == null ? transport : transport.proxy(proxy);
-    } catch (URISyntaxException e) {
-      // Its message, and so a stack trace, would quote the whole URL.
-      throw new ChelaException("The target is not a valid URL: " + e.getReason());
     } catch (IllegalArgumentException e) {
       throw new ChelaException(String.valueOf(e.getMessage()), e);
     }

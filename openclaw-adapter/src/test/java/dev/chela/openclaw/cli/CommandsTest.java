@@ -285,7 +285,7 @@ class CommandsTest {
           inspect A.java --header a:b | --header is for a target that is a URL
           inspect --stdio cat -H a=b  | --header is for a target that is a URL
           inspect http://127.0.0.1 -cp . | --classpath is for a .java or .jar target, not for a URL
-          inspect http://127.0.0.1/^secret | The target is not a valid URL: Illegal character in path
+          inspect http://127.0.0.1^/secret | The URL is not valid: Illegal character in authority
           inspect ws://127.0.0.1/mcp  | Expected an http or https URL, but got "ws://127.0.0.1/mcp"
           call A.java -H secret       | --header takes 'Name: value'
           call A.java -H Key: secret  | The Key header has no value. Put the whole header in quotes, and check that any variable in it is set.
