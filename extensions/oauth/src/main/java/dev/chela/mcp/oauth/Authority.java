@@ -18,6 +18,7 @@ import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonException;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.Secrets;
+import dev.chela.mcp.protocol.internal.WebUrls;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.util.ArrayList;
@@ -106,7 +107,7 @@ record Authority(JsonObject metadata, PlainHttp http, UrlGuard guard) {
         authentication == null
             ? new TokenRequest.Builder(endpoint, client.clientId(), grant)
             : new TokenRequest.Builder(endpoint, authentication, grant);
-    request.resource(URI.create(resource)).scope(scopes.isEmpty() ? null : Scope.parse(scopes));
+    request.resource(WebUrls.parse(resource)).scope(scopes.isEmpty() ? null : Scope.parse(scopes));
     long asked = System.currentTimeMillis();
     JsonObject answer = post(request.build().toHTTPRequest(), client, "to give a token");
     String access = answer.string("access_token", "");

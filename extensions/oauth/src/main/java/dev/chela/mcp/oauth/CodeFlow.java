@@ -17,6 +17,7 @@ import com.nimbusds.oauth2.sdk.util.URLUtils;
 import com.nimbusds.openid.connect.sdk.Prompt;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.internal.WebUrls;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -215,7 +216,7 @@ final class CodeFlow {
         .state(new State(pending.json().string("state", "")))
         .codeChallenge(
             new CodeVerifier(pending.json().string("verifier", "")), CodeChallengeMethod.S256)
-        .resource(URI.create(pending.resource()))
+        .resource(WebUrls.parse(pending.resource()))
         .scope(scopes.isEmpty() ? null : Scope.parse(scopes))
         // OpenID Connect ignores offline_access without this.
         .prompt(scopes.contains(OFFLINE) ? new Prompt(Prompt.Type.CONSENT) : null)

@@ -5,8 +5,8 @@ import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Secrets;
+import dev.chela.mcp.protocol.internal.WebUrls;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -138,7 +138,7 @@ final class Discovery {
     // An identifier with no path is written with and without its slash alike.
     String claimed = metadata.string("issuer", "");
     if (!claimed.equals(issuer)
-        && !(path(URI.create(issuer)).isEmpty()
+        && !(path(WebUrls.parse(issuer)).isEmpty()
             && claimed.replaceFirst("/$", "").equals(issuer.replaceFirst("/$", "")))) {
       throw new OAuthException(
           "The metadata of "
@@ -213,7 +213,7 @@ final class Discovery {
         return reply;
       }
       try {
-        uri = guard.check(uri.resolve(location).toString(), "metadata URL");
+        uri = guard.check(uri.resolve(WebUrls.parse(location)).toString(), "metadata URL");
       } catch (IllegalArgumentException notAUrl) {
         return reply;
       }
@@ -223,7 +223,7 @@ final class Discovery {
   /** Only the root well-known URL, which MCP falls back on, may speak for the whole origin. */
   private static boolean identifies(String resource, URI server, String readAt) {
     try {
-      URI uri = new URI(resource);
+      URI uri = WebUrls.parse(resource);
       return uri.isAbsolute()
           && uri.getRawAuthority() != null
           && UrlGuard.origin(uri).equals(UrlGuard.origin(server))
@@ -232,7 +232,7 @@ final class Discovery {
           && (path(uri).equals(path(server))
               || (path(uri).isEmpty()
                   && readAt.equals(UrlGuard.origin(server) + RESOURCE_METADATA)));
-    } catch (URISyntaxException e) {
+    } catch (IllegalArgumentException e) {
       return false;
     }
   }

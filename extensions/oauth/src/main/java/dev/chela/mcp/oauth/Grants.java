@@ -6,6 +6,7 @@ import com.nimbusds.oauth2.sdk.ClientCredentialsGrant;
 import com.nimbusds.oauth2.sdk.RefreshTokenGrant;
 import com.nimbusds.oauth2.sdk.token.BearerAccessToken;
 import com.nimbusds.oauth2.sdk.token.RefreshToken;
+import dev.chela.mcp.http.HttpTransport;
 import dev.chela.mcp.http.PlainHttp;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
@@ -24,6 +25,10 @@ final class Grants {
   private record Seen(Grant grant, long at) {}
 
   final ClientSettings settings;
+
+  /** The user's transport, whose connections the guard sees. */
+  final HttpTransport transport;
+
   final PlainHttp http;
   private final UrlGuard guard;
   private final String key;
@@ -32,8 +37,9 @@ final class Grants {
   Grants(ClientSettings settings) {
     this.settings = settings;
     URI server = settings.transport.uri();
-    http = new PlainHttp(settings.transport);
-    guard = new UrlGuard(server, settings.issuer);
+    guard = new UrlGuard(settings.transport, settings.issuer);
+    transport = settings.transport.resolver(guard);
+    http = new PlainHttp(transport);
     // Tokens of one client or issuer must never stand in for another's, nor a machine's for a
     // user's.
     String owner =

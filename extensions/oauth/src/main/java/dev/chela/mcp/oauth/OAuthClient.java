@@ -42,7 +42,7 @@ public final class OAuthClient {
 
   /** Returns the transport to the server, with these credentials. */
   public HttpTransport transport() {
-    return grants.settings.transport.credentials(authorizer);
+    return grants.transport.credentials(authorizer);
   }
 
   /**

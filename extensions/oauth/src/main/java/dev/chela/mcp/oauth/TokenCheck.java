@@ -63,8 +63,8 @@ final class TokenCheck {
     this.issuer = issuer.uri().toString();
     this.audience = audience;
     this.introspector = introspector;
-    http = new PlainHttp(issuer);
-    guard = new UrlGuard(issuer.uri(), null);
+    guard = new UrlGuard(issuer, null);
+    http = new PlainHttp(issuer.resolver(guard));
   }
 
   /**

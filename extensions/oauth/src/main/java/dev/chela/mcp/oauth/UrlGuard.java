@@ -2,25 +2,25 @@ package dev.chela.mcp.oauth;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.chela.mcp.http.HttpTransport;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.internal.Secrets;
+import dev.chela.mcp.protocol.internal.WebUrls;
 import java.net.InetAddress;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.net.UnknownHostException;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Checks each URL that discovery turns up, so that a server cannot send the client to plain HTTP,
- * or to an address more private than its own.
+ * or to an address more private than its own. It is also the transport's resolver, since a name may
+ * lead elsewhere by the time of the connection than it did when its URL was checked.
  */
-final class UrlGuard {
+final class UrlGuard implements HttpTransport.Resolver {
   private enum Reach {
     /** Where clouds serve their machines' credentials. */
     LINK_LOCAL,
@@ -30,12 +30,14 @@ final class UrlGuard {
   }
 
   private final URI server;
-  private @Nullable Reach own;
+  private final HttpTransport.Resolver resolver;
+  private volatile @Nullable Reach own;
   private final Set<String> trustedOrigins = new HashSet<>();
 
   /** The user chose both URLs, so their origins may be at any address. */
-  UrlGuard(URI server, @Nullable URI issuer) {
-    this.server = server;
+  UrlGuard(HttpTransport transport, @Nullable URI issuer) {
+    server = transport.uri();
+    resolver = transport.resolver();
     trustedOrigins.add(origin(server));
     if (issuer != null) {
       trustedOrigins.add(origin(issuer));
@@ -61,8 +63,8 @@ final class UrlGuard {
   URI check(@Nullable String url, String role) {
     URI uri;
     try {
-      uri = new URI(requireNonNullElse(url, ""));
-    } catch (URISyntaxException e) {
+      uri = WebUrls.parse(requireNonNullElse(url, ""));
+    } catch (IllegalArgumentException e) {
       throw refusal(url, role, "is not a URL");
     }
     if (uri.getRawAuthority() == null
@@ -86,23 +88,41 @@ final class UrlGuard {
     } else if (uri.getHost() == null) {
       throw refusal(url, role, "has no valid host name");
     }
+    requireReachable(reaches(uri), url, role);
+    return uri;
+  }
 
-    Reach target = Collections.min(reaches(uri));
-    if (target == Reach.LINK_LOCAL || target.compareTo(own()) < 0) {
+  @Override
+  public List<InetAddress> resolve(URI url) throws UnknownHostException {
+    List<InetAddress> addresses = resolver.resolve(url);
+    List<Reach> reaches = addresses.stream().map(UrlGuard::reach).toList();
+    if (origin(url).equals(origin(server))) {
+      reaches.forEach(this::noteOwn);
+    } else if (!trustedOrigins.contains(origin(url))) {
+      requireReachable(reaches, origin(url), "host of");
+    }
+    return addresses;
+  }
+
+  private void requireReachable(List<Reach> target, @Nullable String url, String role) {
+    if (target.stream().anyMatch(to -> to == Reach.LINK_LOCAL || to.compareTo(own()) < 0)) {
       throw refusal(
           url,
           role,
           "is at a more private address than the server is. If you trust it, name it as the issuer");
     }
-    return uri;
   }
 
-  /** Settled once, so that the server gains nothing by pointing its name elsewhere later. */
-  private synchronized Reach own() {
+  /** The most public address counts, so the server gains nothing by pointing its name inwards. */
+  private synchronized void noteOwn(Reach seen) {
+    own = own == null || seen.compareTo(own) > 0 ? seen : own;
+  }
+
+  private Reach own() {
     if (own == null) {
-      own = isLoopback(server) ? Reach.LOOPBACK : Collections.max(reaches(server));
+      (isLoopback(server) ? List.of(Reach.LOOPBACK) : reaches(server)).forEach(this::noteOwn);
     }
-    return own;
+    return requireNonNullElse(own, Reach.PUBLIC);
   }
 
   private static OAuthException refusal(@Nullable String url, String role, String problem) {
@@ -114,11 +134,9 @@ final class UrlGuard {
             + problem);
   }
 
-  private static List<Reach> reaches(URI uri) {
+  private List<Reach> reaches(URI uri) {
     try {
-      return Stream.of(InetAddress.getAllByName(requireNonNullElse(uri.getHost(), "?")))
-          .map(UrlGuard::reach)
-          .toList();
+      return resolver.resolve(uri).stream().map(UrlGuard::reach).toList();
     } catch (UnknownHostException e) {
       // Only a proxy can resolve it, if anything can.
       return List.of(Reach.PUBLIC);

@@ -3,6 +3,7 @@ package dev.chela.mcp.oauth;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.chela.mcp.http.HttpTransport;
 import java.net.URI;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,7 +31,7 @@ class UrlGuardTest {
     "http://127.0.0.1/mcp, https://[fe80::1]/token, more private"
   })
   void aServerCannotSteerTheClient(URI server, String url, String problem) {
-    UrlGuard guard = new UrlGuard(server, null);
+    UrlGuard guard = new UrlGuard(HttpTransport.to(server), null);
 
     if (problem == null) {
       assertThat(guard.check(url, "token endpoint")).hasToString(url);
@@ -42,7 +43,7 @@ class UrlGuardTest {
   @ParameterizedTest
   @CsvSource({"https://10.0.0.1, true", "http://127.0.0.1:9, true", "http://10.0.0.1, false"})
   void aNamedIssuerMayBePrivateButNotInTheClear(URI issuer, boolean isAllowed) {
-    UrlGuard guard = new UrlGuard(URI.create("https://203.0.113.1/mcp"), issuer);
+    UrlGuard guard = new UrlGuard(HttpTransport.to("https://203.0.113.1/mcp"), issuer);
     String url = issuer + "/token";
 
     if (isAllowed) {
@@ -57,7 +58,7 @@ class UrlGuardTest {
   void aServerInTheClearGetsNoTokenEvenIfItsMetadataIsOnHttps() {
     URI server = URI.create("http://203.0.113.1/mcp");
     Challenge challenge = Challenge.parse("Bearer resource_metadata=\"https://203.0.113.1/about\"");
-    Discovery withoutHttp = new Discovery(null, new UrlGuard(server, null));
+    Discovery withoutHttp = new Discovery(null, new UrlGuard(HttpTransport.to(server), null));
 
     assertThatThrownBy(() -> withoutHttp.find(server, challenge, null, null))
         .hasMessage(
