@@ -33,6 +33,7 @@ final class SecretLooks {
   /** Returns whether a value is long and random, as a key in hexadecimal or Base64 is. */
   static boolean isKey(String value) {
     return KEY.matcher(value).matches()
+        && value.chars().distinct().count() >= 8
         && SEPARATORS
             .splitAsStream(value)
             .anyMatch(

@@ -77,6 +77,7 @@ class SecretsTest {
         "TOKEN_URL=https://h/oauth2/token",
         "USE_TOKEN=false",
         "TOKEN_TTL=3600",
+        "PAD=xxxxxxxxxxxxxxxxxxxxxxxxxxxxxx1",
         "TokenError: it has expired",
         "TENANT_ID=3f2b8c1e-9d4a-4e7b-8a6c-1f0e5d7c9b2a",
         "MODEL=claude-3-5-sonnet-20241022",
