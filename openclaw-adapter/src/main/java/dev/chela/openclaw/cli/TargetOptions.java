@@ -224,6 +224,7 @@ final class TargetOptions {
     }
     Map<String, String> sent = Urls.headers(Options.values(headers));
     sent.values().forEach(console::hide);
+    Secrets.hiddenIn(words.subList(0, 1)).forEach(console::hide);
     return Urls.transport(words.get(0), sent, console.environment);
   }
 

@@ -65,6 +65,33 @@ class ShownSecretsTest {
   }
 
   @Test
+  void aProtocolErrorThatRepeatsThePathOfATargetIsMasked() throws IOException {
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          Object id =
+              JsonObject.parse(new String(exchange.getRequestBody().readAllBytes(), UTF_8))
+                  .get("id");
+          JsonObject error = JsonObject.of("code", -32000, "message", "No account " + SECRET);
+          byte[] body =
+              JsonObject.of("jsonrpc", "2.0", "id", id, "error", error).toString().getBytes(UTF_8);
+          exchange.getResponseHeaders().add("Content-Type", "application/json");
+          exchange.sendResponseHeaders(200, body.length);
+          exchange.getResponseBody().write(body);
+          exchange.close();
+        });
+    server.start();
+    try {
+      String url = "http://127.0.0.1:" + server.getAddress().getPort() + "/" + SECRET + "/mcp";
+      assertThat(chela("call", url, "x").err()).contains("No account ***").doesNotContain(SECRET);
+    } finally {
+      server.stop(0);
+    }
+  }
+
+  @Test
   void secretsAreKnownByTheirLookAndTheirMasksKeepThem() throws IOException {
     JsonObject harmless =
         JsonObject.of(
