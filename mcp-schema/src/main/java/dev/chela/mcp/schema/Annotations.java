@@ -43,7 +43,7 @@ final class Annotations {
         : null;
   }
 
-  private static Annotation[] onItself(Annotation annotation) {
+  static Annotation[] onItself(Annotation annotation) {
     // Each kind of annotation that is read costs a proxy class, so the usual ones are not opened.
     Class<?> type = annotation.annotationType();
     return type == Param.class

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonBackReference;
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Executable;
@@ -40,6 +41,12 @@ final class JacksonBeans {
   Model of(JacksonSite site, Object handler) {
     BeanDescription description = describe(site);
     if (handler instanceof BeanDeserializerBase reader) {
+      String unreadable = KotlinClasses.unreadable(site.raw());
+      if (unreadable != null
+          && (site.raw().isRecord() || !shapes.readsKotlin())
+          && description.findJsonValueAccessor() == null) {
+        return shapes.report(site.place(), unreadable);
+      }
       ValueInstantiator creator = reader.getValueInstantiator();
       boolean fromMembers = creator.canCreateUsingDefault() || creator.canCreateFromObjectWith();
       if (!fromMembers
@@ -172,7 +179,7 @@ final class JacksonBeans {
       boolean required = member.isRequired();
       Model shape;
       if (member instanceof SettableBeanProperty settable) {
-        required |= settable.isCreatorProperty() && settable.getType().isPrimitive();
+        required = isRequired(owner.raw(), property, settable);
         shape =
             shapes.shape(
                 new JacksonSite(settable.getType(), property.type, member, place),
@@ -242,9 +249,23 @@ final class JacksonBeans {
                   new JacksonSite(type, JavaType.of(type.getRawClass()), null, owner.place()),
                   null);
     }
+    shapes.refuseHiddenElements(owner.scope(), bound, owner.place());
     if (shapes.input) {
       shapes.checks.add(owner.scope(), names, bound, owner.place(), shapes::report);
     }
+  }
+
+  private static boolean isRequired(
+      Class<?> owner, Property property, SettableBeanProperty member) {
+    if (!KotlinClasses.isKotlin(owner)) {
+      return member.isRequired() || (member.isCreatorProperty() && member.getType().isPrimitive());
+    }
+    // Kotlin's module knows a parameter's default value, but not a property's initial one.
+    JsonProperty explicit = member.getAnnotation(JsonProperty.class);
+    return member.isRequired()
+        && (member.isCreatorProperty()
+            || (explicit != null && explicit.required())
+            || KotlinClasses.lateinit(owner).contains(property.name));
   }
 
   private static @Nullable AnnotatedElement reflected(@Nullable AnnotatedMember member) {

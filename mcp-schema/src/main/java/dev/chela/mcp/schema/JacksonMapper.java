@@ -11,12 +11,14 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.databind.BeanDescription;
 import tools.jackson.databind.DatabindContext;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.KeyDeserializer;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.ObjectMapper;
+import tools.jackson.databind.SerializationConfig;
 import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.SerializationFeature;
 import tools.jackson.databind.ValueDeserializer;
@@ -30,6 +32,8 @@ import tools.jackson.databind.introspect.AnnotatedClass;
 import tools.jackson.databind.introspect.NopAnnotationIntrospector;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
+import tools.jackson.databind.ser.ValueSerializerModifier;
+import tools.jackson.databind.ser.jackson.JsonValueSerializer;
 
 /** Jackson's databind, as a copy of the user's mapper or with settings that match plain values. */
 final class JacksonMapper implements Mapper {
@@ -78,6 +82,7 @@ final class JacksonMapper implements Mapper {
                   public void setupModule(SetupContext context) {
                     context.insertAnnotationIntrospector(new Codecs());
                     context.appendAnnotationIntrospector(new SealedTypes());
+                    context.addSerializerModifier(new Containers());
                   }
                 })
             .build();
@@ -146,15 +151,39 @@ final class JacksonMapper implements Mapper {
               && !Annotations.isJdk(raw)
               && config.getAnnotationIntrospector().findDeserializer(config, annotated) == null;
       return tagged
-          ? JsonTypeInfo.Value.construct(
-              JsonTypeInfo.Id.SIMPLE_NAME,
-              JsonTypeInfo.As.PROPERTY,
-              UnionModel.TAG,
-              null,
-              false,
-              null,
-              null)
+          ? JsonTypeInfo.Value.from(Tagged.class.getAnnotation(JsonTypeInfo.class))
           : null;
+    }
+
+    /** The factory that takes these values differs between versions of Jackson. */
+    @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = UnionModel.TAG)
+    private interface Tagged {}
+  }
+
+  /** Keeps Jackson from writing a lazy value's bookkeeping, where only its class gives it away. */
+  private static final class Containers extends ValueSerializerModifier {
+    @Override
+    public ValueSerializer<?> modifySerializer(
+        SerializationConfig config, BeanDescription.Supplier bean, ValueSerializer<?> serializer) {
+      String problem = Frameworks.container(JavaType.of(bean.getBeanClass()));
+      return problem == null
+              || JacksonShapes.isCustom(serializer)
+              || serializer instanceof JsonValueSerializer
+          ? serializer
+          : new Refuser(problem);
+    }
+  }
+
+  static final class Refuser extends ValueSerializer<Object> {
+    private final String problem;
+
+    Refuser(String problem) {
+      this.problem = problem;
+    }
+
+    @Override
+    public void serialize(Object value, JsonGenerator generator, SerializationContext context) {
+      throw new Refusal(Problems.of(problem));
     }
   }
 

@@ -53,6 +53,12 @@ final class JacksonShapes extends Shapes {
     introspector = config.getAnnotationIntrospector();
   }
 
+  /** Returns whether Jackson knows which of a Kotlin class's members are required. */
+  boolean readsKotlin() {
+    return mapper.registeredModules().stream()
+        .anyMatch(module -> module.getClass().getName().endsWith(".kotlin.KotlinModule"));
+  }
+
   boolean customizes(Class<?> raw) {
     tools.jackson.databind.JavaType type = mapper.constructType(raw);
     try {
@@ -71,8 +77,10 @@ final class JacksonShapes extends Shapes {
   }
 
   /** Returns whether a serializer or deserializer is the user's code, or converts through it. */
-  private static boolean isCustom(Object handler) {
-    return !(handler instanceof BeanDeserializerBase || handler instanceof BeanSerializerBase)
+  static boolean isCustom(Object handler) {
+    return !(handler instanceof BeanDeserializerBase
+            || handler instanceof BeanSerializerBase
+            || handler instanceof JacksonMapper.Refuser)
         && (!handler.getClass().getName().startsWith(ObjectMapper.class.getPackageName())
             || handler instanceof RawSerializer
             || (handler instanceof ValueSerializer<?> writer && writer.getDelegatee() != null)
@@ -126,6 +134,11 @@ final class JacksonShapes extends Shapes {
     refuseIgnored(raw, Annotations.JACKSON, site.place());
     if (isCustom(handler)) {
       return opaque(site.scope(), site.place());
+    }
+    String misread = misread(site.declared().raw == raw ? site.declared() : JavaType.of(raw));
+    if (misread != null
+        && writing.introspectBeanDescription(site.type()).findJsonValueAccessor() == null) {
+      return report(site.place(), misread);
     } else if (raw == Object.class || JsonNode.class.isAssignableFrom(raw)) {
       return raw == ObjectNode.class
           ? LeafShape.ofKind("object")

@@ -5,6 +5,8 @@ import jakarta.json.bind.Jsonb;
 import jakarta.json.bind.JsonbBuilder;
 import jakarta.json.bind.JsonbException;
 import java.lang.reflect.Field;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** JSON-B, as the user's instance or one with the standard settings. */
@@ -61,6 +63,12 @@ final class JsonbMapper implements Mapper {
       return Problems.thrown(
           Mapper.usersCause(e, JsonbException.class), mode, Model.refusal(type.raw, json));
     }
+  }
+
+  @Override
+  public @Nullable Problems findContainer(Object value) {
+    return new YassonShapes(this, context, false)
+        .findContainer(value, Collections.newSetFromMap(new IdentityHashMap<>()), 0);
   }
 
   @Override

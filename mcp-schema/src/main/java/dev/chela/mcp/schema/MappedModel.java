@@ -1,5 +1,7 @@
 package dev.chela.mcp.schema;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,7 @@ final class MappedModel extends Model {
   private final Model input;
   private final Model output;
   private final BeanChecks checks;
+  private final boolean holdsAnything;
   private @Nullable Model resultShape;
   private final @Nullable String unreadable;
   private final @Nullable String unwritable;
@@ -43,6 +46,7 @@ final class MappedModel extends Model {
     input = in.root(type, place);
     output = out.root(type, place);
     checks = in.checks;
+    holdsAnything = out.holdsAnything;
     unreadable = in.problems.isEmpty() ? null : String.join(" ", in.problems);
     unwritable = out.problems.isEmpty() ? null : String.join(" ", out.problems);
     (argument ? in : out).problems.forEach(problem -> builder.report("", problem));
@@ -67,6 +71,11 @@ final class MappedModel extends Model {
         unreadable != null
             ? Problems.of(unreadable)
             : (mode == Mode.RESULT ? resultShape() : input).bind(json, mode, depth);
+    if (checked instanceof Problems && unreadable == null && mode != Mode.RESULT) {
+      // No object will be made to check, so the caller would hear of constraints only next time.
+      return requireNonNull(
+          input.bind(json, mode == Mode.ARGUMENTS ? Mode.REVIEW : Mode.LENIENT_REVIEW, depth));
+    }
     Object value =
         checked == null || checked instanceof Problems
             ? checked
@@ -94,7 +103,11 @@ final class MappedModel extends Model {
         output instanceof ObjectShape && value.getClass() != type.raw
             ? type.subtype(value.getClass())
             : type;
-    Object json = unwritable != null ? Problems.of(unwritable) : mapper.write(actual, value, depth);
+    Problems refused =
+        unwritable != null
+            ? Problems.of(unwritable)
+            : holdsAnything ? mapper.findContainer(value) : null;
+    Object json = refused != null ? refused : mapper.write(actual, value, depth);
     if (json instanceof Problems) {
       return json;
     }

@@ -19,6 +19,11 @@ interface Mapper {
   /** Returns the Java value for JSON that has the right shape, or {@link Problems}. */
   @Nullable Object read(JavaType type, Object json, Model.Mode mode, int depth);
 
+  /** Returns the problem with a lazy value within this one, if {@link #write} would miss it. */
+  default @Nullable Problems findContainer(Object value) {
+    return null;
+  }
+
   /** Returns the JSON value, or {@link Problems}. */
   @Nullable Object write(JavaType type, Object value, int depth);
 

@@ -71,10 +71,22 @@ final class Member {
         (annotated == null ? JavaType.of(erased) : JavaType.resolve(annotated, scope, seen))
             .constrained(source.annotations);
     builder.refuseIgnored(source.place, seen);
+    boolean component = source.key.equals(SourceNotes.COMPONENTS);
+    String problem = component ? Frameworks.injected(source.annotations) : null;
+    if (problem != null) {
+      builder.encodeOnly(source.place, problem);
+    }
+    JavaType held = type.isOptional() ? type.content() : type;
+    problem =
+        component || erased.isPrimitive() || builder.types.codec(held.raw) != null
+            ? null
+            : Frameworks.supplied(held);
     Member member =
         new Member(
             source,
-            builder.model(type.orNull(nullable), source.place),
+            problem != null
+                ? builder.report(source.place, problem)
+                : builder.model(type.orNull(nullable), source.place),
             erased.isPrimitive(),
             type.custom());
     if (member.defaultText != null) {

@@ -24,6 +24,10 @@ abstract class Model {
   enum Mode {
     ARGUMENTS("Argument"),
     LENIENT_ARGUMENTS("Argument"),
+
+    /** Arguments that a shape has refused, on a second pass that also checks constraints. */
+    REVIEW("Argument"),
+    LENIENT_REVIEW("Argument"),
     RESULT("Result"),
     /** What a mapper wrote, on its way through the shape of the output. */
     WRITTEN("Value");

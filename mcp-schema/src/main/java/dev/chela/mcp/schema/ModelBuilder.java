@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 final class ModelBuilder {
   static final String PLAIN_TYPES = "a record, an enum, a List, a Map or a scalar";
 
+  static final String NESTED_CALLER =
+      "here the caller would say who the Caller is. Take it as a parameter of its own.";
+
   /** The classes of the records that are being built, outermost first. */
   final List<Class<?>> open = new ArrayList<>();
 
@@ -63,10 +66,17 @@ final class ModelBuilder {
       return model;
     } else if (type.raw == Object.class) {
       return AnyModel.of(types);
+    } else if (isCaller(type.raw)) {
+      encodeOnly(place, NESTED_CALLER);
     }
     return type.isOptional()
         ? OptionalModel.of(type.raw, model(type.content(), place))
         : composite(type, place);
+  }
+
+  static boolean isCaller(Class<?> raw) {
+    // By name, so that the class does not load at start-up.
+    return raw.getName().equals("dev.chela.mcp.protocol.Caller");
   }
 
   /** Returns the model of a number, a boolean or a string; null for any other class. */
@@ -128,8 +138,10 @@ final class ModelBuilder {
 
   private Model mapped(JavaType type, List<Annotation> annotations, String place) {
     String library = Annotations.firstLibrary(annotations);
-    return MappedModel.of(
-        this, type, library != null ? library : types.customizer(type.raw), place);
+    library = library != null ? library : types.customizer(type.raw);
+    // Where a mapper may have been given a form for the type, its shapes decide.
+    String problem = library == null ? Frameworks.container(type) : null;
+    return problem != null ? report(place, problem) : MappedModel.of(this, type, library, place);
   }
 
   static String alternative(Class<?> raw) {
@@ -139,7 +151,7 @@ final class ModelBuilder {
       case "java.sql.Date" -> "LocalDate";
       case "java.net.URL" -> "URI";
       case "java.io.File", "java.nio.file.Path" -> "String, and check where the path leads";
-      case "java.lang.Iterable", "java.util.stream.Stream" -> "List";
+      case "java.lang.Iterable" -> "List";
       default -> PLAIN_TYPES;
     };
   }
@@ -168,7 +180,8 @@ final class ModelBuilder {
   }
 
   static String noForm(JavaType type, String alternative) {
-    return type + " has no JSON form. Use " + alternative + ".";
+    String problem = Frameworks.container(type);
+    return problem != null ? problem : type + " has no JSON form. Use " + alternative + ".";
   }
 
   /** Keeps these models from other builds, since they suit only arguments or only results. */

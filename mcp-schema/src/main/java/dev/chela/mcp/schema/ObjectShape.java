@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The shape of an object with known members. A null member is left out, unless it asks to stay. */
+/** The shape of an object with known members. A null member is left out, with few exceptions. */
 final class ObjectShape extends ObjectModel {
   record Entry(
       Model shape,
@@ -107,15 +107,16 @@ final class ObjectShape extends ObjectModel {
       Object value = bind(member.getValue(), object, member.getKey(), mode, depth + 1);
       if (value instanceof Problems found) {
         problems = found.at(member.getKey()).after(problems);
-      } else if (value != null || member.getValue().keepsNull) {
+      } else if (value != null || keepsNull(member, object, mode)) {
         checked.put(member.getKey(), value);
       }
     }
+    boolean strict = !lenient && (mode == Mode.ARGUMENTS || mode == Mode.REVIEW);
     // A subclass writes members of its own.
     Model rest = mode == Mode.WRITTEN ? LeafShape.OPEN : others;
     for (Map.Entry<String, @Nullable Object> member : object.entrySet()) {
       String key = member.getKey();
-      if (members.containsKey(key) || (rest == null && (lenient || mode != Mode.ARGUMENTS))) {
+      if (members.containsKey(key) || (rest == null && !strict)) {
         continue;
       }
       Object value =
@@ -133,6 +134,15 @@ final class ObjectShape extends ObjectModel {
       }
     }
     return problems == null ? checked.build() : problems;
+  }
+
+  /** An open schema allows null, which a type such as JsonNullable tells from absence. */
+  private static boolean keepsNull(Map.Entry<String, Entry> member, JsonObject object, Mode mode) {
+    return member.getValue().keepsNull
+        || (mode != Mode.RESULT
+            && mode != Mode.WRITTEN
+            && member.getValue().shape.present() == LeafShape.OPEN
+            && object.containsKey(member.getKey()));
   }
 
   private static @Nullable Object bind(

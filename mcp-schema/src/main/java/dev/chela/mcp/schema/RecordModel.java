@@ -68,6 +68,10 @@ final class RecordModel extends ObjectModel {
               + raw.getPackageName()
               + ";\" to its module-info.java.");
     }
+    String unreadable = KotlinClasses.unreadable(raw);
+    if (unreadable != null) {
+      builder.encodeOnly(place, unreadable);
+    }
     builder.register(type, this);
     builder.open.add(raw);
     SourceNotes notes = SourceNotes.of(raw);

@@ -36,6 +36,9 @@ abstract class Shapes {
   /** Checks that need every shape to be complete. */
   final List<Runnable> later = new ArrayList<>();
 
+  /** Whether some part is declared {@code Object}, so that it can hold anything at run time. */
+  boolean holdsAnything;
+
   Shapes(boolean input) {
     this.input = input;
   }
@@ -63,6 +66,33 @@ abstract class Shapes {
 
   final Model unsupported(Class<?> raw, String place) {
     return report(place, ModelBuilder.noForm(JavaType.of(raw), ModelBuilder.alternative(raw)));
+  }
+
+  /** Says why a class with no form of the user's own would be misread; null if it would not. */
+  final @Nullable String misread(JavaType type) {
+    if (input && ModelBuilder.isCaller(type.raw)) {
+      return ModelBuilder.NESTED_CALLER;
+    }
+    return KotlinClasses.isValueClass(type.raw)
+        ? KotlinClasses.VALUE_CLASS
+        : Frameworks.container(type);
+  }
+
+  /** Refuses a generic {@code Iterable}, such as a cursor, whose properties lack its elements. */
+  final void refuseHiddenElements(JavaType type, List<Property> properties, String place) {
+    JavaType element = type.as(Iterable.class).argument(0);
+    if (!input
+        && Iterable.class.isAssignableFrom(type.raw)
+        && type.raw.getTypeParameters().length > 0
+        && properties.stream().noneMatch(one -> holds(one.type, element.raw))) {
+      report(
+          place, type.raw.getSimpleName() + " would be written without its elements. Use a List.");
+    }
+  }
+
+  private static boolean holds(JavaType type, Class<?> element) {
+    return type.raw.isAssignableFrom(element)
+        || type.arguments.stream().anyMatch(argument -> holds(argument, element));
   }
 
   /** Returns the shape of what the user's own code reads or writes, which can be anything. */
@@ -112,6 +142,12 @@ abstract class Shapes {
           place,
           "the name in @Param would be ignored, since a mapper binds this type. Use @JsonProperty or @JsonbProperty.");
     }
+    String injected = input ? Frameworks.injected(property.annotations) : null;
+    if (injected != null) {
+      report(place, injected);
+    } else if (property.name.contains("-") && KotlinClasses.isKotlin(property.owner)) {
+      report(place, KotlinClasses.VALUE_CLASS);
+    }
     if (param != null && !param.description().isEmpty()) {
       description = param.description();
     }
@@ -151,7 +187,7 @@ abstract class Shapes {
     return plain != null && plain.isKey() ? LeafShape.key(plain) : StringModel.of();
   }
 
-  private static @Nullable Model plain(Class<?> raw) {
+  static @Nullable Model plain(Class<?> raw) {
     if (raw == Date.class || raw == java.util.Calendar.class || raw == Timestamp.class) {
       return TextModel.of(Instant.class);
     }

@@ -8,6 +8,7 @@ import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
+import java.lang.reflect.TypeVariable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -40,6 +41,12 @@ public final class Signature {
 
   static Signature of(ModelBuilder builder, Method method, Class<?> owner, boolean[] supplied) {
     String where = JavaType.of(method.getDeclaringClass()) + "." + method.getName();
+    boolean kotlin = KotlinClasses.isKotlin(method.getDeclaringClass());
+    String misread = kotlin ? KotlinClasses.problem(method) : null;
+    if (misread != null) {
+      throw new DeclarationException(where + ": " + misread);
+    }
+    List<Method> relatives = relatives(method, owner);
     SourceNotes notes = SourceNotes.of(method.getDeclaringClass());
     String key = SourceNotes.key(method);
     Class<?>[] classes = method.getParameterTypes();
@@ -52,11 +59,14 @@ public final class Signature {
       List<Annotation> annotations = new ArrayList<>(Arrays.asList(declared[i]));
       String name = name(method, i, Member.param(annotations), notes.get(key, i, SourceNotes.NAME));
       names[i] = name;
-      if (supplied[i]) {
-        continue;
-      }
       String place = where + ", parameter " + (name.isEmpty() ? "" + (i + 1) : "'" + name + "'");
-      if (name.isEmpty()) {
+      String injected = injected(annotations, relatives, i);
+      if (injected != null) {
+        builder.report(place, injected);
+      }
+      if (supplied[i] || injected != null) {
+        continue;
+      } else if (name.isEmpty()) {
         builder.report(
             place,
             "its name is not in the class file. Run the annotation processor (-proc:full),"
@@ -77,12 +87,50 @@ public final class Signature {
     Members all = new Members(builder, members, classes.length);
     Function<@Nullable Object[], @Nullable Problems> custom = null;
     for (Member member : members) {
+      if (kotlin && !member.optional && NullMarks.of(method).get(member.position)) {
+        builder.report(
+            member.place,
+            "Kotlin's ? would be ignored, which makes it required. Use java.util.Optional, or @Param(defaultValue = \"...\").");
+      }
       if (member.custom != null) {
         custom = CustomConstraints.ofMethod(builder, member, method, owner, List.of(names));
       }
     }
     builder.finish();
     return new Signature(all, List.of(names), notes.description(key), Model.Mode.ARGUMENTS, custom);
+  }
+
+  /** Returns the methods that override this one, or that it overrides. */
+  private static List<Method> relatives(Method method, Class<?> owner) {
+    List<Method> found = new ArrayList<>();
+    for (Class<?> declarer : Annotations.hierarchy(owner)) {
+      for (Method other :
+          declarer == method.getDeclaringClass() ? new Method[0] : declarer.getDeclaredMethods()) {
+        boolean same =
+            other.getName().equals(method.getName())
+                && other.getParameterCount() == method.getParameterCount();
+        for (int i = 0; same && i < method.getParameterCount(); i++) {
+          same =
+              other.getParameterTypes()[i] == method.getParameterTypes()[i]
+                  || other.getGenericParameterTypes()[i] instanceof TypeVariable
+                  || method.getGenericParameterTypes()[i] instanceof TypeVariable;
+        }
+        if (same) {
+          found.add(other);
+        }
+      }
+    }
+    return found;
+  }
+
+  /** Frameworks take a parameter's annotations from any declaration of its method. */
+  private static @Nullable String injected(
+      List<Annotation> own, List<Method> relatives, int position) {
+    List<Annotation> all = new ArrayList<>(own);
+    for (Method relative : relatives) {
+      all.addAll(Arrays.asList(relative.getParameterAnnotations()[position]));
+    }
+    return all.isEmpty() ? null : Frameworks.injected(all);
   }
 
   private static String name(Method method, int position, @Nullable Param param, String recorded) {

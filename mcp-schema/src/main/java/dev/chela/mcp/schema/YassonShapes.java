@@ -9,6 +9,7 @@ import jakarta.json.bind.annotation.JsonbCreator;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.text.DecimalFormat;
 import java.text.NumberFormat;
@@ -20,9 +21,11 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Date;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.eclipse.yasson.internal.ComponentMatcher;
 import org.eclipse.yasson.internal.JsonbContext;
@@ -61,6 +64,52 @@ final class YassonShapes extends Shapes {
 
   private ClassModel model(Class<?> raw) {
     return context.getMappingContext().getOrCreateClassModel(raw);
+  }
+
+  /** Searches what Yasson would write for a lazy value, since it has no hook for refusing one. */
+  @Nullable Problems findContainer(@Nullable Object found, Set<Object> seen, int depth) {
+    Object value = OptionalModel.unwrap(found);
+    if (value == null || depth > Model.MAX_DEPTH || !seen.add(value)) {
+      return null;
+    }
+    Class<?> raw = value.getClass();
+    Map<Object, @Nullable Object> parts = new LinkedHashMap<>();
+    if (value instanceof Map<?, ?> map) {
+      map.forEach((key, part) -> parts.put(String.valueOf(key), part));
+    } else if (value instanceof Collection<?> || value instanceof Object[]) {
+      for (Object part : value instanceof Collection<?> all ? all.toArray() : (Object[]) value) {
+        parts.put(parts.size(), part);
+      }
+    } else if (!isAdapted(raw, null)) {
+      String problem = Frameworks.container(JavaType.of(raw));
+      if (problem != null) {
+        return Problems.of(problem);
+      } else if (Annotations.isJdk(raw)
+          || raw.isArray()
+          || value instanceof Enum
+          || isAdapted(raw, model(raw).getClassCustomization())) {
+        return null;
+      }
+      for (PropertyModel member : model(raw).getSortedProperties()) {
+        if (member.isReadable()
+            && !isAdapted(member.getPropertySerializationType(), member.getCustomization())) {
+          parts.put(member.getWriteName(), member.getValue(value));
+        }
+      }
+    }
+    for (Map.Entry<Object, @Nullable Object> part : parts.entrySet()) {
+      Problems problems = findContainer(part.getValue(), seen, depth + 1);
+      if (problems != null) {
+        return problems.at(part.getKey());
+      }
+    }
+    return null;
+  }
+
+  private boolean isAdapted(Type type, @Nullable ComponentBoundCustomization bound) {
+    ComponentMatcher components = context.getComponentMatcher();
+    return components.getSerializeAdapterBinding(type, bound).isPresent()
+        || components.getSerializerBinding(type, bound).isPresent();
   }
 
   @Override
@@ -111,7 +160,11 @@ final class YassonShapes extends Shapes {
       }
     }
     Object sample = raw == char[].class ? null : sample(raw);
-    if (raw == Object.class || JsonValue.class.isAssignableFrom(raw)) {
+    String misread = misread(type);
+    holdsAnything |= raw == Object.class;
+    if (misread != null) {
+      return report(place, misread);
+    } else if (raw == Object.class || JsonValue.class.isAssignableFrom(raw)) {
       return LeafShape.OPEN;
     } else if (type.isOptional()) {
       return shape(type.content(), property, place);
@@ -240,6 +293,10 @@ final class YassonShapes extends Shapes {
     if (known.containsKey(type.key())) {
       return known.get(type.key());
     }
+    String unreadable = input ? KotlinClasses.unreadable(type.raw) : null;
+    if (unreadable != null) {
+      return report(place, unreadable);
+    }
     ClassModel model = model(type.raw);
     var creator = input ? model.getClassCustomization().getCreator() : null;
     if (input
@@ -287,6 +344,7 @@ final class YassonShapes extends Shapes {
         bound.add(property);
       }
     }
+    refuseHiddenElements(type, bound, place);
     if (input) {
       checks.add(type, names, bound, place, this::report);
     }

@@ -22,9 +22,6 @@ import java.util.stream.Stream;
 
 /** Finds a class's handler methods, also those that it inherits or is a proxy for. */
 final class AnnotatedMethods {
-  static final String PROXY_ADVICE =
-      " Declare and annotate the method on an interface, or proxy the class (in Spring, proxyTargetClass = true).";
-
   private AnnotatedMethods() {}
 
   /** Returns each method once, as its nearest annotated declaration, in order of name. */

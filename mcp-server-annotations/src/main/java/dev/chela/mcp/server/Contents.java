@@ -11,6 +11,8 @@ import java.lang.reflect.WildcardType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** Tells content blocks from data, among what handlers return. */
@@ -44,10 +46,22 @@ final class Contents {
    * Returns whether a declared type holds blocks or a whole result, and so has no output schema.
    */
   static boolean isContent(Type type) {
-    if (type instanceof ParameterizedType generic && generic.getActualTypeArguments().length == 1) {
-      return isContent(generic.getActualTypeArguments()[0]);
+    return holdsContent(
+        type instanceof ParameterizedType generic && isOf(generic, CompletionStage.class)
+            ? generic.getActualTypeArguments()[0]
+            : type);
+  }
+
+  private static boolean isOf(ParameterizedType generic, Class<?> container) {
+    return container.isAssignableFrom((Class<?>) generic.getRawType());
+  }
+
+  private static boolean holdsContent(Type type) {
+    if (type instanceof ParameterizedType generic) {
+      return (isOf(generic, Collection.class) || isOf(generic, Optional.class))
+          && holdsContent(generic.getActualTypeArguments()[0]);
     } else if (type instanceof WildcardType wildcard) {
-      return isContent(wildcard.getUpperBounds()[0]);
+      return holdsContent(wildcard.getUpperBounds()[0]);
     }
     return type instanceof Class<?> raw
         && (Content.class.isAssignableFrom(raw)

@@ -3,6 +3,7 @@ package dev.chela.mcp.server;
 import dev.chela.mcp.protocol.Definition;
 import dev.chela.mcp.schema.DeclarationException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -42,14 +43,23 @@ final class Declarations {
                   + " has no @Tool, @Resource or @Prompt method. If it is a proxy for an"
                   + " interface, annotate the interface's methods.");
     }
+    List<Class<?>> behind =
+        Proxy.isProxyClass(handlers.getClass()) ? ProxyTargets.of(handlers) : List.of();
     for (Method method : methods) {
       try {
+        for (Class<?> target : behind) {
+          // Called for its check of the annotations on the target's own parameters.
+          var unused = BoundMethod.parameterNames(method, target, settings.types);
+        }
         for (Entry entry : MethodEntries.of(handlers, method, settings)) {
           keep(entry, method);
         }
       } catch (DeclarationException e) {
         mistakes.add(e.getMessage());
       }
+    }
+    for (Class<?> target : behind) {
+      mistakes.addAll(ProxyTargets.lost(target, methods));
     }
     return this;
   }

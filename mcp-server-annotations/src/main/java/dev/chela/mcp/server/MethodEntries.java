@@ -70,7 +70,7 @@ final class MethodEntries {
   }
 
   private Entry prompt(Prompt prompt) {
-    if (!PromptEntry.canReturn(method.getReturnType())) {
+    if (!PromptEntry.canReturn(method.getGenericReturnType())) {
       throw new DeclarationException(
           "a prompt returns a String, Content, PromptMessage, a collection of them, or a PromptResult.");
     }

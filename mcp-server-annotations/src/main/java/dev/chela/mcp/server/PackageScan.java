@@ -94,16 +94,19 @@ final class PackageScan {
           "scan's function returned null for " + type.getName() + ". Return an object of it.");
     }
     List<Method> served = AnnotatedMethods.of(object.getClass());
+    if (Proxy.isProxyClass(object.getClass())) {
+      List<String> lost = ProxyTargets.lost(type, served);
+      if (!lost.isEmpty()) {
+        throw new DeclarationException(String.join("\n", lost));
+      }
+    }
     for (Method method : type.isInstance(object) ? List.<Method>of() : AnnotatedMethods.of(type)) {
       if (served.stream().noneMatch(other -> AnnotatedMethods.standsFor(other, method))) {
         throw BoundMethod.mistake(
             method,
-            Proxy.isProxyClass(object.getClass())
-                ? "the object is a JDK proxy, which shows only its interfaces."
-                    + AnnotatedMethods.PROXY_ADVICE
-                : "scan's function returned a "
-                    + object.getClass().getName()
-                    + ", which does not have it.");
+            "scan's function returned a "
+                + object.getClass().getName()
+                + ", which does not have it.");
       }
     }
     // A container may answer for a class and its subclass with one object.

@@ -9,6 +9,9 @@ import dev.chela.mcp.protocol.PromptResult;
 import dev.chela.mcp.protocol.ResourceContents;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.schema.DeclarationException;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.lang.reflect.WildcardType;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -28,18 +31,35 @@ final class PromptEntry extends Entry {
     }
   }
 
-  /** Returns whether a method that is declared to return this class can return a prompt. */
-  static boolean canReturn(Class<?> type) {
-    return type == Object.class
+  /** Returns whether a method that is declared to return this type can return a prompt. */
+  static boolean canReturn(Type type) {
+    return canBe(type, List.of(CompletionStage.class, Collection.class));
+  }
+
+  /** The wrappers are those that may still come around the messages, outermost first. */
+  private static boolean canBe(Type type, List<Class<?>> wrappers) {
+    if (type instanceof WildcardType wildcard) {
+      return canBe(wildcard.getUpperBounds()[0], wrappers);
+    }
+    ParameterizedType generic = type instanceof ParameterizedType written ? written : null;
+    if (!((generic == null ? type : generic.getRawType()) instanceof Class<?> raw)) {
+      // What a type variable stands for shows when the prompt runs.
+      return true;
+    }
+    for (int i = 0; i < wrappers.size(); i++) {
+      if (wrappers.get(i).isAssignableFrom(raw)) {
+        return generic == null
+            || canBe(generic.getActualTypeArguments()[0], wrappers.subList(i + 1, wrappers.size()));
+      }
+    }
+    return raw == Object.class
         || Stream.of(
                 CharSequence.class,
                 Content.class,
                 ResourceContents.class,
                 PromptMessage.class,
-                PromptResult.class,
-                Collection.class,
-                CompletionStage.class)
-            .anyMatch(allowed -> allowed.isAssignableFrom(type));
+                PromptResult.class)
+            .anyMatch(allowed -> allowed.isAssignableFrom(raw));
   }
 
   @Override
