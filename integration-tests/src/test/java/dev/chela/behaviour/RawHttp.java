@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,6 +27,7 @@ final class RawHttp implements AutoCloseable {
   private final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private int status;
   private int leftInChunk;
+  private int bytesRead;
 
   /** Sends a body that is written with single quotes. A Host header replaces the usual one. */
   RawHttp(String method, URI uri, String body, String... headerLines) {
@@ -75,6 +77,7 @@ final class RawHttp implements AutoCloseable {
     }
     status = 0;
     leftInChunk = 0;
+    bytesRead = 0;
     headers.clear();
     return this;
   }
@@ -111,7 +114,10 @@ final class RawHttp implements AutoCloseable {
     status();
     Map<String, String> fields = new HashMap<>();
     for (String line; (line = line(this::chunkedByte)) != null; ) {
-      if (line.isEmpty() && !fields.isEmpty()) {
+      if (Thread.currentThread().isInterrupted()) {
+        // Comments keep the socket from timing out, so the test's own timeout has to end this.
+        throw new AssertionError("No event came");
+      } else if (line.isEmpty() && !fields.isEmpty()) {
         return fields;
       } else if (line.indexOf(':') > 0) {
         fields.put(line.split(":", 2)[0], line.split(":", 2)[1].strip());
@@ -138,6 +144,19 @@ final class RawHttp implements AutoCloseable {
     return messages;
   }
 
+  /** Returns whether a stream stays open, and brings no event, for a moment. */
+  boolean isSilent() throws IOException {
+    socket.setSoTimeout(300);
+    try {
+      event();
+      return false;
+    } catch (UncheckedIOException e) {
+      return e.getCause() instanceof SocketTimeoutException;
+    } finally {
+      socket.setSoTimeout(20_000);
+    }
+  }
+
   @Override
   public void close() throws IOException {
     socket.close();
@@ -145,7 +164,7 @@ final class RawHttp implements AutoCloseable {
 
   private int chunkedByte() {
     if (header("Content-Length") != null) {
-      return rawByte();
+      return bytesRead++ < Integer.parseInt(header("Content-Length")) ? rawByte() : -1;
     }
     while (leftInChunk == 0) {
       String size = line(this::rawByte);

@@ -6,7 +6,11 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface Authenticator {
   /**
-   * Returns the caller. It may block, and runs before the request's body is read.
+   * Returns the caller. It may block, and runs before the request's body is read. While the
+   * response stays open it is called again, on another thread, every 30 seconds unless the header
+   * is {@linkplain #remembered remembered}; a refusal then ends the response. So that expiry is not
+   * taken for revocation, give the caller of a token that is no JWT the attribute {@code exp}, in
+   * seconds since 1970.
    *
    * @param authorization the {@code Authorization} header, or null
    * @throws AccessException to refuse the request

@@ -45,6 +45,15 @@ public interface Store extends AutoCloseable {
     return false;
   }
 
+  /**
+   * Returns a text that changes whenever the store may have gone back to an earlier state, as after
+   * a restart from a snapshot; or an empty one if it never does. It does not block, and is up to
+   * date by the time that any record of the new generation is returned.
+   */
+  default String generation() {
+    return "";
+  }
+
   /** Makes a record, or replaces the one under that key. */
   void put(String key, JsonObject record, Duration lifetime);
 

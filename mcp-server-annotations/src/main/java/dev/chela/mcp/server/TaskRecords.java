@@ -20,9 +20,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps tasks' records in the store. The node that runs a task writes its record, again after an
  * outage, and holds a lease meanwhile. Whoever finds the lease gone for long fails the task.
+ *
+ * <p>If the store can go back to a snapshot, the node also keeps its finished tasks for as long as
+ * the store should, and writes them again in each new {@linkplain Store#generation generation}.
  */
 final class TaskRecords {
   private static final String NODE = "node";
+  private static final String GENERATION = "generation";
 
   /** Marks a record as final. A client may have been told so, and that has to stay true. */
   private static final String ENDED = "ended";
@@ -43,12 +47,16 @@ final class TaskRecords {
   /** Counts the times that the store may have lost what it was given. */
   private final AtomicInteger outages = new AtomicInteger();
 
-  /** The tasks that run here, or whose end has yet to be stored. */
+  /** The tasks that run here, or whose end may have to be stored. */
   private final Map<String, Own> own = new ConcurrentHashMap<>();
 
   private static final class Own {
     JsonObject json;
     long savedAt;
+    String savedIn = "";
+
+    /** When its end was first stored, or null. */
+    @Nullable Long endedAt;
 
     /** The count of outages when it was saved, or -1 if it is not. */
     int savedAfter;
@@ -111,13 +119,23 @@ final class TaskRecords {
   /** Returns a task's record, or null. */
   @Nullable JsonObject get(String id) {
     JsonObject record = store.get(key(id));
+    Own task = own.get(id);
+    if (task != null
+        && store.isShared()
+        && (record == null || isOutdated(record))
+        && refresh(id, task)) {
+      record = store.get(key(id));
+    }
     if (record == null) {
       return null;
     }
     String runner = record.string(NODE, node);
     // Our own record can be one that the store has brought back from a snapshot.
     if (hasEnded(record) || (runner.equals(node) ? own.containsKey(id) : mayBeAlive(runner))) {
-      return record.without(NODE).without(ENDED);
+      return record.without(NODE).without(ENDED).without(GENERATION);
+    } else if (isOutdated(record)) {
+      // It may well have completed after the snapshot was taken.
+      return null;
     }
     String why = "The server that ran the task stopped before it had ended";
     JsonObject failed =
@@ -139,6 +157,11 @@ final class TaskRecords {
       engine.changes.taskChanged(id);
     }
     return get(id);
+  }
+
+  private boolean isOutdated(JsonObject record) {
+    String generation = store.generation();
+    return !generation.isEmpty() && !generation.equals(record.string(GENERATION, generation));
   }
 
   private boolean mayBeAlive(String runner) {
@@ -165,20 +188,39 @@ final class TaskRecords {
     }
   }
 
-  private void refresh(String id, Own task) {
+  /** Saves a task again if that is due, and returns whether it was. */
+  private boolean refresh(String id, Own task) {
     synchronized (task) {
-      if (task.savedAfter != outages.get()
-          || System.nanoTime() - task.savedAt >= Threads.nanos(engine.settings.taskRetention) / 4) {
+      if (lifeLeft(task).isNegative()) {
+        own.remove(id);
+        return false;
+      }
+      boolean isDue =
+          task.savedAfter < 0
+              || !task.savedIn.equals(store.generation())
+              || (task.endedAt == null
+                  && (task.savedAfter != outages.get()
+                      || System.nanoTime() - task.savedAt
+                          >= Threads.nanos(engine.settings.taskRetention) / 4));
+      if (isDue) {
         saveAndAnnounce(id, task);
       }
+      return isDue;
     }
+  }
+
+  private Duration lifeLeft(Own task) {
+    return engine.settings.taskRetention.minusNanos(
+        task.endedAt == null ? 0 : System.nanoTime() - task.endedAt);
   }
 
   private void saveAndAnnounce(String id, Own task) {
     try {
       boolean isGivenUp = !save(id, task);
-      if (isGivenUp || hasEnded(task.json)) {
+      if (isGivenUp || (hasEnded(task.json) && store.generation().isEmpty())) {
         own.remove(id);
+      } else if (hasEnded(task.json) && task.endedAt == null) {
+        task.endedAt = System.nanoTime();
       }
       if (isGivenUp) {
         Threads.execute(() -> abandon.accept(id));
@@ -192,11 +234,14 @@ final class TaskRecords {
   private boolean save(String id, Own task) {
     task.savedAfter = outages.get();
     task.savedAt = System.nanoTime();
+    task.savedIn = store.generation();
     return store.putUnless(
         ENDED,
         key(id),
-        task.json.withOptional(ENDED, hasEnded(task.json) ? true : null),
-        engine.settings.taskRetention);
+        task.json
+            .withOptional(ENDED, hasEnded(task.json) ? true : null)
+            .withOptional(GENERATION, task.savedIn.isEmpty() ? null : task.savedIn),
+        lifeLeft(task));
   }
 
   private String key(String id) {

@@ -52,6 +52,27 @@ final class EventStream {
             || news.method().equals("notifications/message"));
   }
 
+  /**
+   * Returns what a call still sends when its access has lapsed, and its client could not come back
+   * for the reply: questions, and bare progress, without which the client might give up.
+   */
+  static @Nullable Message essential(Message message) {
+    if (!(message instanceof Message.Notification news)
+        || news.method().equals("notifications/cancelled")) {
+      return message;
+    }
+    return news.method().equals("notifications/progress")
+        ? new Message.Notification(news.method(), news.params().without("message"))
+        : null;
+  }
+
+  /** Returns whether a message for a session may hold what its caller's scopes give. */
+  static boolean dependsOnScopes(Message message) {
+    return !(message instanceof Message.Notification news)
+        || news.method().equals("notifications/resources/updated")
+        || isDispensable(message);
+  }
+
   /** Returns whether a message may be sent, having dealt with a reader that is too far behind. */
   boolean hasRoomFor(Message message, int maxBacklog) {
     long waiting;

@@ -2,6 +2,7 @@ package dev.chela.mcp.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.protocol.AccessException;
 import dev.chela.mcp.protocol.Authenticator;
@@ -13,7 +14,10 @@ import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Threads;
 import java.net.URI;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +27,13 @@ import org.jspecify.annotations.Nullable;
 final class Gate {
   static final String METADATA_PATH = "/.well-known/oauth-protected-resource";
 
+  /** Each check of an open response's credentials takes a thread, and may ask the issuer. */
+  private static final int MAX_CHECKS = 64;
+
   private final @Nullable Authenticator authenticator;
+
+  /** The checks under way, by header. */
+  private final Map<String, CompletableFuture<Caller>> checks = new ConcurrentHashMap<>();
 
   Gate(@Nullable Authenticator authenticator) {
     this.authenticator = authenticator;
@@ -47,20 +57,42 @@ final class Gate {
     if (call.path().contains(METADATA_PATH)) {
       publishMetadata(call);
       return;
-    } else if (authenticator == null) {
+    }
+    if (authenticator == null) {
+      if (!call.caller.name().isEmpty()) {
+        call.access = new Access(this, call.header("Authorization"), call.caller, false);
+      }
       next.run();
       return;
     }
     String authorization = call.header("Authorization");
-    Caller known = authorization == null ? null : authenticator.remembered(authorization);
+    Caller known = remembered(authorization);
     if (known != null) {
       call.caller = known;
+      call.access = new Access(this, authorization, known, true);
       next.run();
     } else if (call.isBlocking()) {
       authenticate(authenticator, call, next);
     } else {
       Threads.execute(() -> authenticate(authenticator, call, next));
     }
+  }
+
+  @Nullable Caller remembered(@Nullable String authorization) {
+    return authorization == null ? null : requireNonNull(authenticator).remembered(authorization);
+  }
+
+  /** Starts authenticating a header again, or returns null if too many checks are under way. */
+  @Nullable CompletableFuture<Caller> checkAgain(@Nullable String authorization) {
+    Authenticator by = requireNonNull(authenticator);
+    checks.values().removeIf(CompletableFuture::isDone);
+    return checks.computeIfAbsent(
+        requireNonNullElse(authorization, ""),
+        unused ->
+            checks.size() >= MAX_CHECKS
+                ? null
+                : CompletableFuture.supplyAsync(
+                    () -> by.authenticate(authorization), Threads::execute));
   }
 
   /** Sets the challenge for a refusal, and returns its status. */
@@ -73,12 +105,19 @@ final class Gate {
     return refusal.neededScopes().isEmpty() && authenticator != null ? 401 : 403;
   }
 
+  /** Answers a request with the refusal's status and challenge. */
+  void refuse(HttpCall call, AccessException refusal) {
+    call.refuse(challenge(call, refusal), refusal);
+  }
+
   private void authenticate(Authenticator by, HttpCall call, Runnable next) {
     try {
-      call.caller = requireNonNull(by.authenticate(call.header("Authorization")));
+      String authorization = call.header("Authorization");
+      call.caller = requireNonNull(by.authenticate(authorization));
+      call.access = new Access(this, authorization, call.caller, false);
       next.run();
     } catch (AccessException refusal) {
-      call.refuse(challenge(call, refusal), refusal);
+      refuse(call, refusal);
     } catch (TransportException e) {
       // A 401 would make the client throw away a token that may be good.
       Log.warn("Credentials cannot be checked: " + e.getMessage());

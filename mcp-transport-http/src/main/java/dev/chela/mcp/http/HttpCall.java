@@ -37,6 +37,12 @@ abstract class HttpCall {
   /** The container's user, until an authenticator has found a better answer. */
   Caller caller = Caller.ANONYMOUS;
 
+  /** Null if nobody has been authenticated. */
+  volatile @Nullable Access access;
+
+  /** Runs at each tick once access has lapsed, until the response ends. It must not block. */
+  volatile Runnable onLapse = () -> {};
+
   @Nullable Executor threadContext;
   volatile @Nullable Watcher watcher;
   @Nullable OpenCalls owner;
@@ -66,6 +72,16 @@ abstract class HttpCall {
 
   final Caller caller() {
     return caller;
+  }
+
+  final boolean hasLapsed() {
+    Access current = access;
+    return current != null && current.hasLapsed();
+  }
+
+  final boolean isRevoked() {
+    Access current = access;
+    return current != null && current.isRevoked();
   }
 
   /** Returns whether the container's thread may wait. If so, it has to read the body too. */

@@ -14,6 +14,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -23,16 +24,21 @@ import org.jspecify.annotations.Nullable;
 final class HttpSession implements Session {
   private static final int MAX_UNHEARD = 1000;
 
+  /** In a shared record, the scopes of the latest request, whichever node it came to. */
+  static final String SCOPES = "scopes";
+
+  private record Unheard(Message message, Caller audience) {}
+
   final String id;
   final String key;
+  final String owner;
   final McpEndpoint endpoint;
   final Service.Connection connection;
   final ResumableStream standalone =
-      new ResumableStream(ResumableStream.STANDALONE + newStreamId(), this);
-
-  volatile Caller lastCaller = Caller.ANONYMOUS;
+      new ResumableStream(ResumableStream.STANDALONE + newStreamId(), this, Caller.ANONYMOUS);
 
   private final Sessions sessions;
+  private volatile Caller lastCaller;
   private final Map<String, ResumableStream> streams = new ConcurrentHashMap<>();
 
   /** The record as it was last read, so that a request asks the store once. */
@@ -52,9 +58,12 @@ final class HttpSession implements Session {
   volatile boolean hasListener;
 
   /** What came while the client was between two connections. */
-  private final Queue<Message> unheard = new ArrayDeque<>(0);
+  private final Queue<Unheard> unheard = new ArrayDeque<>(0);
 
-  HttpSession(String id, JsonObject record, Sessions sessions, McpEndpoint endpoint) {
+  HttpSession(
+      String id, Caller caller, JsonObject record, Sessions sessions, McpEndpoint endpoint) {
+    owner = caller.name();
+    lastCaller = caller;
     state = record;
     this.id = id;
     this.sessions = sessions;
@@ -65,7 +74,20 @@ final class HttpSession implements Session {
 
   @Override
   public Caller caller() {
-    return lastCaller;
+    Caller last = lastCaller;
+    return endpoint.service.store().isShared()
+        ? new Caller(
+            owner, Set.copyOf(state().strings(SCOPES)), last.hasEveryScope(), last.attributes())
+        : last;
+  }
+
+  /** Makes a request's token the one that decides what the session hears of, on every node. */
+  void noteCaller(Caller caller, JsonObject record) {
+    lastCaller = caller;
+    if (endpoint.service.store().isShared()
+        && !caller.scopes().equals(Set.copyOf(record.strings(SCOPES)))) {
+      store(SCOPES, List.copyOf(caller.scopes()));
+    }
   }
 
   @Override
@@ -113,14 +135,16 @@ final class HttpSession implements Session {
       } else if (hasListener
           && !EventStream.isDispensable(message)
           && unheard.size() < MAX_UNHEARD) {
-        unheard.add(message);
+        unheard.add(
+            new Unheard(
+                message, EventStream.dependsOnScopes(message) ? caller() : Caller.ANONYMOUS));
       }
     }
   }
 
   /** Notes that the client has begun to listen, at this node or at another. */
   void listening(boolean isHere) {
-    List<Message> kept;
+    List<Unheard> kept;
     synchronized (unheard) {
       hasListener = isHere;
       if (!isHere) {
@@ -129,7 +153,9 @@ final class HttpSession implements Session {
       kept = List.copyOf(unheard);
       unheard.clear();
     }
-    kept.forEach(this::send);
+    kept.stream()
+        .filter(each -> Access.covers(caller(), each.audience))
+        .forEach(each -> send(each.message));
     if (isHere) {
       sessions.others.mention(OtherNodes.News.LISTENING, id, JsonObject.EMPTY);
     }
@@ -149,8 +175,8 @@ final class HttpSession implements Session {
     changes.incrementAndGet();
   }
 
-  ResumableStream openStream() {
-    ResumableStream stream = new ResumableStream(newStreamId(), this);
+  ResumableStream openStream(Caller maker) {
+    ResumableStream stream = new ResumableStream(newStreamId(), this, maker);
     streams.put(stream.id, stream);
     return stream;
   }

@@ -5,22 +5,37 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.protocol.AccessException;
 import dev.chela.mcp.protocol.Caller;
+import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
+import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.transport.DuplexSession;
-import dev.chela.mcp.protocol.transport.Exchange;
 import dev.chela.mcp.protocol.transport.Service;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The HTTP+SSE transport of 2024-11-05. A GET opens the stream that carries everything to the
  * client, and names the URL to post to. The session lasts as long as that stream.
+ *
+ * <p>That stream cannot be resumed, so it takes its access from the latest POST, and a client whose
+ * token has lapsed is prompted to send one.
  */
 final class OlderSse implements Binding {
   private static final Pattern SESSION_ID = Pattern.compile("(?:^|&)sessionId=(\\w+)");
+
+  /** How long a stream whose access has lapsed waits for a POST with a fresh token. */
+  private static final long RENEWAL_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  private static final int MAX_HELD = 1000;
 
   private final McpEndpoint endpoint;
   private final Map<String, Client> clients = new ConcurrentHashMap<>();
@@ -36,6 +51,7 @@ final class OlderSse implements Binding {
     } else if (!Sessions.refuseIfFull(clients.size(), endpoint, call)) {
       Client client = new Client(call);
       clients.put(client.id, client);
+      call.onLapse = client::lapsed;
       call.watcher = client;
       // The query may hold a key that a proxy in front of the server needs.
       String query = (call.query() == null ? "" : call.query() + "&") + "sessionId=" + client.id;
@@ -80,6 +96,19 @@ final class OlderSse implements Binding {
     final Service.Connection connection;
     private boolean draining;
 
+    /** Calls that have yet to be answered, apart from subscriptions. */
+    private final AtomicInteger unanswered = new AtomicInteger();
+
+    private final Set<Posted> subscriptions = ConcurrentHashMap.newKeySet();
+
+    /**
+     * Sends that wait for a fresh token. Its lock is taken last, and guards the next two fields.
+     */
+    private final Queue<Runnable> held = new ArrayDeque<>(0);
+
+    private boolean awaitsToken;
+    private long awaitedSince;
+
     Client(HttpCall call) {
       owner = call.caller();
       events = new EventStream(call, endpoint.keepAlive);
@@ -97,42 +126,93 @@ final class OlderSse implements Binding {
         McpEndpoint.refuseWhileStopping(post);
         return;
       }
-      // The same user, perhaps with more scopes.
-      owner = post.caller();
-      Runnable work = connection.accept(message, exchange(post));
+      synchronized (held) {
+        // The same user, perhaps with other scopes.
+        owner = post.caller();
+        events.call.access = post.access;
+        for (Posted each : subscriptions) {
+          // It hears by the scopes that it was made with.
+          if (!Access.covers(owner, each.caller())) {
+            each.unsubscribe(AccessException.insufficientScope(each.caller().scopes()));
+          }
+        }
+        releaseHeld();
+      }
+      Runnable work = connection.accept(message, new Posted(post, message));
       if (!post.isCommitted()) {
         post.respond(202);
       }
       endpoint.dispatch(work);
     }
 
-    private Exchange exchange(HttpCall post) {
-      return new HttpExchange(post) {
-        @Override
-        public void send(Message message) {
-          Client.this.send(message);
-        }
-
-        @Override
-        public void finish(@Nullable Message reply) {
-          if (reply instanceof Message.Failure failure
-              && failure.error() instanceof AccessException refusal
-              && !post.isCommitted()) {
-            post.respond(endpoint.gate.challenge(post, refusal), reply);
-          } else {
-            Client.this.finish(reply);
-          }
-        }
-      };
-    }
-
     @Override
     public void send(Message message) {
+      Caller audience = EventStream.dependsOnScopes(message) ? owner : Caller.ANONYMOUS;
+      withAccess(
+          () -> {
+            if (Access.covers(owner, audience)) {
+              write(message);
+            } else {
+              Threads.execute(connection::announceAllChanges);
+            }
+          });
+    }
+
+    /** Sends now, or once there is a fresh token. */
+    private void withAccess(Runnable send) {
+      synchronized (held) {
+        if (!events.call.hasLapsed() && held.isEmpty()) {
+          send.run();
+        } else if (held.size() < MAX_HELD) {
+          held.add(send);
+        } else {
+          events.call.abort();
+        }
+      }
+    }
+
+    private void releaseHeld() {
+      synchronized (held) {
+        if (!events.call.hasLapsed()) {
+          awaitsToken = false;
+          while (!held.isEmpty()) {
+            held.remove().run();
+          }
+        }
+      }
+    }
+
+    private void write(Message message) {
       if (events.hasRoomFor(
           message,
           Math.max(endpoint.service.limits().maxMessageBytes(), EventStream.MAX_BACKLOG))) {
         events.write(EventStream.event(null, message), false);
       }
+    }
+
+    synchronized void lapsed() {
+      long now = System.nanoTime();
+      synchronized (held) {
+        if (!events.call.hasLapsed()) {
+          return;
+        }
+        // Each of these draws a POST. A client with no handshake takes no ping.
+        subscriptions.forEach(
+            each -> each.unsubscribe(AccessException.unauthenticated("The token has lapsed")));
+        if (!awaitsToken && !state().isEmpty()) {
+          write(new Message.Request("access-" + Sessions.newId(), "ping", JsonObject.EMPTY));
+        }
+        if (!awaitsToken || (unanswered.get() > 0 && !events.call.isRevoked())) {
+          awaitsToken = true;
+          awaitedSince = now;
+        }
+        if (now - awaitedSince < RENEWAL_NANOS || clients.remove(id) == null) {
+          return;
+        }
+      }
+      draining = true;
+      events.write(HttpCall.NOTHING, true);
+      Threads.execute(connection::close);
     }
 
     @Override
@@ -143,6 +223,7 @@ final class OlderSse implements Binding {
 
     @Override
     public void tick(long nanoTime) {
+      releaseHeld();
       events.keepAlive(nanoTime);
     }
 
@@ -151,6 +232,66 @@ final class OlderSse implements Binding {
       if (!draining) {
         draining = true;
         var unused = connection.drain().thenRun(() -> events.write(HttpCall.NOTHING, true));
+      }
+    }
+
+    /** The way back for one POST, which is the stream. */
+    private final class Posted extends HttpExchange {
+      private final @Nullable Object subscriptionId;
+      private boolean isUnsubscribed;
+
+      Posted(HttpCall post, Message message) {
+        super(post);
+        subscriptionId =
+            StatelessPost.isSubscription(message) ? ((Message.Request) message).id() : null;
+        if (subscriptionId == null) {
+          unanswered.incrementAndGet();
+        } else {
+          subscriptions.add(this);
+        }
+      }
+
+      @Override
+      public void send(Message message) {
+        if (subscriptionId != null) {
+          withAccess(
+              () -> {
+                if (!isUnsubscribed) {
+                  write(message);
+                }
+              });
+        } else if (events.call.hasLapsed() && !events.call.isRevoked()) {
+          Optional.ofNullable(EventStream.essential(message)).ifPresent(Client.this::write);
+        } else {
+          withAccess(() -> write(message));
+        }
+      }
+
+      /** Ends the subscription. The lock on {@code held} is taken. */
+      void unsubscribe(AccessException cause) {
+        subscriptions.remove(this);
+        isUnsubscribed = true;
+        write(new Message.Failure(subscriptionId, cause));
+        Message cancel =
+            new Message.Notification(
+                "notifications/cancelled", JsonObject.of("requestId", subscriptionId));
+        endpoint.dispatch(connection.accept(cancel, Client.this));
+      }
+
+      @Override
+      public void finish(@Nullable Message reply) {
+        if (reply instanceof Message.Failure failure
+            && failure.error() instanceof AccessException refusal
+            && !call.isCommitted()) {
+          call.respond(endpoint.gate.challenge(call, refusal), reply);
+        } else if (reply != null) {
+          send(reply);
+        }
+        if (subscriptionId == null) {
+          unanswered.decrementAndGet();
+        } else {
+          subscriptions.remove(this);
+        }
       }
     }
   }

@@ -73,6 +73,13 @@ final class OpenCalls {
     long now = System.nanoTime();
     for (HttpCall call : calls) {
       HttpCall.Watcher watcher = call.watcher;
+      Access access = call.access;
+      if (watcher != null && access != null) {
+        access.tick(now);
+        if (access.hasLapsed()) {
+          call.onLapse.run();
+        }
+      }
       if (watcher != null && Math.floorMod(call.hashCode(), stride) == turn % stride) {
         call.probe();
         watcher.tick(now);

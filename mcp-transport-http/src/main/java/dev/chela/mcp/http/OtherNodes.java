@@ -3,6 +3,8 @@ package dev.chela.mcp.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.chela.mcp.protocol.AccessException;
+import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
@@ -15,6 +17,7 @@ import dev.chela.mcp.protocol.transport.Exchange;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -128,12 +131,20 @@ final class OtherNodes {
     ResumableStream stream = session.stream(request.string("stream", ""));
     if (stream != null) {
       endpoint.noteUse();
-      if (request.isTrue("first")) {
+      AccessException refusal =
+          stream.refusal(
+              new Caller(
+                  session.owner,
+                  Set.copyOf(request.strings("scopes")),
+                  request.isTrue("hasEveryScope"),
+                  JsonObject.EMPTY));
+      if (refusal == null && request.isTrue("first")) {
         stream.detach();
       }
       JsonObject events =
-          stream
-              .handOver(requireNonNull(request.number("after")).longValue())
+          (refusal == null
+                  ? stream.handOver(requireNonNull(request.number("after")).longValue())
+                  : JsonObject.of("needs", refusal.neededScopes()))
               .with("for", request.get("for"));
       Threads.execute(
           () -> {

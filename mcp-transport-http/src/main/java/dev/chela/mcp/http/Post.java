@@ -16,7 +16,7 @@ abstract class Post extends HttpExchange implements HttpCall.Watcher {
   final Duration silence;
 
   private final long arrived = System.nanoTime();
-  private final boolean isRequest;
+  private final @Nullable Object requestId;
   private boolean streaming;
   private boolean finished;
 
@@ -24,7 +24,7 @@ abstract class Post extends HttpExchange implements HttpCall.Watcher {
     super(call);
     this.silence = silence;
     this.endpoint = endpoint;
-    isRequest = message instanceof Message.Request;
+    requestId = message instanceof Message.Request request ? request.id() : null;
   }
 
   /** Starts the stream of events, which is kept alive from then on. */
@@ -39,8 +39,12 @@ abstract class Post extends HttpExchange implements HttpCall.Watcher {
   /** Returns the status for a JSON-RPC error. */
   abstract int status(RpcException error);
 
+  /** Deals with the caller's access having lapsed. See {@link HttpCall#onLapse}. */
+  abstract void lapsed();
+
   /** Admits the message, and dispatches its work. */
   final void serve(Service.Connection connection, Message message) {
+    call.onLapse = this::lapsed;
     call.watcher = this;
     endpoint.dispatch(connection.accept(message, this));
     // The client may have left before there was anything to cancel.
@@ -51,17 +55,41 @@ abstract class Post extends HttpExchange implements HttpCall.Watcher {
 
   @Override
   public final synchronized void send(Message message) {
-    if (finished) {
+    Message sent =
+        call.hasLapsed() && !ResumableStream.canPoll(call) && !call.hasEnded()
+            ? EventStream.essential(message)
+            : message;
+    if (finished || sent == null) {
       return;
     } else if (startStream()) {
-      stream(message, false);
+      stream(sent, false);
     } else {
-      divert(message);
+      divert(sent);
     }
   }
 
   @Override
-  public synchronized void finish(@Nullable Message reply) {
+  public void finish(@Nullable Message reply) {
+    answer(reply);
+  }
+
+  /** Answers in place of the handler, and returns whether that had yet to. */
+  final synchronized boolean cutOff() {
+    boolean wasOpen = !finished;
+    // No AccessException: its 401 would tell the client to send the request again.
+    answer(
+        new Message.Failure(
+            requestId,
+            new RpcException(
+                AccessException.CODE,
+                "The caller's access ended while this request ran. It may have had its effect")));
+    return wasOpen;
+  }
+
+  private synchronized void answer(@Nullable Message reply) {
+    if (finished) {
+      return;
+    }
     int status = 200;
     if (reply instanceof Message.Failure failure) {
       status =
@@ -72,7 +100,7 @@ abstract class Post extends HttpExchange implements HttpCall.Watcher {
     boolean asEvent = reply != null && status == 200 && !call.accepts(HttpCall.JSON);
     if (streaming || (asEvent && startStream())) {
       stream(reply, true);
-    } else if (reply == null && isRequest) {
+    } else if (reply == null && requestId != null) {
       // A cancelled request gets an empty stream, since a JSON response would have to hold a reply.
       call.respond(200, HttpCall.EVENTS, HttpCall.NOTHING);
     } else if (reply == null) {

@@ -3,9 +3,11 @@ package dev.chela.mcp.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.chela.mcp.protocol.AccessException;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.Threads;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,7 @@ final class RemoteStream implements HttpCall.Watcher {
   }
 
   void start() {
+    call.onLapse = this::stopping;
     call.watcher = this;
     poll();
   }
@@ -65,7 +68,16 @@ final class RemoteStream implements HttpCall.Watcher {
       } else if (isAnswered || System.nanoTime() - lastAsked > PATIENCE.toNanos() / 3) {
         isAnswered = false;
         lastAsked = System.nanoTime();
-        question = JsonObject.of("after", lastSeen, "first", events == null);
+        question =
+            JsonObject.of(
+                "after",
+                lastSeen,
+                "first",
+                events == null,
+                "scopes",
+                List.copyOf(call.caller().scopes()),
+                "hasEveryScope",
+                call.caller().hasEveryScope());
       }
     }
     if (question != null) {
@@ -74,12 +86,17 @@ final class RemoteStream implements HttpCall.Watcher {
     Threads.schedule(PERIOD, this::poll);
   }
 
-  /** Takes what {@link ResumableStream#handOver} gave. */
+  /** Takes what {@link ResumableStream#handOver} gave, or the scopes that it takes to get that. */
   synchronized void received(JsonObject answer) {
     lastHeard = System.nanoTime();
     isAnswered = true;
     boolean isComplete = answer.isTrue("complete");
-    if (call.hasEnded() || requireNonNull(answer.number("after")).longValue() != lastSeen) {
+    if (answer.containsKey("needs")) {
+      if (!call.isCommitted()) {
+        endpoint.gate.refuse(call, AccessException.insufficientScope(answer.strings("needs")));
+      }
+      return;
+    } else if (call.hasEnded() || requireNonNull(answer.number("after")).longValue() != lastSeen) {
       return;
     } else if (events == null && isComplete && answer.string("text", "").isEmpty()) {
       call.respond(204);
@@ -104,7 +121,7 @@ final class RemoteStream implements HttpCall.Watcher {
 
   @Override
   public synchronized void stopping() {
-    // The client comes back through another node.
+    // The client comes back through another node, or with a fresh token.
     if (events != null) {
       events.write(HttpCall.NOTHING, true);
     }

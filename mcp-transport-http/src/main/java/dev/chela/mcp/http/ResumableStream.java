@@ -2,6 +2,8 @@ package dev.chela.mcp.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.chela.mcp.protocol.AccessException;
+import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Revision;
@@ -17,10 +19,14 @@ final class ResumableStream {
   private static final int MAX_EVENTS = 1000;
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.
-  private record Event(long number, byte[] bytes, boolean dispensable) {}
+  private record Event(long number, byte[] bytes, boolean dispensable, Caller audience) {}
 
   final String id;
   final HttpSession session;
+
+  /** Who made the call. Its handler may have used any of that caller's scopes. */
+  private final Caller maker;
+
   private final ArrayDeque<Event> remembered = new ArrayDeque<>(2);
   private long rememberedBytes;
   private long lastNumber;
@@ -28,14 +34,18 @@ final class ResumableStream {
   /** The last event that some connection was given. */
   private long lastSent;
 
+  /** The last event that is no longer remembered, and that a client cannot do without. */
+  private long lastDropped;
+
   /** Makes the id of each connection's first, empty event unique. */
   private int primings;
 
   private boolean complete;
   private @Nullable EventStream attached;
 
-  ResumableStream(String id, HttpSession session) {
+  ResumableStream(String id, HttpSession session, Caller maker) {
     this.id = id;
+    this.maker = maker;
     this.session = session;
   }
 
@@ -44,20 +54,29 @@ final class ResumableStream {
     return Revision.V2025_11_25.id().equals(call.header(StreamableHttp.REVISION));
   }
 
+  /** Returns why a caller may not resume the stream, or null if it may. */
+  @Nullable AccessException refusal(Caller caller) {
+    return Access.covers(caller, maker) ? null : AccessException.insufficientScope(maker.scopes());
+  }
+
   /**
    * Moves the stream to a connection.
    *
    * @param lastSeen the number of the last event that the client got, or -1 if it does not say
+   * @return false if it has missed something that is no longer kept, or that its scopes withhold
    */
-  synchronized void attach(HttpCall call, long lastSeen) {
+  synchronized boolean attach(HttpCall call, long lastSeen) {
     if (complete && lastSeen >= lastNumber) {
       // This status is how a client is told to stop polling.
       call.respond(204);
-      return;
+      return true;
     }
     detach();
     EventStream events = new EventStream(call, session.endpoint.keepAlive);
     attached = events;
+    if (call.method().equals("GET")) {
+      call.onLapse = () -> detach(call);
+    }
     call.watcher = new Attachment(events);
     long after = lastSeen < 0 ? lastSent : lastSeen;
     if (canPoll(call) && lastSeen < 0) {
@@ -76,15 +95,19 @@ final class ResumableStream {
     } else {
       events.comment();
     }
+    boolean isWhole = lastDropped <= after;
     for (Event event : remembered) {
-      if (event.number > after) {
+      if (event.number > after && Access.covers(call.caller(), event.audience)) {
         events.write(event.bytes, false);
+      } else if (event.number > after) {
+        isWhole = false;
       }
     }
     lastSent = lastNumber;
     if (complete) {
       detach();
     }
+    return isWhole;
   }
 
   /** Returns the events after one, for another node that has the client. */
@@ -105,12 +128,23 @@ final class ResumableStream {
     }
   }
 
+  /** Ends the connection only if it is still this call's. */
+  synchronized void detach(HttpCall call) {
+    if (attached != null && attached.call.equals(call)) {
+      detach();
+    }
+  }
+
   synchronized boolean isAttached() {
     return attached != null && !attached.call.hasEnded();
   }
 
   /** Sends a message, or keeps it for the next connection. With {@code last} it may be null. */
   void send(@Nullable Message message, boolean last) {
+    Caller audience =
+        id.startsWith(STANDALONE) && message != null && EventStream.dependsOnScopes(message)
+            ? session.caller()
+            : Caller.ANONYMOUS;
     long size;
     boolean wasSent;
     synchronized (this) {
@@ -119,8 +153,13 @@ final class ResumableStream {
             new Event(
                 ++lastNumber,
                 EventStream.event(id + "-" + lastNumber, message),
-                EventStream.isDispensable(message));
+                EventStream.isDispensable(message),
+                audience);
         remember(event);
+        if (attached != null && !Access.covers(attached.call.caller(), audience)) {
+          // The client has gained a scope since it connected, and comes back with its new token.
+          detach();
+        }
         if (attached != null
             && isAttached()
             && (last || attached.hasRoomFor(message, EventStream.MAX_BACKLOG))) {
@@ -147,6 +186,7 @@ final class ResumableStream {
       Event dropped =
           remembered.stream().filter(Event::dispensable).findFirst().orElse(remembered.element());
       remembered.remove(dropped);
+      lastDropped = dropped.dispensable ? lastDropped : dropped.number;
       rememberedBytes -= dropped.bytes.length;
     }
     remembered.add(event);

@@ -47,12 +47,22 @@ final class SessionPost extends Post {
     }
   }
 
+  /** Only clients of 2025-11-25 are sure to come back. Any other call is left to finish. */
+  @Override
+  synchronized void lapsed() {
+    if (ResumableStream.canPoll(call) && startStream()) {
+      requireNonNull(stream).detach(call);
+    } else if (call.isRevoked()) {
+      var unused = cutOff();
+    }
+  }
+
   @Override
   void openStream() {
     if (opensSession) {
       call.setHeader(StreamableHttp.SESSION, session.id);
     }
-    stream = session.openStream();
+    stream = session.openStream(call.caller());
     stream.attach(call, -1);
   }
 

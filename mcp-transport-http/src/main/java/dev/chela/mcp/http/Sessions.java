@@ -1,5 +1,8 @@
 package dev.chela.mcp.http;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
@@ -20,6 +23,7 @@ final class Sessions {
   /** Names in a session's record, beside those that the server stores. */
   private static final String OWNER = "owner";
 
+  private static final String GENERATION = "generation";
   private static final String FORMAT = "format";
   private static final int FORMAT_VERSION = 1;
 
@@ -32,6 +36,9 @@ final class Sessions {
   private final Map<String, HttpSession> local = new ConcurrentHashMap<>();
   private final Sweeper sweeper;
 
+  /** Stands in for the generation of a record that has none, as those of 0.1.0 do. */
+  private final String firstGeneration;
+
   /** Apart, so that busy clients' replies cannot push out one that its client has yet to fetch. */
   private final FinishedStreams sent = new FinishedStreams(8 << 20);
 
@@ -40,6 +47,7 @@ final class Sessions {
   Sessions(McpEndpoint endpoint) {
     this.endpoint = endpoint;
     store = endpoint.service.store();
+    firstGeneration = store.generation();
     Duration period =
         Collections.min(List.of(endpoint.sessionTimeout.dividedBy(4), Duration.ofSeconds(30)));
     sweeper =
@@ -78,11 +86,21 @@ final class Sessions {
       return null;
     }
     String id = newId();
-    store.put(
-        key(id),
-        JsonObject.of(FORMAT, FORMAT_VERSION, OWNER, call.caller().name()),
-        endpoint.sessionTimeout);
-    HttpSession session = adopt(id, JsonObject.EMPTY);
+    Caller caller = call.caller();
+    JsonObject record =
+        JsonObject.of(FORMAT, FORMAT_VERSION, OWNER, caller.name())
+            .withOptional(
+                HttpSession.SCOPES, store.isShared() ? List.copyOf(caller.scopes()) : null);
+    String generation;
+    // Storing it may be how this node finds out that the store has restarted.
+    do {
+      generation = store.generation();
+      store.put(
+          key(id),
+          record.withOptional(GENERATION, generation.isEmpty() ? null : generation),
+          endpoint.sessionTimeout);
+    } while (!generation.equals(store.generation()));
+    HttpSession session = adopt(id, caller, JsonObject.EMPTY);
     session.hasListener = true;
     return session;
   }
@@ -99,19 +117,41 @@ final class Sessions {
     }
     HttpSession known = local.get(id);
     int changeCount = known == null ? 0 : known.changeCount();
-    JsonObject record = store.renew(known != null ? known.key : key(id), endpoint.sessionTimeout);
-    if (record == null && known != null) {
-      known.end();
-    }
-    // Someone else's session looks like none at all.
-    if (record == null || !call.caller().name().equals(record.get(OWNER))) {
+    String key = known != null ? known.key : key(id);
+    // Someone else's session looks like none at all, and is not kept alive by being asked for.
+    boolean isOwn =
+        call.caller()
+            .name()
+            .equals(
+                known != null
+                    ? known.owner
+                    : requireNonNullElse(store.get(key), JsonObject.EMPTY).get(OWNER));
+    JsonObject record = isOwn ? ifCurrent(key, store.renew(key, endpoint.sessionTimeout)) : null;
+    if (record == null) {
+      if (isOwn && known != null) {
+        known.end();
+      }
       call.refuse(404, "The session has ended, or never existed. Send \"initialize\" again");
       return null;
     }
-    HttpSession session = known != null ? known : adopt(id, record);
+    HttpSession session = known != null ? known : adopt(id, call.caller(), record);
     session.noteState(record, known == null ? -1 : changeCount);
-    session.lastCaller = call.caller();
+    session.noteCaller(call.caller(), record);
     return session;
+  }
+
+  /** Drops a record from before the store restarted, since its session may have ended since. */
+  private @Nullable JsonObject ifCurrent(String key, @Nullable JsonObject record) {
+    String generation = store.generation();
+    if (record == null || generation.isEmpty() || generation.equals(record.get(GENERATION))) {
+      return record;
+    } else if (!record.containsKey(GENERATION)
+        && (firstGeneration.isEmpty() || firstGeneration.equals(generation))) {
+      store.update(key, JsonObject.of(GENERATION, generation));
+      return record;
+    }
+    store.remove(key);
+    return null;
   }
 
   /** Returns this node's part of a session, if it has one. */
@@ -143,9 +183,9 @@ final class Sessions {
     unsent.sweep(Duration.ZERO);
   }
 
-  private HttpSession adopt(String id, JsonObject record) {
+  private HttpSession adopt(String id, Caller caller, JsonObject record) {
     HttpSession session =
-        local.computeIfAbsent(id, unused -> new HttpSession(id, record, this, endpoint));
+        local.computeIfAbsent(id, unused -> new HttpSession(id, caller, record, this, endpoint));
     sweeper.wake();
     return session;
   }
@@ -153,10 +193,11 @@ final class Sessions {
   private void sweep() {
     try {
       for (HttpSession session : local.values()) {
-        if ((session.isInUse()
+        JsonObject record =
+            session.isInUse()
                 ? store.renew(session.key, endpoint.sessionTimeout)
-                : store.get(session.key))
-            == null) {
+                : store.get(session.key);
+        if (ifCurrent(session.key, record) == null) {
           release(session);
         }
       }

@@ -8,6 +8,7 @@ import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.MirroredHeaders;
+import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.transport.Service;
 import dev.chela.mcp.protocol.transport.Session;
 import java.time.Duration;
@@ -20,11 +21,18 @@ final class StatelessPost extends Post {
   private static final Session NO_SESSION = Session.none();
 
   private final Service.Connection connection;
+  private final boolean isSubscription;
   private @Nullable EventStream events;
 
   private StatelessPost(McpEndpoint endpoint, HttpCall call, Message message, Duration silence) {
     super(endpoint, call, message, silence);
     connection = endpoint.service.connect(NO_SESSION);
+    isSubscription = isSubscription(message);
+  }
+
+  static boolean isSubscription(Message message) {
+    return message instanceof Message.Request request
+        && request.method().equals("subscriptions/listen");
   }
 
   static void serve(McpEndpoint endpoint, HttpCall call, Message.Request request) {
@@ -34,7 +42,7 @@ final class StatelessPost extends Post {
       call.respond(400, new Message.Failure(request.id(), refusal));
       return;
     }
-    if (request.method().equals("subscriptions/listen") && !call.accepts(HttpCall.EVENTS)) {
+    if (isSubscription(request) && !call.accepts(HttpCall.EVENTS)) {
       call.refuse(406, "A subscription is a stream, so Accept must include " + HttpCall.EVENTS);
       return;
     }
@@ -53,8 +61,7 @@ final class StatelessPost extends Post {
    * Leaving is how a client cancels, so where only a write shows that, a running call writes often.
    */
   private static Duration silence(McpEndpoint endpoint, HttpCall call, Message.Request request) {
-    boolean probesByWriting =
-        call.hidesDisconnects() && !request.method().equals("subscriptions/listen");
+    boolean probesByWriting = call.hidesDisconnects() && !isSubscription(request);
     return probesByWriting
         ? Collections.min(List.of(endpoint.keepAlive, Duration.ofSeconds(1)))
         : endpoint.keepAlive;
@@ -119,6 +126,18 @@ final class StatelessPost extends Post {
       case RpcException.HEADER_MISMATCH, RpcException.MISSING_CAPABILITY -> 400;
       default -> commonStatus(error);
     };
+  }
+
+  /** A call cannot be resumed, so it is left to finish unless its token was revoked. */
+  @Override
+  void lapsed() {
+    if (isSubscription) {
+      // With no result, which would say that the server means the subscription to be over.
+      finish(null);
+      Threads.execute(connection::close);
+    } else if (call.isRevoked() && cutOff()) {
+      Threads.execute(connection::close);
+    }
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.chela.mcp.http;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.chela.mcp.protocol.AccessException;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
@@ -142,13 +143,19 @@ final class StreamableHttp implements Binding {
     if (lastEventId == null
         || ((stream != null || isShared) && id.startsWith(ResumableStream.STANDALONE))) {
       // Another node's numbers mean nothing here.
-      session.standalone.attach(call, stream == null ? -1 : Long.parseLong(parts.group(2)));
+      boolean isWhole =
+          session.standalone.attach(call, stream == null ? -1 : Long.parseLong(parts.group(2)));
       session.listening(true);
-      if (lastEventId != null && stream == null) {
+      if (!isWhole || (lastEventId != null && stream == null)) {
         session.connection.announceAllChanges();
       }
     } else if (stream != null) {
-      stream.attach(call, Long.parseLong(parts.group(2)));
+      AccessException refusal = stream.refusal(call.caller());
+      if (refusal == null) {
+        stream.attach(call, Long.parseLong(parts.group(2)));
+      } else {
+        endpoint.gate.refuse(call, refusal);
+      }
     } else if (isShared && !id.isEmpty()) {
       sessions.others.resume(session, id, Long.parseLong(parts.group(2)), call);
     } else {

@@ -19,8 +19,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.pool2.PooledObject;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.Connection;
+import redis.clients.jedis.ConnectionFactory;
 import redis.clients.jedis.ConnectionPool;
 import redis.clients.jedis.ConnectionPoolConfig;
 import redis.clients.jedis.DefaultJedisClientConfig;
@@ -42,6 +47,8 @@ final class RedisStore implements Store {
 
   /** After a failure, requests are refused for this long without trying. */
   private static final long REST_NANOS = 250_000_000;
+
+  private static final Pattern RUN_ID = Pattern.compile("\nrun_id:(\\w+)");
 
   /** In every hash, since Redis keeps no empty one. */
   private static final String MARK = "";
@@ -80,6 +87,7 @@ final class RedisStore implements Store {
   private final Channels channels;
   private volatile long failedAt = System.nanoTime() - REST_NANOS;
   private volatile boolean isDown;
+  private volatile String generation = "";
 
   RedisStore(String text) {
     URI url = parse(text);
@@ -94,7 +102,7 @@ final class RedisStore implements Store {
     limits.setMaxIdle(CONNECTIONS);
     limits.setMaxWait(Duration.ofMillis(TIMEOUT_MILLIS));
     limits.setJmxEnabled(false);
-    pool = new ConnectionPool(address, config, limits);
+    pool = new ConnectionPool(new Connections(config), limits);
     try (Jedis redis = new Jedis(pool.getResource())) {
       redis.eval(GET, List.of(PREFIX), List.of());
     } catch (JedisException e) {
@@ -112,6 +120,11 @@ final class RedisStore implements Store {
   @Override
   public boolean isShared() {
     return true;
+  }
+
+  @Override
+  public String generation() {
+    return generation;
   }
 
   @Override
@@ -192,7 +205,7 @@ final class RedisStore implements Store {
         + address
         + " refused this node: "
         + (cause.startsWith("NOAUTH") ? "it needs a password" : cause)
-        + (cause.startsWith("NOPERM") ? ". It needs the keys " + PREFIX + "* and scripts" : "");
+        + (cause.startsWith("NOPERM") ? ". It needs ~" + PREFIX + "* +@all -@dangerous +info" : "");
   }
 
   private static String stream(String channel) {
@@ -220,7 +233,7 @@ final class RedisStore implements Store {
   }
 
   private @Nullable Object run(Function<Jedis, @Nullable Object> command) {
-    if (System.nanoTime() - failedAt < REST_NANOS) {
+    if (System.nanoTime() - failedAt < REST_NANOS || pool.isClosed()) {
       throw new StoreException();
     }
     // A cancelled call's thread is interrupted, and must still record how the call ended.
@@ -269,6 +282,29 @@ final class RedisStore implements Store {
                   : ""));
     }
     return new StoreException();
+  }
+
+  /** A restart ends every connection, so each new one asks which run of Redis it has reached. */
+  private final class Connections extends ConnectionFactory {
+    Connections(JedisClientConfig config) {
+      super(address, config);
+    }
+
+    @Override
+    public PooledObject<Connection> makeObject() throws Exception {
+      PooledObject<Connection> made = super.makeObject();
+      try {
+        String info = new Jedis(made.getObject()).info();
+        Matcher run = RUN_ID.matcher(info);
+        // An append-only file has each write before its reply is sent. A snapshot may be an hour
+        // old.
+        generation = !info.contains("\naof_enabled:1") && run.find() ? run.group(1) : "";
+        return made;
+      } catch (JedisException e) {
+        destroyObject(made);
+        throw e;
+      }
+    }
   }
 
   private static URI parse(String text) {
