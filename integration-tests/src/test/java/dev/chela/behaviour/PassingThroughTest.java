@@ -46,6 +46,16 @@ class PassingThroughTest extends Rig {
   }
 
   @Test
+  void emptyMetaStays() {
+    JsonObject result = json("{'content':[],'_meta':{}}");
+    target.on("tools/call", request -> result);
+    behindRouter.on("tools/call", request -> result);
+
+    assertThat(proxied(Revision.V2025_11_25).request("tools/call", CALL)).isEqualTo(result);
+    assertThat(routed(Revision.V2025_11_25).request("tools/call", ROUTED)).isEqualTo(result);
+  }
+
+  @Test
   void textThatRepeatsStructuredContentIsNotAddedTwice() {
     JsonObject result =
         json("{'content':[{'type':'text','text':'{ \\'a\\': 1 }'}],'structuredContent':{'a':1}}");

@@ -107,6 +107,9 @@ final class RoutedCalls {
   }
 
   private static ToolResult withoutHop(JsonObject result) {
+    if (!result.object("_meta").containsKey(Meta.SERVER_INFO)) {
+      return new ToolResult(result.without("resultType"));
+    }
     JsonObject meta = result.object("_meta").without(Meta.SERVER_INFO);
     return new ToolResult(
         result.without("resultType").withOptional("_meta", meta.isEmpty() ? null : meta));
