@@ -27,7 +27,7 @@ final class EcmaPattern {
   /** Matches no text. Java steps by code point only if the pattern has one beyond 16 bits. */
   private static final String BY_CODE_POINT = "(?:\uD83D\uDE00){0}";
 
-  private static final Pattern REPEAT = Pattern.compile("[*+?]|\\{(\\d{0,9})(,?)(\\d{0,9})}");
+  private static final Pattern REPEAT = Pattern.compile("[*+?]|\\{(\\d*+)(,?)(\\d*+)}");
   private static final Pattern GROUP =
       Pattern.compile("\\?(?:(<?[=!])|<([\\p{L}_$][\\p{L}\\p{N}_$]*)>|([ims]*)(?:-([ims]*))?:)");
   private static final Pattern REFERENCE = Pattern.compile("([1-9]\\d{0,8})|k<([^>]+)>");
@@ -163,15 +163,22 @@ final class EcmaPattern {
       }
       at = start;
       return "";
-    } else if (min != null && !max.isEmpty() && repeat.group(2).isEmpty()) {
-      throw unsupported("A repeat is too large");
-    } else if (min != null && !max.isEmpty() && Integer.parseInt(min) > Integer.parseInt(max)) {
+    } else if (min != null && !max.isEmpty() && count(min) > count(max)) {
       throw malformed("A repeat is out of order");
-    } else if (flags.contains("<")) {
+    } else if (min != null) {
+      boolean endless = max.isEmpty() || count(max) == Integer.MAX_VALUE;
+      java = "{" + count(min) + repeat.group(2) + (endless ? "" : max) + "}";
+    }
+    if (flags.contains("<")) {
       java = java.replace("*", "{0,}").replace("+", "{1,}");
       java = java.replace(",}", "," + MAX_REPEAT_BEHIND + "}");
     }
     return take("?") ? java + "?" : java;
+  }
+
+  /** No text is longer than the largest int. */
+  private static int count(String digits) {
+    return (int) Double.parseDouble(digits);
   }
 
   private String group(String flags, int depth) {
