@@ -9,6 +9,7 @@ import dev.chela.mcp.protocol.StoreException;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.Threads;
 import dev.chela.mcp.protocol.internal.Topic;
+import dev.chela.mcp.protocol.transport.Session;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
@@ -67,14 +68,25 @@ final class Changes implements Consumer<JsonObject> {
   /** Answers {@code resources/subscribe} or {@code resources/unsubscribe}. */
   JsonObject subscribe(Call call, boolean wanted) {
     String uri = Params.string(call.params(), "uri");
+    String change = Subscriber.change(uri);
+    Session session = call.connection.session;
     if (wanted) {
-      requireFew(call.connection.session.state().with(uri, true).keySet());
+      requireFew(session.state().with(uri, true).keySet());
       RpcException refusal = refusal(uri, call);
       if (refusal != null) {
         throw refusal;
       }
     }
-    call.connection.session.store(RESOURCE + uri, wanted ? true : null);
+    // A client that uses two spellings at once ends each by itself.
+    List<String> spellings =
+        wanted || session.state().containsKey(RESOURCE + uri)
+            ? List.of(uri)
+            : Subscriber.of(session).wishes().getOrDefault(change, List.of());
+    spellings.forEach(spelling -> session.store(RESOURCE + spelling, wanted ? true : null));
+    Subscriber subscriber = sessions.get(call.connection);
+    if (subscriber != null) {
+      subscriber.refused.remove(change);
+    }
     return JsonObject.EMPTY;
   }
 
@@ -147,9 +159,11 @@ final class Changes implements Consumer<JsonObject> {
   }
 
   private @Nullable RpcException refusal(String uri, Call call) {
+    JsonObject client = call.declared(Meta.CLIENT_INFO, Negotiation.CLIENT_INFO);
+    JsonObject meta = call.params().object("_meta").with(Meta.CLIENT_INFO, client);
     return engine.offerings.resource(uri) == null
         ? ResourceEntry.notFound(uri)
-        : TrialRead.refusal(engine, uri, call.exchange, call.params().object("_meta"));
+        : TrialRead.refusal(engine, uri, call.exchange, meta);
   }
 
   void listChanged(Topic topic) {

@@ -99,6 +99,8 @@ final class Offerings {
       return false;
     }
     String folded = Uris.folded(uri);
+    // A variable can take a ? or # too, and a ".." after it then undoes it.
+    String whole = Uris.folded(uri.replace("?", "%3F").replace("#", "%23"));
     boolean spanning =
         ResourceEntry.paths(entry.variables(uri))
             .anyMatch(value -> value.contains("/") || value.contains("\\"));
@@ -106,7 +108,8 @@ final class Offerings {
         .anyMatch(
             other ->
                 other.outranks(entry)
-                    && other.covers(folded, spanning)
+                    && (other.covers(folded, spanning) || other.covers(whole, spanning))
+                    && other.endsLike(uri)
                     && !settings.shows(caller, other));
   }
 

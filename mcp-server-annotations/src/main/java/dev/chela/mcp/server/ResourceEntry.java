@@ -84,6 +84,21 @@ final class ResourceEntry extends Entry {
     return test.test(folded, spanning);
   }
 
+  /** Returns whether a URI has each query parameter, and the fragment, that this entry needs. */
+  boolean endsLike(String uri) {
+    List<String> sent = Uris.foldedEndings(uri);
+    for (String needed :
+        Uris.foldedEndings(declared.replaceAll("\\{[?&][^}]*+}", "").replace("{#", "#{"))) {
+      int variable = needed.indexOf('{');
+      if (variable < 0
+          ? !needed.isEmpty() && !sent.contains(needed)
+          : sent.stream().noneMatch(one -> one.startsWith(needed.substring(0, variable)))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Returns a URI that this entry serves, spelt as it was declared. */
   String respell(String uri) {
     return template == null ? declared : template.respell(uri);

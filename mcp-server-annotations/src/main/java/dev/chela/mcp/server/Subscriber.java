@@ -24,7 +24,7 @@ abstract class Subscriber {
   /** Returns who it is. */
   abstract Sender sender();
 
-  /** Returns the {@code _meta} of its request. */
+  /** Returns the {@code _meta} that a stateless request of its would have. */
   abstract JsonObject meta();
 
   /** Returns the changes that it has asked for, each with the URIs by which it did. */
@@ -49,7 +49,7 @@ abstract class Subscriber {
 
       @Override
       JsonObject meta() {
-        return JsonObject.EMPTY;
+        return JsonObject.of(Meta.CLIENT_INFO, session.state().object(Negotiation.CLIENT_INFO));
       }
 
       @Override

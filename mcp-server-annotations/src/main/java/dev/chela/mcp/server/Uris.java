@@ -13,11 +13,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Brings the many spellings of a resource's URI to one. */
 final class Uris {
   private static final Pattern SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*+:");
   private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})++|%");
+  private static final Pattern SLASH = Pattern.compile("[/\\\\]");
+  private static final Pattern ROOT = Pattern.compile("[/\\\\]|[a-zA-Z]:");
+  private static final Pattern HALF_PAIR = Pattern.compile("\\p{Cs}");
   private static final HexFormat HEX = HexFormat.of().withPrefix("%").withUpperCase();
 
   /** What gives every URI its structure, so that an escape of it means something else. */
@@ -45,7 +49,8 @@ final class Uris {
    */
   static String normalEscapes(String text, String kept) {
     StringBuilder normal = new StringBuilder(text.length());
-    byte[] bytes = text.getBytes(UTF_8);
+    // Half a surrogate pair would be encoded as "?", and so start a query.
+    byte[] bytes = HALF_PAIR.matcher(text).replaceAll("\uFFFD").getBytes(UTF_8);
     for (int at = 0; at < bytes.length; at++) {
       int next = bytes[at] & 0xff;
       boolean escaped =
@@ -93,7 +98,7 @@ final class Uris {
             .toUpperCase(Locale.ROOT)
             .toLowerCase(Locale.ROOT);
     List<String> segments = new ArrayList<>();
-    for (String segment : folded.split("[/\\\\]", -1)) {
+    for (String segment : SLASH.split(folded, -1)) {
       int end = segment.length();
       while (end > 0 && ". ".indexOf(segment.charAt(end - 1)) >= 0) {
         end--;
@@ -107,12 +112,16 @@ final class Uris {
     return String.join("/", segments);
   }
 
+  /** Returns a URI's query parameters and its fragment, each {@link #folded}. */
+  static List<String> foldedEndings(String uri) {
+    String ending = normal(uri).replaceFirst("^[^?#]*+", "");
+    return Stream.of(ending.split("[?#&]", -1)).skip(1).map(Uris::folded).toList();
+  }
+
   /** Returns whether {@code folder.resolve(value)} could lie outside the folder, on any system. */
   static boolean leavesFolder(String value) {
-    return value.startsWith("/")
-        || value.startsWith("\\")
-        || value.matches("(?s)[a-zA-Z]:.*")
-        || Pattern.compile("[/\\\\]").splitAsStream(value).anyMatch(Uris::isParent);
+    return ROOT.matcher(value).lookingAt()
+        || (value.contains("..") && Stream.of(SLASH.split(value)).anyMatch(Uris::isParent));
   }
 
   /** Windows ignores spaces at the end of a name. */

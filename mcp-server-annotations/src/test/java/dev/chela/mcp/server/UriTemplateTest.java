@@ -110,6 +110,12 @@ class UriTemplateTest {
   }
 
   @Test
+  void halfASurrogatePairIsNoDelimiter() {
+    assertThat(new UriTemplate("a://{x}{?q}").match("a://pay\uD800"))
+        .isEqualTo(JsonObject.of("x", "pay\uFFFD"));
+  }
+
+  @Test
   void aLongUriDoesNotMakeItBacktrack() {
     assertThat(new UriTemplate("a://{+a}/{+b}/{+c}/{+d}/end").match("a://" + "x/".repeat(100_000)))
         .isNull();
