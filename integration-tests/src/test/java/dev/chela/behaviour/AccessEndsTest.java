@@ -7,6 +7,7 @@ import dev.chela.mcp.http.HttpTransport;
 import dev.chela.mcp.http.McpEndpoint;
 import dev.chela.mcp.oauth.ResourceServer;
 import dev.chela.mcp.protocol.AccessException;
+import dev.chela.mcp.protocol.Authenticator;
 import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Credentials;
 import dev.chela.mcp.protocol.JsonObject;
@@ -255,6 +256,49 @@ class AccessEndsTest extends Guarded {
     released.countDown();
 
     assertThat(call.get().text()).isEqualTo("salaries");
+    await(heard);
+  }
+
+  @Test
+  void ourClientResumesWithTheTokenThatItsSupplierHasByThen() throws Exception {
+    AtomicReference<String> token = new AtomicReference<>(expiring());
+    HttpTransport transport =
+        HttpTransport.to(serve()).headers(() -> Map.of("Authorization", "Bearer " + token.get()));
+    McpClient client = closing(client(transport).revision(Revision.V2025_11_25).connect());
+    var call = inBackground(() -> client.callTool("report", Map.of()));
+    await(running);
+    token.set(fresh);
+
+    awaitExpiry("expiring");
+    released.countDown();
+
+    assertThat(call.get().text()).isEqualTo("salaries");
+  }
+
+  @Test
+  void ourClientListensAgainOnceItHasAToken() throws Exception {
+    AtomicReference<String> token = new AtomicReference<>();
+    CountDownLatch refused = new CountDownLatch(1);
+    Authenticator watched =
+        header -> {
+          if (remembered(header) == null) {
+            refused.countDown();
+          }
+          return authenticate(header);
+        };
+    McpServer watching = office().authenticate(watched).build();
+    HttpTransport transport =
+        HttpTransport.to(Hosts.jetty(closing(McpEndpoint.of(watching))))
+            .headers(() -> Map.of("Authorization", "Bearer " + token.get()));
+    token.set(expiring());
+    McpClient client = closing(client(transport).revision(Revision.V2025_11_25).connect());
+    CountDownLatch heard = new CountDownLatch(1);
+    client.subscribe("hr://pay", heard::countDown);
+
+    await(refused);
+    watching.resourceUpdated("hr://pay");
+    token.set(fresh);
+
     await(heard);
   }
 

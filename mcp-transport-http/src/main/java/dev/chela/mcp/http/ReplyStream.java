@@ -18,6 +18,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.eclipse.jetty.http.HttpFields;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +56,9 @@ final class ReplyStream {
   private int fruitlessAttempts;
   private boolean everOpened;
 
+  /** Whether resuming got 401, so that the token which the request was sent with is of no use. */
+  private volatile boolean needsFreshToken;
+
   ReplyStream(
       StreamableChannel channel,
       Message.@Nullable Request request,
@@ -80,10 +84,22 @@ final class ReplyStream {
         "GET",
         () ->
             channel.headers(
-                request == null ? fetcher.headers(Map.of()) : userHeaders,
+                headersToReopen(),
                 HttpCall.EVENTS,
                 lastEventId == null ? Map.of() : Map.of("Last-Event-ID", lastEventId)),
         null);
+  }
+
+  private Map<String, String> headersToReopen() {
+    if (request == null) {
+      return fetcher.headers(Map.of());
+    }
+    Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    headers.putAll(userHeaders);
+    if (needsFreshToken) {
+      headers.putAll(fetcher.headers(Map.of()));
+    }
+    return headers;
   }
 
   void abort() {
@@ -227,7 +243,11 @@ final class ReplyStream {
         return;
       }
       HttpStatusException refusal = refusal(reply);
-      if (!isPost && (reply.status() >= 500 || isOutage(reply, message))) {
+      // A server ends a stream when its token expires, and there may soon be a new one.
+      boolean hasLapsed =
+          !isPost && everOpened && reply.status() == 401 && (request == null || !needsFreshToken);
+      needsFreshToken |= hasLapsed;
+      if (hasLapsed || (!isPost && (reply.status() >= 500 || isOutage(reply, message)))) {
         broke(refusal);
       } else if (request != null && channel.fallsBack(request, refusal)) {
         channel.settle(request.id());
