@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.SecretVariables;
 import dev.chela.mcp.protocol.internal.Secrets;
 import dev.chela.mcp.protocol.internal.SentSecrets;
 import dev.chela.mcp.protocol.transport.ClientTransport;
@@ -68,8 +69,10 @@ public final class StdioTransport implements ClientTransport {
     if (command.isEmpty() || command.get(0).isBlank()) {
       throw new IllegalArgumentException("The command is empty");
     }
+    Map<String, String> inherited = new LinkedHashMap<>(System.getenv());
+    SecretVariables.withhold(inherited, command);
     return new StdioTransport(
-        List.copyOf(command), null, System.getenv(), null, null, true, line -> line);
+        List.copyOf(command), null, inherited, null, null, true, line -> line);
   }
 
   /** Returns a copy that runs in {@code directory}; the default is this process's. */
@@ -92,8 +95,9 @@ public final class StdioTransport implements ClientTransport {
   }
 
   /**
-   * Returns a copy that passes on these variables alone; the default is all of this process's. The
-   * child also gets one named {@code CHELA_CHILD_...}, by which closing finds its descendants.
+   * Returns a copy that passes on these variables alone; the default is this process's, less
+   * Chela's own secrets. The child also gets one named {@code CHELA_CHILD_...}, by which closing
+   * finds its descendants.
    */
   public StdioTransport onlyEnv(Map<String, String> variables) {
     return new StdioTransport(

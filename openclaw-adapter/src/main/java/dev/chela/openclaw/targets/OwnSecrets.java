@@ -1,7 +1,7 @@
 package dev.chela.openclaw.targets;
 
+import dev.chela.mcp.protocol.internal.SecretVariables;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -14,17 +14,9 @@ public final class OwnSecrets {
 
   /** Removes from a child's environment those that its command has no use for. */
   public static void withhold(Map<String, String> environment, List<String> command) {
-    String line = String.join(" ", command);
-    environment
-        .keySet()
-        .removeIf(
-            name ->
-                switch (name.toUpperCase(Locale.ROOT)) {
-                  case "CHELA_PROXY_TOKEN", "CHELA_ROUTER_TOKEN" -> true;
-                  case "CHELA_STATE_KEY", "CHELA_STORE_PASSWORD" -> !line.contains(" --store");
-                  case "OPENCLAW_GATEWAY_TOKEN", "OPENCLAW_GATEWAY_PASSWORD" ->
-                      !BRIDGE.matcher(line).find();
-                  default -> false;
-                });
+    SecretVariables.withhold(environment, command);
+    if (!BRIDGE.matcher(String.join(" ", command)).find()) {
+      environment.keySet().removeIf(name -> name.matches("(?i)OPENCLAW_GATEWAY_(TOKEN|PASSWORD)"));
+    }
   }
 }

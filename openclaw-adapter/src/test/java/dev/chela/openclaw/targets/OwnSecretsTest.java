@@ -1,11 +1,13 @@
 package dev.chela.openclaw.targets;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.stdio.StdioTransport;
 import dev.chela.openclaw.cli.Chela;
 import dev.chela.openclaw.registry.SampleServer;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -42,6 +44,27 @@ class OwnSecretsTest {
     Map<String, String> environment = new HashMap<>(ENVIRONMENT);
     OwnSecrets.withhold(environment, ShellWords.split(command));
     assertThat(environment.containsKey(variable)).isEqualTo(isKept);
+  }
+
+  /** A program that uses the SDK to start a server. */
+  static final class Host {
+    public static void main(String[] args) {
+      try (McpClient client =
+          McpClient.connect(StdioTransport.command(SampleServer.java(SampleServer.class)))) {
+        System.out.println(client.callTool("env", Map.of()).text());
+      }
+    }
+  }
+
+  @Test
+  void aProgramsChildGetsNoneOfChelas() throws IOException {
+    ProcessBuilder host = new ProcessBuilder(SampleServer.java(Host.class));
+    host.environment().clear();
+    host.environment().putAll(ENVIRONMENT);
+
+    assertThat(new String(host.start().getInputStream().readAllBytes(), UTF_8))
+        .contains("GITHUB_TOKEN=theirs")
+        .doesNotContain("CHELA_PROXY", "CHELA_ROUTER", "CHELA_STATE", "CHELA_STORE");
   }
 
   @Test
