@@ -212,6 +212,26 @@ class ProxyTest extends Rig {
         .hasMessageContaining("no://such");
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"V2025_11_25", "V2026_07_28"})
+  void anUpdateNamesThePartThatTheTargetNamed(Revision revision) throws Exception {
+    ScriptedServer old =
+        new ScriptedServer()
+            .on(
+                "initialize",
+                "{'protocolVersion':'2025-11-25','serverInfo':{'name':'old','version':'1'},"
+                    + "'capabilities':{'resources':{'subscribe':true}}}")
+            .on("resources/subscribe", "{}");
+    BlockingQueue<String> heard = new LinkedBlockingQueue<>();
+    closing(closing(unchecked(revision, old).connect()).subscribeToParts("a://dir", heard::add));
+
+    for (String part : List.of("a://dir/file", "a://dir#top", "a://dir")) {
+      old.send(
+          new Message.Notification("notifications/resources/updated", JsonObject.of("uri", part)));
+      assertThat(take(heard)).isEqualTo(part);
+    }
+  }
+
   @BothEras
   void questionsReachTheClientAndTheBodyRunsOnce(Wire wire, Revision era) {
     McpClient client =

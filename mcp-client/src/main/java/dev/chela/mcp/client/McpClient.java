@@ -244,6 +244,14 @@ public final class McpClient implements AutoCloseable {
     return connector.subscriptions.add(uri, listener, connector.link(options));
   }
 
+  /**
+   * Like {@link #subscribe}, for a listener that takes the URI of what has changed. That may be a
+   * part of the resource, such as a file in a folder. After a reconnection it is the whole.
+   */
+  public Registration subscribeToParts(String uri, Consumer<String> listener) {
+    return connector.subscriptions.addForParts(uri, listener, connector.link(options));
+  }
+
   /** Tells a server that keeps a session that the {@linkplain Builder#roots roots} have changed. */
   public void rootsChanged() {
     Link link = connector.liveLink();

@@ -43,14 +43,29 @@ final class Subscriptions {
     this.settings = settings;
   }
 
+  /** Tells a listener of a URI. Equal ones that wait to be run are run once. */
+  private record Update(Consumer<String> listener, String uri) implements Runnable {
+    @Override
+    public void run() {
+      listener.accept(uri);
+    }
+  }
+
   /** Adds a listener to a {@link Topic} or a URI. No change made after this returns is missed. */
   Registration add(Object subject, Runnable listener, Link link) {
+    // Wrapped, so that a listener which is added twice is two registrations.
+    return register(subject, () -> listener.run(), link);
+  }
+
+  Registration addForParts(String uri, Consumer<String> listener, Link link) {
+    return register(uri, new Update(part -> listener.accept(part), uri), link);
+  }
+
+  private Registration register(Object subject, Runnable registered, Link link) {
     if (subject instanceof String
         && !link.server().capabilities().object("resources").isTrue("subscribe")) {
       throw new McpException(settings.transport + " does not offer subscriptions to resources");
     }
-    // Wrapped, so that a listener which is added twice is two registrations.
-    Runnable registered = () -> listener.run();
     listeners.merge(
         subject,
         List.of(registered),
@@ -108,8 +123,11 @@ final class Subscriptions {
           && uri.startsWith(whole)
           && (uri.length() == whole.length()
               || whole.endsWith("/")
-              || uri.charAt(whole.length()) == '/')) {
-        run(subject);
+              || "/?#".indexOf(uri.charAt(whole.length())) >= 0)) {
+        for (Runnable each : listeners.getOrDefault(subject, List.of())) {
+          callbacks.runOnce(
+              each instanceof Update update ? new Update(update.listener, uri) : each);
+        }
       }
     }
   }

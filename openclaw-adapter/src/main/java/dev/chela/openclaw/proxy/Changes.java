@@ -20,6 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -151,13 +152,13 @@ final class Changes {
   }
 
   private Registration follow(String uri, BiConsumer<String, JsonObject> client) {
-    Runnable tell =
-        () -> {
+    Consumer<String> tell =
+        part -> {
           if (permitted.test("resources/subscribe")) {
-            client.accept(UPDATED, JsonObject.of("uri", uri));
+            client.accept(UPDATED, JsonObject.of("uri", part));
           }
         };
-    return watch(server -> server.subscribe(uri, tell), tell);
+    return watch(server -> server.subscribeToParts(uri, tell), () -> tell.accept(uri));
   }
 
   private Registration watch(Function<McpClient, Registration> start, Runnable tell) {
