@@ -20,10 +20,11 @@ public final class CallOptions {
   final @Nullable Cancellation cancellation;
   final JsonObject meta;
   final Map<String, String> headers;
+  final boolean checksOutput;
 
   /** Makes options that leave everything to the client's defaults. */
   public CallOptions() {
-    this(null, null, null, null, JsonObject.EMPTY, Map.of());
+    this(null, null, null, null, JsonObject.EMPTY, Map.of(), true);
   }
 
   private CallOptions(
@@ -32,7 +33,9 @@ public final class CallOptions {
       @Nullable Consumer<ProgressUpdate> progress,
       @Nullable Cancellation cancellation,
       JsonObject meta,
-      Map<String, String> headers) {
+      Map<String, String> headers,
+      boolean checksOutput) {
+    this.checksOutput = checksOutput;
     this.headers = headers;
     this.timeout = timeout;
     this.maxTimeout = maxTimeout;
@@ -52,7 +55,8 @@ public final class CallOptions {
         progress,
         cancellation,
         meta,
-        headers);
+        headers,
+        checksOutput);
   }
 
   /** Returns the timeout, or null if none is set. */
@@ -73,46 +77,58 @@ public final class CallOptions {
         progress,
         cancellation,
         meta,
-        headers);
+        headers,
+        checksOutput);
   }
 
   /** Asks for progress. The listener runs on the calling thread, in order and before the result. */
   public CallOptions onProgress(Consumer<ProgressUpdate> listener) {
     return new CallOptions(
-        timeout, maxTimeout, requireNonNull(listener), cancellation, meta, headers);
+        timeout, maxTimeout, requireNonNull(listener), cancellation, meta, headers, checksOutput);
   }
 
   /** Cancels the request when the signal is given. Interrupting the calling thread does so too. */
   public CallOptions cancelOn(Cancellation cancellation) {
     return new CallOptions(
-        timeout, maxTimeout, progress, requireNonNull(cancellation), meta, headers);
+        timeout, maxTimeout, progress, requireNonNull(cancellation), meta, headers, checksOutput);
   }
 
   /** Adds a {@linkplain dev.chela.mcp.protocol.Json JSON value} to the request's {@code _meta}. */
   public CallOptions meta(String key, Object value) {
     return new CallOptions(
-        timeout, maxTimeout, progress, cancellation, meta.with(key, value), headers);
+        timeout, maxTimeout, progress, cancellation, meta.with(key, value), headers, checksOutput);
   }
 
   /** Adds an HTTP header to the request. Other transports ignore it. */
   public CallOptions header(String name, String value) {
     return new CallOptions(
-        timeout, maxTimeout, progress, cancellation, meta, merged(headers, Map.of(name, value)));
+        timeout,
+        maxTimeout,
+        progress,
+        cancellation,
+        meta,
+        merged(headers, Map.of(name, value)),
+        checksOutput);
+  }
+
+  /** Returns a tool's result without checking it against the output schema, as a relay should. */
+  public CallOptions uncheckedOutput() {
+    return new CallOptions(timeout, maxTimeout, progress, cancellation, meta, headers, false);
   }
 
   /** Returns the options for connecting, which has a timeout of its own. */
   CallOptions withoutTimeouts() {
-    return new CallOptions(null, null, progress, cancellation, meta, headers);
+    return new CallOptions(null, null, progress, cancellation, meta, headers, checksOutput);
   }
 
   /** Returns the options for one of the quick requests by which a task is followed. */
   CallOptions forRequestAboutTask() {
-    return new CallOptions(null, null, null, null, JsonObject.EMPTY, headers);
+    return new CallOptions(null, null, null, null, JsonObject.EMPTY, headers, checksOutput);
   }
 
   /** Returns a copy that has this very map as its headers. */
   CallOptions withHeaders(Map<String, String> all) {
-    return new CallOptions(timeout, maxTimeout, progress, cancellation, meta, all);
+    return new CallOptions(timeout, maxTimeout, progress, cancellation, meta, all, checksOutput);
   }
 
   /** Returns these options, with the others' wherever these say nothing. */
@@ -123,7 +139,8 @@ public final class CallOptions {
         progress != null ? progress : others.progress,
         cancellation != null ? cancellation : others.cancellation,
         others.meta.withAll(meta),
-        merged(others.headers, headers));
+        merged(others.headers, headers),
+        checksOutput && others.checksOutput);
   }
 
   private static Map<String, String> merged(Map<String, String> first, Map<String, String> second) {

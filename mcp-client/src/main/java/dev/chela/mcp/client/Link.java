@@ -274,7 +274,7 @@ final class Link implements ClientTransport.Receiver {
         cancelled(notification.params().get("requestId"));
       } else {
         if (notification.method().endsWith("/list_changed")) {
-          lists.clear();
+          lists.changed(notification.method());
         }
         subscriptions.notified(notification);
         if (settings.forwarder != null) {

@@ -14,6 +14,7 @@ final class ListCache {
 
   private final Map<Listing, Cached> lists = new EnumMap<>(Listing.class);
   private int changes;
+  private volatile @Nullable OutputSchemas outputSchemas;
   private @Nullable Set<String> taskOnlyTools;
 
   synchronized @Nullable Collection<JsonObject> get(Listing listing, Object asker) {
@@ -42,6 +43,25 @@ final class ListCache {
 
   synchronized void putTaskOnlyTools(Set<String> names, int version) {
     taskOnlyTools = version == changes ? names : null;
+  }
+
+  /** Returns null until the tools have been listed, and again when they have changed. */
+  @Nullable OutputSchemas outputSchemas() {
+    return outputSchemas;
+  }
+
+  synchronized void putOutputSchemas(Collection<JsonObject> tools, Object asker, int version) {
+    if (version == changes) {
+      outputSchemas = new OutputSchemas(tools, asker, outputSchemas);
+    }
+  }
+
+  /** Takes the method of a notification that a list has changed. */
+  synchronized void changed(String notification) {
+    if (notification.equals("notifications/tools/list_changed")) {
+      outputSchemas = null;
+    }
+    clear();
   }
 
   synchronized void clear() {

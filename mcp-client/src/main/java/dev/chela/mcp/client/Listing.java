@@ -77,6 +77,9 @@ enum Listing {
               + method
               + ", so paging stopped there");
     }
+    if (this == TOOLS) {
+      link.lists.putOutputSchemas(entries.values(), asker, version);
+    }
     if (this == TOOLS && link.server().offers("tasks")) {
       link.lists.putTaskOnlyTools(OlderTasks.namesIn(entries.values()), version);
     }

@@ -115,12 +115,14 @@ public final class McpClient implements AutoCloseable {
    * server makes the call a task, this waits for it: with no limit, unless a timeout has been set.
    *
    * @param arguments JSON values, or anything else that a tool method can take, such as records
+   * @throws ToolOutputException if {@link #listTools} has shown an output schema for the tool, and
+   *     the result breaks it
    */
   public ToolResult callTool(String name, Map<String, ?> arguments) {
     JsonObject result = sendCall(name, arguments);
     return ToolTask.isTask(result)
-        ? new ToolTask(connector, options, result).awaitOrCancel()
-        : new ToolResult(result);
+        ? new ToolTask(connector, options, name, result).awaitOrCancel()
+        : OutputSchemas.check(connector, name, new ToolResult(result), options);
   }
 
   /**
@@ -128,7 +130,7 @@ public final class McpClient implements AutoCloseable {
    * as an ordinary call, this waits for that.
    */
   public ToolTask startTool(String name, Map<String, ?> arguments) {
-    return new ToolTask(connector, options, sendCall(name, arguments));
+    return new ToolTask(connector, options, name, sendCall(name, arguments));
   }
 
   /** Returns a task that the same caller started earlier, perhaps in another process. */
@@ -136,6 +138,7 @@ public final class McpClient implements AutoCloseable {
     return new ToolTask(
         connector,
         options,
+        null,
         JsonObject.of(
             "resultType",
             "task",
@@ -269,7 +272,7 @@ public final class McpClient implements AutoCloseable {
     }
     JsonObject result = connector.request(method, params, options);
     return connector.settings.forwarder != null && ToolTask.isTask(result)
-        ? new ToolTask(connector, options, result).awaitOrCancel().json()
+        ? new ToolTask(connector, options, null, result).awaitOrCancel().json()
         : result;
   }
 

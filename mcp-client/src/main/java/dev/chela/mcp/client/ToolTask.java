@@ -50,12 +50,18 @@ public final class ToolTask {
 
   private final Connector connector;
   private final CallOptions options;
+  private final @Nullable String tool;
   private final @Nullable String id;
   private final Set<String> answered = ConcurrentHashMap.newKeySet();
   private volatile JsonObject last;
 
-  /** Takes the result of {@code tools/call}, which is a task or the tool's own result. */
-  ToolTask(Connector connector, CallOptions options, JsonObject result) {
+  /**
+   * Takes the result of {@code tools/call}, which is a task or the tool's own result.
+   *
+   * @param tool whose output schema the result is checked against; null for no check
+   */
+  ToolTask(Connector connector, CallOptions options, @Nullable String tool, JsonObject result) {
+    this.tool = tool;
     this.connector = connector;
     this.options = options;
     id = isTask(result) ? result.string("taskId", "") : null;
@@ -87,6 +93,7 @@ public final class ToolTask {
    *
    * @throws RpcException if the task failed
    * @throws CancellationException if it was cancelled
+   * @throws ToolOutputException as {@link McpClient#callTool} does
    */
   public ToolResult await() {
     long started = System.nanoTime();
@@ -99,7 +106,8 @@ public final class ToolTask {
       reported = progress;
       switch (statusOf(task)) {
         case COMPLETED -> {
-          return new ToolResult(task.object("result"));
+          ToolResult result = new ToolResult(task.object("result"));
+          return tool == null ? result : OutputSchemas.check(connector, tool, result, options);
         }
         case FAILED -> throw new PeerError(task.object("error"));
         case CANCELLED -> throw new CancellationException("Task " + id + " was cancelled");

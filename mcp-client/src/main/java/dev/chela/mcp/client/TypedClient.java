@@ -37,7 +37,10 @@ final class TypedClient implements InvocationHandler {
       throw new DeclarationException(
           type.getName() + " is not an interface. Declare one with a method for each tool.");
     }
-    TypedClient handler = new TypedClient(client, type);
+    TypedClient handler =
+        new TypedClient(
+            // Binding checks what the interface relies on, and can take it from the text.
+            client.with(new CallOptions().uncheckedOutput()), type);
     List<ToolDefinition> tools = client.listTools();
     List<String> problems = new ArrayList<>();
     for (Method method : type.getMethods()) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.client.ToolOutputException;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpTimeoutException;
@@ -101,7 +102,12 @@ final class CallCommand implements Callable<Integer> {
         client -> {
           Schema schema = Schema.of(find(named ? name : null, client.listTools()).inputSchema());
           JsonObject arguments = given.withAll(assignments.typedBy(schema, console::warn));
-          return print(call(client, name, arguments));
+          try {
+            return print(call(client, name, arguments));
+          } catch (ToolOutputException e) {
+            var unused = print(e.result());
+            throw e;
+          }
         });
   }
 

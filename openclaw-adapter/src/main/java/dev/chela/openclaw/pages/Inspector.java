@@ -122,6 +122,7 @@ final class Inspector {
         current.with(
             new CallOptions()
                 .timeout(NO_LIMIT)
+                .uncheckedOutput()
                 .onProgress(update -> updates.accept(masked(update.json()))));
     try {
       return masked(

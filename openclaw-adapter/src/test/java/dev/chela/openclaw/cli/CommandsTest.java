@@ -3,13 +3,17 @@ package dev.chela.openclaw.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.chela.mcp.http.McpHttpServer;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
+import dev.chela.mcp.server.McpServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -92,6 +96,32 @@ class CommandsTest {
     assertThat(result.isError()).isTrue();
     String reference = result.text().replaceFirst(".*(reference \\w+).*", "$1");
     assertThat(outcome.err).contains("(" + reference + ")", "the disk is full");
+  }
+
+  @Test
+  void aResultThatBreaksItsSchemaIsPrintedAndReported() {
+    McpServer careless =
+        McpServer.builder("careless", "1")
+            .intercept(
+                (call, next) ->
+                    switch (call.method()) {
+                      case "tools/list" ->
+                          JsonObject.of(
+                              "tools",
+                              List.of(
+                                  ToolDefinition.of("count", "Counts.")
+                                      .withOutputSchema(JsonObject.of("type", "object"))));
+                      case "tools/call" -> ToolResult.text("three").json();
+                      default -> next.proceed(call);
+                    })
+            .build();
+    try (McpHttpServer http = McpHttpServer.builder().port(0).serve("/mcp", careless).start()) {
+      Outcome outcome = chela("call", http.uri("/mcp") + "?tools=a|b", "count");
+
+      assertThat(outcome.exitCode).isEqualTo(2);
+      assertThat(outcome.out).isEqualTo("three\n");
+      assertThat(outcome.err).endsWith("output schema. It has no structured content.\n");
+    }
   }
 
   @Test

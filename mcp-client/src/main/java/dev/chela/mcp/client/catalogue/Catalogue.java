@@ -367,7 +367,8 @@ public final class Catalogue implements AutoCloseable {
       CallOptions options) {
     try {
       return server.use(
-          lease, client -> client.callTool(tool.original().name(), arguments, options));
+          lease,
+          client -> client.callTool(tool.original().name(), arguments, options.uncheckedOutput()));
     } catch (McpException e) {
       return ModelText.failure(tool, e);
     }
