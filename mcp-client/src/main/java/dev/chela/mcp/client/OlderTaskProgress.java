@@ -2,6 +2,7 @@ package dev.chela.mcp.client;
 
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
+import dev.chela.mcp.protocol.ProgressUpdate;
 import dev.chela.mcp.protocol.internal.Log;
 import dev.chela.mcp.protocol.internal.Meta;
 import dev.chela.mcp.protocol.internal.PendingRequests;
@@ -9,6 +10,8 @@ import dev.chela.mcp.protocol.internal.Threads;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +46,18 @@ final class OlderTaskProgress implements AutoCloseable {
   synchronized void notified(JsonObject update) {
     wantsStatus = false;
     add(update);
+  }
+
+  /** Gives the listener what came while no request could take it, as when a reply is quick. */
+  void flush(@Nullable Consumer<ProgressUpdate> listener) {
+    List<JsonObject> left;
+    synchronized (this) {
+      left = List.copyOf(undelivered);
+      undelivered.clear();
+    }
+    if (listener != null) {
+      left.forEach(update -> listener.accept(new ProgressUpdate(update)));
+    }
   }
 
   /** Reports a task's status message, and asks for it again until this is closed. */

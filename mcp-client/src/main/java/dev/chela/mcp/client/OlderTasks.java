@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Calls the tools of 2025-11-25 that run only as tasks. There it is the client that asks for one.
@@ -36,35 +37,44 @@ final class OlderTasks {
 
   /** Starts the task, and waits for its result. */
   static JsonObject call(Connector connector, JsonObject params, CallOptions given) {
-    try (OlderTaskProgress progress =
-        given.wantsProgress() ? new OlderTaskProgress(connector.link(given)) : null) {
-      CallOptions options =
-          progress == null ? given : given.meta(Meta.PROGRESS_TOKEN, progress.token);
-      JsonObject started =
-          connector.request("tools/call", params.with("task", JsonObject.EMPTY), options);
-      String id = UnclaimedTasks.idIn(started);
-      if (id == null) {
-        return started;
+    if (!given.wantsProgress()) {
+      return run(connector, params, given, null);
+    }
+    try (OlderTaskProgress progress = new OlderTaskProgress(connector.link(given))) {
+      JsonObject result =
+          run(connector, params, given.meta(Meta.PROGRESS_TOKEN, progress.token), progress);
+      progress.flush(given.progress);
+      return result;
+    }
+  }
+
+  private static JsonObject run(
+      Connector connector,
+      JsonObject params,
+      CallOptions options,
+      @Nullable OlderTaskProgress progress) {
+    JsonObject started =
+        connector.request("tools/call", params.with("task", JsonObject.EMPTY), options);
+    String id = UnclaimedTasks.idIn(started);
+    if (id == null) {
+      return started;
+    }
+    Link link = connector.lastLink();
+    JsonObject task = JsonObject.of("taskId", id);
+    UnclaimedTasks.Entry unclaimed = link.tasks.add(id, options);
+    try {
+      if (progress != null) {
+        progress.follow(
+            started.object("task"), task, link.asThisCaller(options).forRequestAboutTask());
       }
-      Link link = connector.lastLink();
-      JsonObject task = JsonObject.of("taskId", id);
-      UnclaimedTasks.Entry unclaimed = link.tasks.add(id, options);
-      try {
-        if (progress != null) {
-          progress.follow(
-              started.object("task"), task, link.asThisCaller(options).forRequestAboutTask());
-        }
-        JsonObject result =
-            connector.request(
-                "tasks/result",
-                task,
-                options.over(new CallOptions().timeout(Duration.ofDays(365))));
-        unclaimed.release();
-        JsonObject meta = result.object("_meta").without("io.modelcontextprotocol/related-task");
-        return result.withOptional("_meta", meta.isEmpty() ? null : meta);
-      } finally {
-        unclaimed.giveUp();
-      }
+      JsonObject result =
+          connector.request(
+              "tasks/result", task, options.over(new CallOptions().timeout(Duration.ofDays(365))));
+      unclaimed.release();
+      JsonObject meta = result.object("_meta").without("io.modelcontextprotocol/related-task");
+      return result.withOptional("_meta", meta.isEmpty() ? null : meta);
+    } finally {
+      unclaimed.giveUp();
     }
   }
 }
