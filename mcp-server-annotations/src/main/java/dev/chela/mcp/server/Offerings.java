@@ -76,12 +76,16 @@ final class Offerings {
 
   /** Returns what serves a URI, whether or not the caller may see it. */
   @Nullable ResourceEntry resource(String uri) {
-    ResourceEntry best = resources.get(Uris.normal(uri));
+    String normal = Uris.normal(uri);
+    ResourceEntry best = resources.get(normal);
     if (best != null) {
       return best;
     }
     for (ResourceEntry entry : templates.entries()) {
-      if ((best == null || entry.outranks(best)) && requireNonNull(entry.template).accepts(uri)) {
+      UriTemplate template = requireNonNull(entry.template);
+      if (normal.startsWith(template.start)
+          && (best == null || entry.outranks(best))
+          && template.accepts(uri)) {
         best = entry;
       }
     }

@@ -51,6 +51,9 @@ final class UriTemplate {
   /** How often the literal text has the mark, before the one that starts the query's variables. */
   private final long literalMarks;
 
+  /** How the {@link Uris#normal} spelling of every URI that matches starts. */
+  final String start;
+
   private final Set<String> variables = new LinkedHashSet<>();
 
   UriTemplate(String template) {
@@ -75,6 +78,7 @@ final class UriTemplate {
         at = end;
       }
     }
+    start = Uris.normal(template.split("\\{", 2)[0]);
     literalMarks =
         parts.stream().flatMapToInt(part -> part.text.chars()).filter(c -> c == queryMark).count();
   }
