@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.ResourceDefinition;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.transport.InMemoryTransport;
@@ -71,21 +70,22 @@ class ResourceSpellingsTest extends Rig {
 
   @Test
   void aNewSubscriptionHearsOfASecondDeletion() throws Exception {
-    AtomicReference<String> note = new AtomicReference<>();
+    AtomicReference<String> note = new AtomicReference<>("text");
     McpServer server =
         server()
             .resource(ResourceDefinition.of("n://1", "n", ""), (values, context) -> note.get())
             .build();
     McpClient client = asBob(server);
     BlockingQueue<String> heard = new LinkedBlockingQueue<>();
+    client.subscribe("n://1", () -> heard.add("deleted"));
 
     for (int round = 0; round < 2; round++) {
-      note.set("text");
-      Registration watching = client.subscribe("n://1", () -> heard.add("deleted"));
       note.set(null);
       server.resourceUpdated("n://1");
       assertThat(take(heard)).isEqualTo("deleted");
-      watching.close();
+      client.request("resources/unsubscribe", JsonObject.of("uri", "n://1"));
+      note.set("text");
+      client.request("resources/subscribe", JsonObject.of("uri", "n://1"));
     }
   }
 
