@@ -3,6 +3,8 @@ package dev.chela.mcp.schema;
 import static dev.chela.fuzz.Input.same;
 
 import dev.chela.fuzz.Input;
+import dev.chela.mcp.schema.internal.EcmaPattern;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** A schema's pattern is compiled or refused by name, and any text matches its own escapes. */
@@ -18,6 +20,10 @@ public final class EcmaPatternsFuzzer {
       EcmaPattern.compile(text).matcher(new MeteredText(text)).find();
     } catch (DeclarationException | MeteredText.Exhausted | StackOverflowError e) {
       // The validator words each of these.
+    }
+    Set<EcmaPattern.Trait> traits = EcmaPattern.traits(text).keySet();
+    if (!traits.contains(EcmaPattern.Trait.INVALID) && text.length() < 100) {
+      same("In a group", traits, EcmaPattern.traits("(?:" + text + ")*").keySet());
     }
     StringBuilder escaped = new StringBuilder("^");
     text.codePoints().forEach(one -> escaped.append("\\u{" + Integer.toHexString(one) + "}"));

@@ -13,6 +13,7 @@ import com.networknt.schema.regex.RegularExpression;
 import com.networknt.schema.serialization.NodeReader;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.schema.internal.EcmaPattern;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

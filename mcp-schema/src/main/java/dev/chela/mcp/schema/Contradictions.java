@@ -1,6 +1,7 @@
 package dev.chela.mcp.schema;
 
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.schema.internal.EcmaPattern;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,6 +1,7 @@
 package dev.chela.mcp.schema;
 
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.schema.internal.EcmaPattern;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

@@ -6,6 +6,7 @@ import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.schema.BindingException;
 import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.SchemaValidator;
+import dev.chela.mcp.schema.internal.EcmaPattern;
 import dev.chela.openclaw.arguments.Schema;
 import java.util.HashSet;
 import java.util.List;
@@ -153,12 +154,12 @@ final class HostRules {
               "Add \"items\" with the elements' schema; {} allows any."));
     }
     for (String pattern : Subschemas.patterns(schema)) {
-      PatternSyntax.of(pattern)
+      EcmaPattern.traits(pattern)
           .forEach((trait, text) -> findings.add(finding(tool, trait, text, path)));
     }
   }
 
-  private static Finding finding(String tool, PatternSyntax.Trait trait, String text, String path) {
+  private static Finding finding(String tool, EcmaPattern.Trait trait, String text, String path) {
     String refusal =
         switch (trait) {
           case LOOKAROUND -> "OpenAI's API refuses a lookahead or lookbehind";
@@ -170,7 +171,7 @@ final class HostRules {
               "Hosts that check arguments in JavaScript, such as LangChain.js, cannot compile this";
         };
     return new Finding(
-        trait != PatternSyntax.Trait.BACKREFERENCE && trait != PatternSyntax.Trait.WORD_BOUNDARY,
+        trait != EcmaPattern.Trait.BACKREFERENCE && trait != EcmaPattern.Trait.WORD_BOUNDARY,
         "pattern",
         List.of(tool),
         refusal + ": " + text + " in the pattern at " + path + ".",

@@ -5,6 +5,7 @@ import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.internal.Dialect;
 import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.SchemaValidator;
+import dev.chela.mcp.schema.internal.EcmaPattern;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -183,7 +184,7 @@ public final class OpenClawRules {
     for (String pattern : Subschemas.patterns(object)) {
       // For 2020-12, OpenClaw mends this one needless escape.
       String mended = is2020 ? pattern.replace("\\:", ":") : pattern;
-      String invalid = PatternSyntax.of(mended).get(PatternSyntax.Trait.INVALID);
+      String invalid = EcmaPattern.traits(mended).get(EcmaPattern.Trait.INVALID);
       if (invalid != null) {
         faults.add("JavaScript cannot compile " + invalid + " in " + path + "pattern");
       }

@@ -1,4 +1,4 @@
-/** What the annotation processor and the type model share. Not for users. */
+/** What Chela's modules share about schemas. Not for users. */
 @NullMarked
 package dev.chela.mcp.schema.internal;
 

@@ -1,10 +1,13 @@
-package dev.chela.mcp.schema;
+package dev.chela.mcp.schema.internal;
 
 import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.schema.DeclarationException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -14,7 +17,18 @@ import org.jspecify.annotations.Nullable;
  * Rewrites a schema's pattern, which is ECMAScript's with the {@code u} flag, as Java's. It also
  * takes what that flag forbids but all engines read alike, such as {@code \-} and a bare brace.
  */
-final class EcmaPattern {
+public final class EcmaPattern {
+  /** What some host refuses in a pattern. */
+  public enum Trait {
+    LOOKAROUND,
+    PROPERTY,
+    NESTED_BRACKET,
+    BACKREFERENCE,
+    WORD_BOUNDARY,
+    /** The {@code u} flag forbids it. */
+    INVALID
+  }
+
   private static final int MAX_NESTING = 100;
 
   /** Java needs a limit on the length of a lookbehind. */
@@ -35,7 +49,10 @@ final class EcmaPattern {
   private static final Pattern CODE =
       Pattern.compile(
           "u([dD][89abAB]\\p{XDigit}{2})\\\\u([dD][c-fC-F]\\p{XDigit}{2})"
-              + "|x\\p{XDigit}{2}|u\\p{XDigit}{4}|u\\{\\p{XDigit}{1,6}}|0[0-7]{0,2}|c[a-zA-Z]");
+              + "|x\\p{XDigit}{2}|u\\p{XDigit}{4}|u\\{0*(?:10|\\p{XDigit})?\\p{XDigit}{1,4}}"
+              + "|0[0-7]{0,2}|c[a-zA-Z]");
+  private static final String JAVA_PROPERTY =
+      "(Is|In|java)[A-Z]\\w*|Alnum|Digit|Punct|Graph|Print|Blank|Cntrl|XDigit|Space";
 
   /** Each name that Java lacks or reads otherwise, and after "=" the one that it has. */
   private static final String PROPERTIES =
@@ -62,6 +79,14 @@ final class EcmaPattern {
   /** The numbers and names that backreferences use. */
   private final Set<String> referenced;
 
+  private final Map<Trait, String> traits = new TreeMap<>();
+
+  /** The first thing that Java cannot run. The rest is still read, for its traits. */
+  private @Nullable DeclarationException lack;
+
+  /** Where the piece that is being read starts. */
+  private int piece;
+
   private int at;
   private boolean hadOddClass;
 
@@ -75,10 +100,12 @@ final class EcmaPattern {
    *
    * @throws DeclarationException if it is malformed, or needs what Java's engine lacks
    */
-  static Pattern compile(String source) {
+  public static Pattern compile(String source) {
     EcmaPattern first = new EcmaPattern(source, new HashSet<>());
     String java = first.whole();
-    if (!first.referenced.isEmpty()) {
+    if (first.lack != null) {
+      throw first.lack;
+    } else if (!first.referenced.isEmpty()) {
       // Only now is it known which groups must capture.
       java = new EcmaPattern(source, first.referenced).whole();
     }
@@ -89,16 +116,29 @@ final class EcmaPattern {
     }
   }
 
+  /** Returns each trait of a pattern, with the first piece that shows it. */
+  public static Map<Trait, String> traits(String source) {
+    EcmaPattern pattern = new EcmaPattern(source, new HashSet<>());
+    try {
+      var unused = pattern.whole();
+    } catch (DeclarationException e) {
+      // A malformed piece has been noted, and what follows it has no sure meaning.
+    }
+    return pattern.traits;
+  }
+
   private String whole() {
     String java = alternatives("", 0);
     if (at < source.length()) {
-      throw malformed("Unmatched ) at index " + at);
+      piece = at++;
+      throw malformed("Unmatched ) at index " + piece);
     }
     for (String name : referenced) {
       if (number(name) == 0) {
+        traits.putIfAbsent(Trait.INVALID, name.matches("\\d+") ? "\\" + name : "\\k<" + name + ">");
         throw malformed("There is no group " + name);
       } else if (groups.indexOf(name) != groups.lastIndexOf(name)) {
-        throw unsupported("Several groups are named " + name);
+        unsupported("Several groups are named " + name);
       }
     }
     return java;
@@ -108,6 +148,7 @@ final class EcmaPattern {
   private String alternatives(String flags, int depth) {
     StringBuilder java = new StringBuilder();
     while (at < source.length() && source.charAt(at) != ')') {
+      piece = at;
       if (take("|")) {
         java.append('|');
       } else if (take("^")) {
@@ -115,9 +156,11 @@ final class EcmaPattern {
       } else if (take("$")) {
         java.append(flags.contains("m") ? "(?![^" + LINE_ENDS + "])" : "\\z");
       } else if (take("\\b")) {
+        note(Trait.WORD_BOUNDARY);
         // Before JDK 19, Java's own boundary counts letters of every script.
         java.append("(?:(?<=\\w)(?!\\w)|(?<!\\w)(?=\\w))");
       } else if (take("\\B")) {
+        note(Trait.WORD_BOUNDARY);
         java.append("(?:(?<=\\w)(?=\\w)|(?<!\\w)(?!\\w))");
       } else {
         java.append(take("(") ? group(flags, depth + 1) : atom(flags) + repeat(flags));
@@ -127,9 +170,8 @@ final class EcmaPattern {
   }
 
   private String atom(String flags) {
-    int start = at;
     if (!repeat(flags).isEmpty()) {
-      throw malformed("Nothing to repeat at index " + start);
+      throw malformed("Nothing to repeat at index " + piece);
     } else if (take(".")) {
       return flags.contains("s") ? ANYTHING : "[^" + LINE_ENDS + "]";
     } else if (take("[")) {
@@ -138,7 +180,9 @@ final class EcmaPattern {
       // Other engines read [[:alpha:]] and []a] as one class, and their authors mean that.
       throw malformed("ECMAScript has no class within a class. Write a bracket as \\[ or \\]");
     } else if (!take("\\")) {
-      return literal(next());
+      int character = next();
+      noteIf("{}]".indexOf(character) >= 0, Trait.INVALID);
+      return literal(character);
     }
     Matcher reference = take(REFERENCE);
     if (reference != null) {
@@ -149,7 +193,7 @@ final class EcmaPattern {
   }
 
   private String repeat(String flags) {
-    int start = at;
+    piece = at;
     Matcher repeat = take(REPEAT);
     if (repeat == null) {
       return "";
@@ -161,7 +205,7 @@ final class EcmaPattern {
       if (!max.isEmpty()) {
         throw malformed("A repeat needs its minimum, as in {0," + max + "}");
       }
-      at = start;
+      at = piece;
       return "";
     } else if (min != null && !max.isEmpty() && count(min) > count(max)) {
       throw malformed("A repeat is out of order");
@@ -187,11 +231,14 @@ final class EcmaPattern {
     }
     Matcher kind = take(GROUP);
     if (kind == null && source.startsWith("?", at)) {
-      throw malformed("ECMAScript has no such group, at index " + (at - 1));
+      at = Math.min(at + 2, source.length());
+      throw malformed("ECMAScript has no such group, at index " + piece);
     } else if (kind != null && kind.group(1) != null) {
+      note(Trait.LOOKAROUND);
       String inner = kind.group(1).startsWith("<") ? flags + "<" : flags;
       return "(" + kind.group() + contents(inner, depth) + ")";
     } else if (kind != null && kind.group(3) != null) {
+      noteIf(kind.group().equals("?-:"), Trait.INVALID);
       String inner = flags + kind.group(3);
       String off = kind.group(4) == null ? "" : kind.group(4);
       inner = off.isEmpty() ? inner : inner.replaceAll("[" + off + "]", "");
@@ -213,6 +260,7 @@ final class EcmaPattern {
   private String contents(String flags, int depth) {
     String java = alternatives(flags, depth);
     if (!take(")")) {
+      traits.putIfAbsent(Trait.INVALID, "(");
       throw malformed("Unclosed group");
     }
     return java;
@@ -220,8 +268,9 @@ final class EcmaPattern {
 
   /** A reference to a group that has not matched is empty in ECMAScript, and fails in Java. */
   private String reference(String name, String flags) {
+    note(Trait.BACKREFERENCE);
     if (flags.contains("<")) {
-      throw unsupported("A lookbehind has a backreference");
+      unsupported("A lookbehind has a backreference");
     }
     referenced.add(name);
     int number = number(name);
@@ -242,6 +291,7 @@ final class EcmaPattern {
     }
     StringBuilder java = new StringBuilder(negated ? "[^" : "[");
     while (!take("]")) {
+      int start = at;
       Object low = classMember();
       if (source.startsWith("-]", at) || !take("-")) {
         java.append(written(low));
@@ -249,6 +299,8 @@ final class EcmaPattern {
       }
       Object high = classMember();
       boolean range = low instanceof Integer && high instanceof Integer;
+      piece = start;
+      noteIf(!range, Trait.INVALID);
       if (range && (Integer) low > (Integer) high) {
         throw malformed("A range is out of order");
       }
@@ -259,12 +311,19 @@ final class EcmaPattern {
 
   /** Returns a code point, or the text of a set. */
   private Object classMember() {
+    piece = at;
     if (at == source.length()) {
+      traits.putIfAbsent(Trait.INVALID, "[");
       throw malformed("Unclosed character class");
     } else if (take("\\b")) {
       return (int) '\b';
+    } else if (take("\\-")) {
+      return (int) '-';
+    } else if (take("[")) {
+      hadOddClass = true;
+      note(Trait.NESTED_BRACKET);
+      return (int) '[';
     } else if (!take("\\")) {
-      hadOddClass |= source.charAt(at) == '[';
       return next();
     }
     String set = escapedSet();
@@ -287,6 +346,7 @@ final class EcmaPattern {
   }
 
   private String property(String written) {
+    note(written.matches(JAVA_PROPERTY) ? Trait.INVALID : Trait.PROPERTY);
     String name = written.replaceFirst("^(General_Category|gc)=", "");
     int listed = PROPERTIES.indexOf(" " + name + "=");
     if (listed >= 0) {
@@ -297,7 +357,8 @@ final class EcmaPattern {
       // Java has these since JDK 21.
       return "Is" + name;
     }
-    throw unsupported("The property " + written + " is unknown");
+    unsupported("The property " + written + " is unknown");
+    return name;
   }
 
   private int escapedCharacter() {
@@ -307,6 +368,9 @@ final class EcmaPattern {
           (char) Integer.parseInt(code.group(1), 16), (char) Integer.parseInt(code.group(2), 16));
     } else if (code != null) {
       String text = code.group();
+      noteIf(
+          source.substring(piece, Math.min(piece + 3, source.length())).matches("\\\\0\\d"),
+          Trait.INVALID);
       return switch (text.charAt(0)) {
         case 'c' -> text.charAt(1) % 32;
         case '0' -> Integer.parseInt(text, 8);
@@ -322,6 +386,7 @@ final class EcmaPattern {
     } else if (character < 128 && Character.isLetterOrDigit(character)) {
       throw malformed("ECMAScript has no \\" + (char) character);
     }
+    noteIf("^$\\.*+?()[]{}|/".indexOf(character) < 0, Trait.INVALID);
     return character;
   }
 
@@ -350,12 +415,24 @@ final class EcmaPattern {
     return matcher;
   }
 
+  private void note(Trait trait) {
+    traits.putIfAbsent(trait, source.substring(piece, at));
+  }
+
+  private void noteIf(boolean shows, Trait trait) {
+    if (shows) {
+      note(trait);
+    }
+  }
+
   private DeclarationException malformed(String why) {
+    note(Trait.INVALID);
     return refusal("is malformed: " + why);
   }
 
   private DeclarationException unsupported(String why) {
-    return refusal("cannot be checked here: " + why);
+    lack = lack != null ? lack : refusal("cannot be checked here: " + why);
+    return lack;
   }
 
   private DeclarationException refusal(String why) {
