@@ -85,6 +85,15 @@ class SharedCatalogueTest extends Rig {
   }
 
   @Test
+  void aRefusalToResumeTheReplyDoesNotInviteARepeat() {
+    crm.on("tools/call", asked -> asked.events("id: 1\nretry: 1\ndata:\n\n"));
+    crm.on("GET", asked -> asked.reply(asked.headers.containsKey("Last-Event-ID") ? 401 : 405, ""));
+
+    assertThat(catalogue.call("crm__search", "{}", BOB).text()).contains("The tool may have run");
+    assertThat(catalogue.status().get(0).failures()).isZero();
+  }
+
+  @Test
   void aServerThatFailsEveryoneIsStillPaused() throws Exception {
     assertThat(catalogue.tools()).hasSize(2);
     crm.script = asked -> asked.reply(502, "Upstream db-7 is down");

@@ -165,6 +165,10 @@ final class ReplyStream {
   private void fail(McpException cause) {
     over = true;
     if (request != null && channel.settle(request.id())) {
+      if (lastEventId != null) {
+        // A refusal to resume would otherwise pass for a refusal to run the request.
+        cause.addSuppressed(new McpException("The server had accepted the request"));
+      }
       channel.receiver.failed(request.id(), cause);
     }
   }

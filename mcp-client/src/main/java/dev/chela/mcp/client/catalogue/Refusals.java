@@ -17,7 +17,10 @@ final class Refusals {
     return failure != null && (isDirect(failure) || isRefusal(failure.getCause()));
   }
 
-  /** Returns whether a call was turned down before its tool could run. */
+  /**
+   * Returns whether a call was turned down before its tool could run. A refusal that came later, to
+   * resume the reply or to report on a task, has a suppressed exception that says so.
+   */
   static boolean didNotRun(McpException failure) {
     return isDirect(failure) && failure.getSuppressed().length == 0;
   }
