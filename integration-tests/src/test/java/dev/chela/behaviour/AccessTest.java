@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.http.HttpTransport;
+import dev.chela.mcp.http.McpEndpoint;
+import dev.chela.mcp.oauth.ResourceServer;
 import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Definition;
 import dev.chela.mcp.protocol.Interceptor;
@@ -389,6 +392,42 @@ class AccessTest extends Rig {
     }
 
     assertThat(reads).hasValue(20);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"session", "stateless", "sse"})
+  void aSubscriberIsCheckedWithItsHeadersAndThreadContext(String kind) throws Exception {
+    ThreadLocal<String> tenant = new ThreadLocal<>();
+    McpServer server =
+        server()
+            .authenticate(ResourceServer.staticToken("0123456789abcdef"))
+            .resource(
+                ResourceDefinition.of("team://news", "news", ""),
+                (values, context) -> tenant.get() == null ? null : context.headers().get("X-Team"))
+            .build();
+    McpEndpoint.Builder endpoint =
+        McpEndpoint.builder(server)
+            .threadContext(
+                () ->
+                    work -> {
+                      tenant.set("acme");
+                      work.run();
+                      tenant.remove();
+                    });
+    HttpTransport transport =
+        HttpTransport.to(
+                Hosts.jetty(closing((kind.equals("sse") ? endpoint.olderSse() : endpoint).build())))
+            .header("Authorization", "Bearer 0123456789abcdef")
+            .header("X-Team", "search");
+    Revision revision = kind.equals("stateless") ? Revision.V2026_07_28 : Revision.V2025_11_25;
+    BlockingQueue<String> heard = new LinkedBlockingQueue<>();
+    closing(client(transport).revision(revision).connect())
+        .subscribe("team://news", () -> heard.add("changed"));
+
+    for (int change = 0; change < 3; change++) {
+      server.resourceUpdated("team://news");
+      assertThat(take(heard)).isEqualTo("changed");
+    }
   }
 
   private static List<Definition> everything(McpClient client) {

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,8 @@ final class HttpSession implements Session {
 
   private final Sessions sessions;
   private volatile Caller lastCaller;
+  private volatile @Nullable Map<String, String> headers;
+  private volatile @Nullable Executor threadContext;
   private final Map<String, ResumableStream> streams = new ConcurrentHashMap<>();
 
   /** The record as it was last read, so that a request asks the store once. */
@@ -81,9 +84,25 @@ final class HttpSession implements Session {
         : last;
   }
 
+  @Override
+  public @Nullable Map<String, String> headers() {
+    return headers;
+  }
+
+  @Override
+  public @Nullable Executor threadContext() {
+    return threadContext;
+  }
+
   /** Makes a request's token the one that decides what the session hears of, on every node. */
-  void noteCaller(Caller caller, JsonObject record) {
+  void noteCaller(HttpCall call, JsonObject record) {
+    Caller caller = call.caller();
     lastCaller = caller;
+    // Copying the headers of every call would slow it, and changes go to the GET stream.
+    if (!owner.isEmpty() && (headers == null || call.method().equals("GET"))) {
+      headers = call.headers();
+      threadContext = call.threadContext;
+    }
     if (endpoint.service.store().isShared()
         && !caller.scopes().equals(Set.copyOf(record.strings(SCOPES)))) {
       store(SCOPES, List.copyOf(caller.scopes()));

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
@@ -118,6 +119,16 @@ final class OlderSse implements Binding {
     @Override
     public Caller caller() {
       return owner;
+    }
+
+    @Override
+    public @Nullable Map<String, String> headers() {
+      return events.call.headers();
+    }
+
+    @Override
+    public @Nullable Executor threadContext() {
+      return events.call.threadContext;
     }
 
     /** Once the stream is due to end, a request's reply would have nowhere to go. */

@@ -136,7 +136,7 @@ final class Sessions {
     }
     HttpSession session = known != null ? known : adopt(id, call.caller(), record);
     session.noteState(record, known == null ? -1 : changeCount);
-    session.noteCaller(call.caller(), record);
+    session.noteCaller(call, record);
     return session;
   }
 

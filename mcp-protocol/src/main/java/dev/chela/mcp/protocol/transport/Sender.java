@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** What a transport knows of who sent a request. For a session, that is its latest request. */
+/** What a transport knows of who sent a request. A session tells of the one that listens. */
 public interface Sender {
   /** Returns who sent it. */
   default Caller caller() {
