@@ -63,7 +63,11 @@ class RedisRestartIT extends Guarded {
   }
 
   private Node node() {
-    Store store = closing(Store.connect("redis://127.0.0.1:" + port));
+    return node("");
+  }
+
+  private Node node(String login) {
+    Store store = closing(Store.connect("redis://" + login + "127.0.0.1:" + port));
     return new Node(
         store, Hosts.jetty(closing(McpEndpoint.of(office().add(this).store(store).build()))));
   }
@@ -163,15 +167,21 @@ class RedisRestartIT extends Guarded {
   }
 
   @Test
-  void anAclUserNeedsInfo() throws Exception {
-    restart();
-    admin(redis -> redis.aclSetUser("node", "on", ">pw", "~chela:*", "+@all", "-@dangerous"));
-    String url = "redis://node:pw@127.0.0.1:" + port;
+  void aUserWhoMayNotAskForInfoSeesARestartToo() throws Exception {
+    String[] user = "--user node on >pw ~chela:* +@all -@dangerous".split(" ", -1);
+    restart(user);
+    Node old = node("node:pw@");
+    initialize(old.uri, ada);
+    assertThat(ping(node("node:pw@"))).isEqualTo(200);
+    admin(Jedis::save);
+    assertThat(send("DELETE", old.uri, ada, "").status()).isEqualTo(204);
 
-    assertThatThrownBy(() -> Store.connect(url))
-        .hasMessageEndingWith("It needs ~chela:* +@all -@dangerous +info");
+    restart(user);
 
-    admin(redis -> redis.aclSetUser("node", "+info"));
-    assertThat(closing(Store.connect(url)).get("nothing")).isNull();
+    Node fresh = node("node:pw@");
+    assertThat(ping(fresh)).isEqualTo(404);
+    assertThat(ping(old)).isEqualTo(404);
+    initialize(old.uri, ada);
+    assertThat(ping(fresh)).isEqualTo(200);
   }
 }

@@ -19,8 +19,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.pool2.PooledObject;
 import org.jspecify.annotations.Nullable;
@@ -40,15 +38,13 @@ import redis.clients.jedis.resps.StreamEntry;
 
 /** A store on Redis. A record is a hash of JSON texts, and each operation is one script. */
 final class RedisStore implements Store {
-  private static final String PREFIX = "chela:";
+  static final String PREFIX = "chela:";
   private static final int DEFAULT_PORT = 6379;
   private static final int TIMEOUT_MILLIS = 1_000;
   private static final int CONNECTIONS = 64;
 
   /** After a failure, requests are refused for this long without trying. */
   private static final long REST_NANOS = 250_000_000;
-
-  private static final Pattern RUN_ID = Pattern.compile("\nrun_id:(\\w+)");
 
   /** In every hash, since Redis keeps no empty one. */
   private static final String MARK = "";
@@ -205,7 +201,7 @@ final class RedisStore implements Store {
         + address
         + " refused this node: "
         + (cause.startsWith("NOAUTH") ? "it needs a password" : cause)
-        + (cause.startsWith("NOPERM") ? ". It needs ~" + PREFIX + "* +@all -@dangerous +info" : "");
+        + (cause.startsWith("NOPERM") ? ". It needs ~" + PREFIX + "* +@all -@dangerous" : "");
   }
 
   private static String stream(String channel) {
@@ -294,15 +290,22 @@ final class RedisStore implements Store {
     public PooledObject<Connection> makeObject() throws Exception {
       PooledObject<Connection> made = super.makeObject();
       try {
-        String info = new Jedis(made.getObject()).info();
-        Matcher run = RUN_ID.matcher(info);
-        // An append-only file has each write before its reply is sent. A snapshot may be an hour
-        // old.
-        generation = !info.contains("\naof_enabled:1") && run.find() ? run.group(1) : "";
+        generation = Generations.current(new Jedis(made.getObject()));
         return made;
       } catch (JedisException e) {
         destroyObject(made);
         throw e;
+      }
+    }
+
+    /** The pool checks idle connections every 30 s, so nodes agree again soon after a flush. */
+    @Override
+    public boolean validateObject(PooledObject<Connection> idle) {
+      try {
+        generation = Generations.current(new Jedis(idle.getObject()));
+        return true;
+      } catch (JedisException e) {
+        return false;
       }
     }
   }
