@@ -11,6 +11,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpTimeoutException;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.server.McpServer;
 import dev.chela.mcp.server.TaskSupport;
 import dev.chela.mcp.server.Tool;
@@ -33,6 +34,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A task that no caller has a handle to ends with its call, in both task protocols. */
 class AbandonedTasksTest extends Rig {
+  private static final String TASKS = "io.modelcontextprotocol/tasks";
   private static final String DISCOVERED =
       "{'supportedVersions':['2026-07-28'],'capabilities':{'extensions':{'io.modelcontextprotocol/tasks':{}}}}";
   private static final String INITIALIZED =
@@ -203,6 +205,29 @@ class AbandonedTasksTest extends Rig {
     stop.cancel();
 
     await(interrupted);
+  }
+
+  static class Plain {
+    @Tool
+    String now() {
+      return "now";
+    }
+  }
+
+  /** A client has to hold a cancelled call open for a server that offers them. */
+  @Test
+  void aServerOffersTasksOnlyIfAToolCanBeOne() {
+    McpServer.Builder handled =
+        server(new Plain()).tool(ToolDefinition.of("t", "T"), (arguments, request) -> "t");
+
+    assertThat(extensions(server(new Plain()))).isEmpty();
+    assertThat(extensions(server(new Plain()).add(this))).containsKey(TASKS);
+    assertThat(extensions(handled)).containsKey(TASKS);
+  }
+
+  private JsonObject extensions(McpServer.Builder server) {
+    McpClient client = connect(new Wire(Wire.Kind.HTTP, Revision.V2026_07_28), server.build());
+    return client.server().capabilities().object("extensions");
   }
 
   @Test

@@ -17,6 +17,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -132,6 +133,14 @@ final class BoundMethod implements Handler {
               + PROCESSOR_ADVICE);
     }
     return description;
+  }
+
+  /** Returns whether a call could end in {@link TaskWork}, at once or through a future. */
+  boolean mayStartTask() {
+    Class<?> result = method.getReturnType();
+    return task != TaskSupport.NONE
+        || result.isAssignableFrom(TaskWork.class)
+        || CompletionStage.class.isAssignableFrom(result);
   }
 
   @Override

@@ -61,15 +61,18 @@ final class Offerings {
 
   JsonObject capabilities() {
     JsonObject changing = JsonObject.of("listChanged", true);
+    JsonObject extensions = settings.capabilities.object("extensions");
+    // Offering tasks has a cost: a client holds a cancelled call open, in case an id is on its way.
+    if (settings.hasTasks || !tools.wasEverUsed()) {
+      extensions = extensions.with(Meta.TASKS, JsonObject.EMPTY);
+    }
     return JsonObject.builder()
         .put("tools", changing)
         .putOptional("resources", offersResources() ? changing.with("subscribe", true) : null)
         .putOptional("prompts", offersPrompts() ? changing : null)
         .putOptional("completions", offersResources() || offersPrompts() ? JsonObject.EMPTY : null)
         .put("logging", JsonObject.EMPTY)
-        .put(
-            "extensions",
-            settings.capabilities.object("extensions").with(Meta.TASKS, JsonObject.EMPTY))
+        .putOptional("extensions", extensions.isEmpty() ? null : extensions)
         .build()
         .withAll(settings.capabilities.without("extensions"));
   }

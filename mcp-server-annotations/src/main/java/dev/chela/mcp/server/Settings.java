@@ -59,6 +59,9 @@ final class Settings implements Cloneable {
   /** Set once any entry needs a scope. */
   volatile boolean hasScopes;
 
+  /** Set once any tool could become a task. */
+  volatile boolean hasTasks;
+
   boolean hidesAnything() {
     return filter != null || hasScopes;
   }

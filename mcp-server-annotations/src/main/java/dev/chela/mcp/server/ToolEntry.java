@@ -47,6 +47,9 @@ final class ToolEntry extends Entry {
     } catch (IllegalArgumentException e) {
       throw new DeclarationException("Tool \"" + key + "\": " + e.getMessage());
     }
+    if (!(handler instanceof BoundMethod method) || method.mayStartTask()) {
+      settings.hasTasks = true;
+    }
     outputSchema = tool.outputSchema();
     // A method's types do its checking, as they bind and encode.
     boolean handWritten = !(handler instanceof BoundMethod);
