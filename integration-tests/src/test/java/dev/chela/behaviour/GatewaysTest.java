@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.zip.GZIPOutputStream;
@@ -172,6 +173,16 @@ class GatewaysTest extends Rig {
     assertThat(cookies("tools/call")).containsOnly("own=1; node=\"b 2\"");
     assertThat(cookies("DELETE")).containsExactly("own=1; node=\"b 2\"");
     assertThat(cookies("initialize")).containsExactly("own=1", "");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"traceparent", "X-Request-ID", "X-B3-SpanId"})
+  void aHeaderThatOnlyTracesARequestMakesNoNewCaller(String name) {
+    onInitialize("node=b");
+
+    call(connect(transport.headers(() -> Map.of(name, UUID.randomUUID().toString()))));
+
+    assertThat(cookies("tools/call")).containsExactly("node=b");
   }
 
   @ParameterizedTest

@@ -32,7 +32,11 @@ final class Cookies {
           "AWSALB(TG)?(CORS)?|AWSELB(CORS)?|ARRAffinity(SameSite)?|ApplicationGatewayAffinity(CORS)?"
               + "|GCLB|GCILB|__cflb|INGRESSCOOKIE|SERVERID|ROUTEID|route|BIGipServer.*");
 
-  private static final Pattern PROTOCOL_HEADER = Pattern.compile("accept|last-event-id|mcp-.*");
+  /** The headers of the protocol and of tracing, which differ between one caller's requests. */
+  private static final Pattern NAMES_NOBODY =
+      Pattern.compile(
+          "accept|last-event-id|mcp-.*|traceparent|tracestate|b3|x-b3-.*|sentry-trace"
+              + "|x-(request|correlation|amzn-trace)-id");
 
   private final boolean signsIn;
   private final HttpCookieStore routing = new HttpCookieStore.Default();
@@ -130,8 +134,7 @@ final class Cookies {
         .keySet()
         .removeIf(
             name ->
-                PROTOCOL_HEADER.matcher(name).matches()
-                    || (signsIn && name.equals("authorization")));
+                NAMES_NOBODY.matcher(name).matches() || (signsIn && name.equals("authorization")));
     return caller;
   }
 
