@@ -90,6 +90,23 @@ class MalformedRepliesTest extends Rig {
   }
 
   @Test
+  void anErrorAboutTheClientsOwnAnswerFailsNoCall() throws Exception {
+    ScriptedServer server = new ScriptedServer().on("tools/call", request -> null);
+    McpClient client = closing(limited(server).connect());
+    server.on("tools/list", "{'tools':[]}");
+    client.listTools();
+    CompletableFuture<?> call = inBackground(() -> client.callTool("t", Map.of()));
+    Object id = server.next(Message.Request.class, r -> r.method().equals("tools/call")).id();
+    server.send(new Message.Request("p", "ping", json("{}")));
+    server.next(Message.Result.class, result -> true);
+
+    server.send(new Message.Failure(null, new RpcException(RpcException.INVALID_REQUEST, "What?")));
+    server.send(new Message.Result(id, json("{'content':[]}")));
+
+    assertThat(call.join()).isNotNull();
+  }
+
+  @Test
   void oneToTheProbeMeansAHandshake() {
     StdioTransport child =
         child(

@@ -55,8 +55,8 @@ final class Link implements ClientTransport.Receiver {
 
   private volatile boolean alive = true;
 
-  /** Whether a notification has been sent since the last result came. */
-  private volatile boolean hasNotified;
+  /** Whether anything but a request has been sent since the last result came. */
+  private volatile boolean hasSentOneWay;
 
   private volatile @Nullable ServerDescription server;
 
@@ -250,8 +250,8 @@ final class Link implements ClientTransport.Receiver {
   }
 
   private void send(Message message, CallOptions options) {
-    if (message instanceof Message.Notification) {
-      hasNotified = true;
+    if (!(message instanceof Message.Request)) {
+      hasSentOneWay = true;
     }
     channel.join().send(message, options.headers);
   }
@@ -306,13 +306,13 @@ final class Link implements ClientTransport.Receiver {
 
   private void answered(Message answer) {
     if (answer instanceof Message.Result result) {
-      hasNotified = false;
+      hasSentOneWay = false;
       tasks.ended(result.id(), result.result());
     } else if (answer instanceof Message.Failure failure) {
       tasks.ended(failure.id(), JsonObject.EMPTY);
-      // Some servers answer a notification with an error, which has no id either.
+      // Some servers answer a notification or a reply with an error, which has no id either.
       if (failure.id() == null
-          && (!hasNotified || failure.error().code() == RpcException.PARSE_ERROR)) {
+          && (!hasSentOneWay || failure.error().code() == RpcException.PARSE_ERROR)) {
         pending.failUnidentified(failure.error());
       }
     } else if (answer instanceof Message.Malformed bad) {
