@@ -40,6 +40,7 @@ final class ReplyStream {
   private static final Set<Integer> NOT_REPLIES = Set.of(401, 403, 405, 407, 502, 504);
 
   final Map<String, String> userHeaders;
+  private final Map<String, String> ofThisCall;
   private final StreamableChannel channel;
   private final Fetcher fetcher;
   private final Message.@Nullable Request request;
@@ -62,11 +63,12 @@ final class ReplyStream {
   ReplyStream(
       StreamableChannel channel,
       Message.@Nullable Request request,
-      Map<String, String> userHeaders) {
+      Map<String, String> ofThisCall) {
     this.channel = channel;
     this.request = request;
-    this.userHeaders = userHeaders;
+    this.ofThisCall = ofThisCall;
     fetcher = channel.fetcher;
+    userHeaders = fetcher.headers(ofThisCall);
   }
 
   void post() {
@@ -97,7 +99,7 @@ final class ReplyStream {
     Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     headers.putAll(userHeaders);
     if (needsFreshToken) {
-      headers.putAll(fetcher.headers(Map.of()));
+      headers.putAll(fetcher.headers(ofThisCall));
     }
     return headers;
   }

@@ -87,7 +87,7 @@ final class StreamableChannel implements ClientTransport.Channel {
       return;
     }
     if (message instanceof Message.Request request) {
-      ReplyStream reply = new ReplyStream(this, request, fetcher.headers(ofThisCall));
+      ReplyStream reply = new ReplyStream(this, request, ofThisCall);
       awaited.put(request.id(), reply);
       var unused = ready.thenRun(reply::post);
       return;
