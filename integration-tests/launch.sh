@@ -4,7 +4,7 @@ launch() {
   jar=$here/target/conformance.jar
   quick=$here/target/quick/conformance.jar
   if [ ! -f "$jar" ] && [ ! -f "$quick" ]; then
-    (cd "$here/.." && mvn -q -B -Dquick -pl integration-tests -am package) </dev/null >&2 || exit
+    (cd -P "$here/.." && mvn -q -B -Dquick -pl integration-tests -am package) </dev/null >&2 || exit
   fi
   if [ ! -f "$jar" ] || [ "$quick" -nt "$jar" ]; then jar=$quick; fi
   exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC \

@@ -26,6 +26,7 @@ import dev.chela.mcp.server.Tool;
 import dev.chela.mcp.server.ToolException;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -344,6 +345,12 @@ class AccessTest extends Rig {
     McpServer server = server(new Mail()).build();
     McpClient client = as(Caller.LOCAL, server, revision);
     BlockingQueue<String> heard = new LinkedBlockingQueue<>();
+    server.addResource(
+        ResourceDefinition.of("mail://file", "file", ""),
+        (values, context) -> {
+          throw new NoSuchFileException("mail");
+        });
+    client.subscribe("mail://file", () -> {});
     client.subscribe("mail://guarded", () -> {});
     client.subscribe("mail://shared", () -> heard.add("made"));
 

@@ -67,13 +67,19 @@ final class TrialRead implements Exchange {
             : error.code() == RpcException.MISSING_CAPABILITY;
     // For anyone else, "not found" is how a handler keeps one user's things from another.
     if (sender.caller().equals(Caller.LOCAL)
-        && (asks || (error != null && error.json().equals(ResourceEntry.notFound(uri).json())))) {
+        && (asks || (error != null && isMissing(error, uri)))) {
       return null;
     }
     return asks
         ? RpcException.invalidParams(
             "This resource asks a question before it is read, so it takes no subscriptions")
         : error;
+  }
+
+  /** A handler that opens a file which is not there yet just throws. */
+  private static boolean isMissing(RpcException error, String uri) {
+    return error.code() == RpcException.INTERNAL_ERROR
+        || error.json().equals(ResourceEntry.notFound(uri).json());
   }
 
   /** Returns what is equal for two senders whom no handler can tell apart. */
