@@ -54,6 +54,9 @@ public final class Secrets {
           Pattern.compile("\\bBearer ((?=[\\w.~+/-]{0,40}\\d)[\\w.~+/=-]{8,}+)"),
           SecretLooks.ISSUED);
 
+  /** How pip, uv and npm pin a package in a {@code git+https} URL. */
+  private static final Pattern COMMIT = Pattern.compile("[@#][0-9a-f]{7,40}+(?=#|$)");
+
   /** Its group is what follows the host. */
   private static final Pattern URL =
       Pattern.compile("(?i)(?:http|ws)s?://[^/?#\\s]*+([^\\s\"'`<>()]*+)");
@@ -152,7 +155,13 @@ public final class Secrets {
       }
     }
     for (Matcher url = URL.matcher(text); url.find(); ) {
-      coverUrl(url.start(1), url.end(1));
+      Matcher commit = COMMIT.matcher(text).region(url.start(1), url.end(1));
+      if (text.startsWith("git+", url.start() - 4) && commit.find()) {
+        coverUrl(url.start(1), commit.start());
+        coverUrl(commit.end(), url.end(1));
+      } else {
+        coverUrl(url.start(1), url.end(1));
+      }
     }
     StringBuilder masked = new StringBuilder();
     int copied = 0;

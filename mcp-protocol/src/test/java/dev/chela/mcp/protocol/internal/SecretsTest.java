@@ -51,6 +51,8 @@ class SecretsTest {
           https://discord.com/api/webhooks/1234567890123/x7Kp-2mQ9vL | https://discord.com/api/webhooks/***/***
           https://h/mcp?profile=work&k=x7Kp2mQ9vL#x7Kp2mQ9vL | https://h/mcp?profile=work&k=***#***
           https://h/mcp?code=abc | https://h/mcp?code=***
+          git+https://u:3f2a9c1d8e@h/x7Kp2mQ9vL@3f2a9c1d8e | git+https://u:***@h/***@3f2a9c1d8e
+          https://h/repo@3f2a9c1d8e#3f2a9c1d8e | https://h/***#***
           https://abc@h/mcp | https://***@h/mcp
           PAY=sk_live_abcdefgh | PAY=***
           Invalid key sk_live_abcdefgh. | Invalid key ***.
@@ -86,6 +88,9 @@ class SecretsTest {
         "https://h/.well-known/oauth-authorization-server/mcp",
         "git+https://github.com/modelcontextprotocol/servers/issues/1234",
         "ssh://git@h/repo.git",
+        "git+https://h/team/repo@3f2a9c1d8e7b6a5f4c3d2e1f0a9b8c7d6e5f4a3b",
+        "--from=git+https://h/team/repo.git@3f2a9c1#subdirectory=src/server",
+        "git+https://h/team/repo.git#3f2a9c1d8e7b6a5f4c3d2e1f0a9b8c7d6e5f4a3b",
         "file:///tmp/x7Kp2mQ9vL/server.py",
         "Authorization: Bearer ${TOKEN}"
       })
