@@ -186,9 +186,9 @@ final class TargetOptions {
     console.unknownToolAdvice =
         server.written().containsKey("toolFilter")
                 || registry.config().object("tools").containsKey("deny")
-            ? "\nThe toolFilter or tools.deny in "
+            ? "\nIts toolFilter, or tools.deny in "
                 + registry.installation()
-                + " may withhold others."
+                + ", may withhold others."
             : "";
     ClientTransport transport = Connections.transport(server);
     if (console.verbose && transport instanceof StdioTransport child) {

@@ -111,7 +111,14 @@ public final class Doctor {
                         + typed
                         + " to repair what can be, or set or unset it"));
     saved.fragileUrl().ifPresent(warning -> add("warning", warning));
+    checkIgnoredKeys(server.written());
     if (saved.isEnabled()) {
+      for (String variable : server.workspaceVariables()) {
+        add(
+            "warning",
+            variable
+                + " is set only by the .env of the current folder, which chela proxy and a Gateway started elsewhere do not read; put it in the .env file of OpenClaw's state folder");
+      }
       server
           .unsetVariables()
           .forEach(
@@ -159,6 +166,19 @@ public final class Doctor {
           "OpenClaw passes ${env:NAME} on as it is; run chela mcp configure "
               + typed
               + " to make it ${NAME}");
+    }
+  }
+
+  private void checkIgnoredKeys(JsonObject entry) {
+    JsonObject converted = EntryRules.canonical(entry);
+    for (String key : EntryRules.unknownKeys(entry)) {
+      if (converted.containsKey(key)) {
+        add("warning", key + " has no effect, because OpenClaw ignores it");
+      } else if (!converted.object("headers").equals(entry.object("headers"))) {
+        add(
+            "error",
+            key + " is never sent; run chela mcp configure " + typed + " to make it a header");
+      }
     }
   }
 

@@ -148,7 +148,10 @@ public final class Connections {
           server.unsetVariables().stream().filter(server.offered()::contains).toList();
       throw new ChelaException(
           String.join(", ", server.unsetVariables())
-              + " is not set. Set it in the environment, or in "
+              + (server.unsetVariables().size() == 1
+                  ? " is not set. Set it"
+                  : " are not set. Set them")
+              + " in the environment, or in "
               + server.installation.stateFolder().resolve(".env")
               + (refused.isEmpty()
                   ? ""

@@ -181,7 +181,7 @@ public final class EntryRules {
   }
 
   /** Returns the keys that OpenClaw ignores, are no fault, and are not known to be harmless. */
-  static List<String> unknownKeys(JsonObject entry) {
+  public static List<String> unknownKeys(JsonObject entry) {
     return otherKeys(entry)
         .filter(key -> !ForeignKeys.isHarmless(key, entry.get(key)))
         .filter(key -> !ForeignKeys.restricts(key, entry.get(key)))

@@ -173,6 +173,11 @@ public final class SavedServer {
     return names;
   }
 
+  /** Returns the variables whose values it takes from the workspace's {@code .env}. */
+  public List<String> workspaceVariables() {
+    return offered().stream().filter(variable -> variables.get(variable) != null).toList();
+  }
+
   /** Returns whether it names a variable that another process, started elsewhere, may lack. */
   public boolean needsLocalVariable() {
     return Variables.namedIn(written).stream().anyMatch(variables::isLocal);

@@ -221,9 +221,9 @@ public final class ToolGate implements Interceptor {
 
   private static RpcException withheld(Registry registry, String tool) {
     return RpcException.invalidParams(
-        "The toolFilter or tools.deny in "
+        "The server's toolFilter, or tools.deny in "
             + registry.installation()
-            + " withholds "
+            + ", withholds "
             + Json.describe(tool));
   }
 }

@@ -266,6 +266,28 @@ class ImportTest {
   }
 
   @Test
+  void doctorFindsATokenAndOtherKeysThatWereSavedButHaveNoEffect() throws IOException {
+    write(
+        "openclaw.json",
+        """
+        {mcp: {servers: {a: {url: 'http://h/mcp', bearerToken: 'abc'},
+          b: {command: '/bin/sh', envFile: '.env', description: 'Mine', autoApprove: []},
+          c: {command: '/bin/sh', bearerToken: 'abc', chela: {format: 1,
+            wrapped: {url: 'http://h/mcp', bearerToken: 'abc'}}}}}}""");
+
+    assertThat(run(1, "mcp", "doctor"))
+        .contains(
+            "error: bearerToken is never sent; run chela mcp configure a to make it a header",
+            "error: bearerToken is never sent; run chela mcp configure c to make it a header",
+            "warning: envFile has no effect, because OpenClaw ignores it")
+        .doesNotContain("abc", "description", "autoApprove");
+    run(0, "mcp", "configure", "a");
+
+    assertThat(saved("a").written().object("headers")).containsEntry("Authorization", "Bearer abc");
+    assertThat(run(0, "mcp", "doctor", "a")).doesNotContain("bearerToken");
+  }
+
+  @Test
   void theRoutersFileObeysOrRefusesAnotherHostsRestriction() throws IOException {
     write(
         "openclaw-mcp-router/.mcp.json",

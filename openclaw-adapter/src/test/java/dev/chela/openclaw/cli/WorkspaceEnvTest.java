@@ -95,6 +95,24 @@ class WorkspaceEnvTest {
     assertThat(requests).isEmpty();
   }
 
+  @Test
+  void doctorSaysWhatOnlyThisFolderSets() throws IOException {
+    entry("{url: 'ORIGIN/mcp', headers: {'X-Team': '${TEAM}', 'X-Desk': '${DESK}'}}");
+    write(".openclaw/.env", "DESK=mine");
+    workspace("TEAM=blue\nDESK=theirs");
+
+    assertThat(chela("mcp", "doctor"))
+        .contains("warning: TEAM is set only by the .env of the current folder")
+        .doesNotContain("DESK");
+  }
+
+  @Test
+  void severalUnsetVariablesAreNamedTogether() throws IOException {
+    entry("{url: 'ORIGIN/${A}/${B}'}");
+
+    assertThat(chela("proxy", "docs")).contains("A, B are not set. Set them in");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"TEAM", "MY_API_KEY"})
   void itFillsInWhatNothingElseSets(String name) throws IOException {
