@@ -19,12 +19,20 @@ public class ChelaException extends RuntimeException {
     super(message, cause);
   }
 
-  /** Says why a file could not be read. The JDK's messages often give only the file's name. */
+  /** Says why a file could not be read. */
   public static ChelaException cannotRead(Object file, IOException cause) {
-    String reason =
-        cause instanceof NoSuchFileException
-            ? "no such file"
-            : cause instanceof AccessDeniedException ? "permission denied" : cause.getMessage();
-    return new ChelaException("Cannot read " + file + ": " + reason, cause);
+    return new ChelaException("Cannot read " + file + ": " + reason(cause), cause);
+  }
+
+  /** Says why a file could not be written. */
+  public static ChelaException cannotWrite(Object file, IOException cause) {
+    return new ChelaException("Cannot write " + file + ": " + reason(cause), cause);
+  }
+
+  /** The JDK's messages often give only the file's name. */
+  private static @Nullable String reason(IOException cause) {
+    return cause instanceof NoSuchFileException
+        ? "no such file"
+        : cause instanceof AccessDeniedException ? "permission denied" : cause.getMessage();
   }
 }

@@ -60,7 +60,7 @@ public final class ConfigWriter {
             save(edited);
           });
     } catch (IOException e) {
-      throw new ChelaException("Cannot write " + file + ": " + e, e);
+      throw ChelaException.cannotWrite(file, e);
     }
   }
 
@@ -151,7 +151,7 @@ public final class ConfigWriter {
         replacement.commit();
       }
     } catch (IOException e) {
-      throw new ChelaException("Cannot write " + current + ": " + e, e);
+      throw ChelaException.cannotWrite(current, e);
     } finally {
       replacements.forEach(Replacement::discard);
     }

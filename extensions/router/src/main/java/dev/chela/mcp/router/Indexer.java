@@ -32,6 +32,7 @@ final class Indexer {
   private static final Duration LIST_WAIT = Duration.ofSeconds(5);
 
   private static final Duration EMBED_WAIT = Duration.ofSeconds(15);
+  private static final Duration CLOSE_WAIT = Duration.ofSeconds(1);
   private static final int AT_ONCE = 16;
 
   private final Catalogue catalogue;
@@ -51,6 +52,7 @@ final class Indexer {
   private final Map<String, Listing> unsaved = new HashMap<>();
   private CompletableFuture<Void> saving = CompletableFuture.completedFuture(null);
   private boolean isSaveQueued;
+  private boolean closed;
   private int dimensions;
   private Instant lastRepair = Instant.MIN;
   private Object repairedFor = "";
@@ -153,6 +155,14 @@ final class Indexer {
     }
   }
 
+  /** Takes no more answers: one that closing cuts short would mark a sound server as failed. */
+  void close() {
+    synchronized (this) {
+      closed = true;
+    }
+    await(saving(), CLOSE_WAIT);
+  }
+
   private CompletableFuture<Void> ask(String server) {
     CompletableFuture<Void> saved = new CompletableFuture<>();
     CompletableFuture<Void> earlier = asking.putIfAbsent(server, saved);
@@ -172,13 +182,15 @@ final class Indexer {
   }
 
   private synchronized CompletableFuture<Void> save(String server, Listing listing) {
-    unsaved.put(server, listing);
+    if (!closed) {
+      unsaved.put(server, listing);
+    }
     return save();
   }
 
   /** One update runs, and one waits to take all that comes meanwhile. */
   private synchronized CompletableFuture<Void> save() {
-    if (!isSaveQueued) {
+    if (!isSaveQueued && !closed) {
       isSaveQueued = true;
       saving =
           saving.thenRunAsync(

@@ -156,7 +156,11 @@ public final class ToolRouter implements AutoCloseable {
   /** Ends every server. */
   @Override
   public void close() {
-    catalogue.close();
+    try {
+      indexer.close();
+    } finally {
+      catalogue.close();
+    }
   }
 
   String forModel(String server, String failure) {
