@@ -4,6 +4,7 @@ import static dev.chela.fuzz.Input.same;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.chela.fuzz.Input;
+import dev.chela.mcp.protocol.internal.web.WebUrls;
 import java.net.URI;
 
 /** Whatever follows a URL's host is taken, leaves the host alone, and is encoded only once. */

@@ -14,7 +14,7 @@ import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
-import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.messages.Meta;
 import dev.chela.mcp.protocol.transport.InMemoryTransport;
 import java.time.Duration;
 import java.util.List;

@@ -18,7 +18,7 @@ import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.mcp.schema.Param;
 import dev.chela.mcp.server.Handler;
 import dev.chela.mcp.server.McpServer;

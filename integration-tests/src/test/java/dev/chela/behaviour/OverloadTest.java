@@ -6,7 +6,7 @@ import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.http.HttpTransport;
 import dev.chela.mcp.http.McpHttpServer;
 import dev.chela.mcp.protocol.Caller;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.mcp.server.McpServer;
 import dev.chela.mcp.server.Tool;
 import java.io.IOException;

@@ -6,7 +6,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.TransportException;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import dev.chela.mcp.server.McpServer;
 import dev.chela.mcp.stdio.StdioServer;

@@ -9,7 +9,7 @@ import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
-import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.messages.Meta;
 import dev.chela.mcp.schema.Param;
 import dev.chela.mcp.server.Handler;
 import dev.chela.mcp.server.McpServer;

@@ -12,7 +12,7 @@ import dev.chela.mcp.protocol.ProgressUpdate;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.TransportException;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.mcp.server.McpServer;
 import dev.chela.mcp.server.Progress;
 import dev.chela.mcp.server.RequestContext;

@@ -16,7 +16,7 @@ import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.Store;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
-import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.messages.Meta;
 import dev.chela.mcp.protocol.transport.InMemoryTransport;
 import dev.chela.mcp.server.Ask;
 import dev.chela.mcp.server.McpServer;

@@ -2,7 +2,7 @@ package dev.chela.bridge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;

@@ -13,7 +13,7 @@ import dev.chela.mcp.protocol.McpTimeoutException;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.Store;
 import dev.chela.mcp.protocol.ToolResult;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.testing.Checkout;
 import dev.chela.testing.Cluster;
 import dev.chela.testing.Program;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.http.HttpTransport;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.testing.Gateway;
 import dev.chela.testing.Listening;
 import dev.chela.testing.Program;

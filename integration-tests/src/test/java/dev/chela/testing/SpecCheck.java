@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Revision;
-import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.messages.Meta;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,11 +2,11 @@ package dev.chela.mcp.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.chela.mcp.client.internal.SharedWork;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.TransportException;
-import dev.chela.mcp.protocol.internal.SharedWork;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.mcp.protocol.transport.SessionEndedException;
 import java.time.Duration;
 import java.util.HashSet;

@@ -13,13 +13,14 @@ import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.TransportException;
-import dev.chela.mcp.protocol.internal.Dialect;
-import dev.chela.mcp.protocol.internal.Log;
-import dev.chela.mcp.protocol.internal.MalformedReply;
-import dev.chela.mcp.protocol.internal.Meta;
-import dev.chela.mcp.protocol.internal.PendingRequests;
-import dev.chela.mcp.protocol.internal.RoundLimit;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.encoding.SentOften;
+import dev.chela.mcp.protocol.internal.logging.Log;
+import dev.chela.mcp.protocol.internal.messages.Meta;
+import dev.chela.mcp.protocol.internal.requests.MalformedReply;
+import dev.chela.mcp.protocol.internal.requests.PendingRequests;
+import dev.chela.mcp.protocol.internal.requests.RoundLimit;
+import dev.chela.mcp.protocol.internal.revisions.Dialect;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -75,7 +76,7 @@ final class Link implements ClientTransport.Receiver {
   void established(ServerDescription server) {
     identity =
         server.revision().isStateless()
-            ? identity(server.revision()).encodedOnce()
+            ? JsonObject.copyOf(new SentOften(identity(server.revision())))
             : JsonObject.EMPTY;
     this.server = server;
   }

@@ -2,7 +2,7 @@ package dev.chela.mcp.client;
 
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Revision;
-import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.messages.Meta;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Set;

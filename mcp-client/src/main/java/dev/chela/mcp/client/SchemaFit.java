@@ -2,7 +2,7 @@ package dev.chela.mcp.client;
 
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.Spelling;
+import dev.chela.mcp.protocol.internal.spelling.Spelling;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

@@ -2,6 +2,7 @@ package dev.chela.mcp.client;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.chela.mcp.client.internal.Callbacks;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.LogLevel;
@@ -10,10 +11,9 @@ import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.RpcException;
-import dev.chela.mcp.protocol.internal.Callbacks;
-import dev.chela.mcp.protocol.internal.Log;
-import dev.chela.mcp.protocol.internal.Threads;
-import dev.chela.mcp.protocol.internal.Topic;
+import dev.chela.mcp.protocol.internal.logging.Log;
+import dev.chela.mcp.protocol.internal.messages.Topic;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

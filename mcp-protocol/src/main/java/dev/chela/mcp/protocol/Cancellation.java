@@ -1,6 +1,6 @@
 package dev.chela.mcp.protocol;
 
-import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.logging.Log;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

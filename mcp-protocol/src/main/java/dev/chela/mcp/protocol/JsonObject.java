@@ -2,6 +2,7 @@ package dev.chela.mcp.protocol;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.chela.mcp.protocol.internal.encoding.SentOften;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.ArrayList;
@@ -68,7 +69,12 @@ public final class JsonObject extends AbstractMap<String, @Nullable Object> {
    * @throws JsonException if a value has no JSON form; see {@link Json#valueOf}
    */
   public static JsonObject copyOf(Map<String, ?> map) {
-    return (JsonObject) requireNonNull(Json.valueOf(map));
+    JsonObject copy = (JsonObject) requireNonNull(Json.valueOf(map));
+    if (map instanceof SentOften) {
+      copy = new JsonObject(copy.namesAndValues, copy.size, copy.index);
+      copy.keepsEncoding = true;
+    }
+    return copy;
   }
 
   /**
@@ -192,13 +198,6 @@ public final class JsonObject extends AbstractMap<String, @Nullable Object> {
       }
     }
     return builder.build();
-  }
-
-  /** Returns an equal object that is encoded only once, however often it is sent. */
-  public JsonObject encodedOnce() {
-    JsonObject copy = new JsonObject(namesAndValues, size, index);
-    copy.keepsEncoding = true;
-    return copy;
   }
 
   @Override

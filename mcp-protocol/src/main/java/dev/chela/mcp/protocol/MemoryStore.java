@@ -1,7 +1,7 @@
 package dev.chela.mcp.protocol;
 
-import dev.chela.mcp.protocol.internal.Sweeper;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Sweeper;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,6 +1,5 @@
 package dev.chela.mcp.protocol;
 
-import dev.chela.mcp.protocol.internal.StoreSupport;
 import java.time.Duration;
 import java.util.ServiceLoader;
 import java.util.function.Consumer;
@@ -31,7 +30,7 @@ public interface Store extends AutoCloseable {
     if (!url.matches("(?s)rediss?://.*")) {
       throw new IllegalArgumentException("A store's URL starts with redis:// or rediss://");
     }
-    return ServiceLoader.load(StoreSupport.class, StoreSupport.class.getClassLoader())
+    return ServiceLoader.load(Provider.class, Provider.class.getClassLoader())
         .findFirst()
         .orElseThrow(
             () ->
@@ -88,4 +87,10 @@ public interface Store extends AutoCloseable {
   /** Ends its connections. A server does not close the store that it is given. */
   @Override
   default void close() {}
+
+  /** What a module gives {@link ServiceLoader}, for {@link #connect} to find. */
+  interface Provider {
+    /** See {@link Store#connect}. */
+    Store connect(String url);
+  }
 }

@@ -1,7 +1,7 @@
 package dev.chela.mcp.schema;
 
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.Spelling;
+import dev.chela.mcp.protocol.internal.spelling.Spelling;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

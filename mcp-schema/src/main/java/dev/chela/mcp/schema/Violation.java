@@ -4,7 +4,7 @@ import com.networknt.schema.Error;
 import com.networknt.schema.path.NodePath;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.Spelling;
+import dev.chela.mcp.protocol.internal.spelling.Spelling;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

@@ -1,6 +1,6 @@
 package dev.chela.mcp.server;
 
-import dev.chela.mcp.protocol.internal.Spelling;
+import dev.chela.mcp.protocol.internal.spelling.Spelling;
 import dev.chela.mcp.schema.DeclarationException;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.GenericArrayType;

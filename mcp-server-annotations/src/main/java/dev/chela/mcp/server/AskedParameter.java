@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.chela.mcp.protocol.Root;
 import dev.chela.mcp.protocol.SamplingRequest;
 import dev.chela.mcp.protocol.SamplingResult;
-import dev.chela.mcp.protocol.internal.Spelling;
+import dev.chela.mcp.protocol.internal.spelling.Spelling;
 import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.JsonType;
 import dev.chela.mcp.schema.JsonTypes;

@@ -4,7 +4,7 @@ import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.mcp.protocol.transport.Exchange;
 import java.util.ArrayList;
 import java.util.List;

@@ -9,16 +9,16 @@ import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
-import dev.chela.mcp.protocol.internal.Dialect;
-import dev.chela.mcp.protocol.internal.Meta;
-import dev.chela.mcp.protocol.internal.Pace;
+import dev.chela.mcp.protocol.internal.messages.Meta;
+import dev.chela.mcp.protocol.internal.revisions.Dialect;
+import dev.chela.mcp.protocol.internal.threads.LatencyTracker;
 import dev.chela.mcp.protocol.transport.Exchange;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** One request: its admission, what may be sent for it, its cancellation and its reply. */
-final class Call implements Pace.Paced {
+final class Call implements LatencyTracker.Tracked {
   final ServerConnection connection;
   private final Engine engine;
   final Exchange exchange;
@@ -236,8 +236,8 @@ final class Call implements Pace.Paced {
   }
 
   @Override
-  public Pace pace() {
-    return route.pace;
+  public LatencyTracker latency() {
+    return route.latency;
   }
 
   Caller caller() {

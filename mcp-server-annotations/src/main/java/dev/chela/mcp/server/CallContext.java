@@ -7,7 +7,7 @@ import dev.chela.mcp.protocol.Cancellation;
 import dev.chela.mcp.protocol.Implementation;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.LogLevel;
-import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.messages.Meta;
 import java.util.Map;
 
 /** What a handler can see and do of its {@link Call}. */

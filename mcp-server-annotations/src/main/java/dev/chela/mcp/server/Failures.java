@@ -1,8 +1,8 @@
 package dev.chela.mcp.server;
 
 import dev.chela.mcp.protocol.RpcException;
-import dev.chela.mcp.protocol.internal.Log;
-import dev.chela.mcp.protocol.internal.PeerError;
+import dev.chela.mcp.protocol.internal.logging.Log;
+import dev.chela.mcp.protocol.internal.requests.PeerError;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.HexFormat;

@@ -15,18 +15,20 @@ import dev.chela.mcp.protocol.ResourceDefinition;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.Store;
 import dev.chela.mcp.protocol.ToolDefinition;
-import dev.chela.mcp.protocol.internal.Threads;
-import dev.chela.mcp.protocol.internal.Topic;
-import dev.chela.mcp.protocol.internal.WarmUp;
+import dev.chela.mcp.protocol.internal.messages.Topic;
+import dev.chela.mcp.protocol.internal.messages.WarmUp;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.mcp.protocol.transport.Service;
 import dev.chela.mcp.protocol.transport.Session;
 import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.JsonTypes;
 import dev.chela.mcp.stdio.StdioServer;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -178,6 +180,16 @@ public final class McpServer implements Service {
   @Override
   public Limits limits() {
     return engine.settings.limits;
+  }
+
+  @Override
+  public Executor executor() {
+    return engine.settings.executor;
+  }
+
+  @Override
+  public InstantSource clock() {
+    return engine.settings.clock;
   }
 
   @Override

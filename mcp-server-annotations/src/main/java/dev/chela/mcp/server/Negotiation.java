@@ -5,8 +5,9 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
-import dev.chela.mcp.protocol.internal.Dialect;
-import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.encoding.SentOften;
+import dev.chela.mcp.protocol.internal.messages.Meta;
+import dev.chela.mcp.protocol.internal.revisions.Dialect;
 import dev.chela.mcp.protocol.transport.Session;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +30,8 @@ final class Negotiation {
   Negotiation(Engine engine) {
     this.engine = engine;
     revisions = engine.settings.revisions;
-    serverMeta = JsonObject.of(Meta.SERVER_INFO, engine.settings.info).encodedOnce();
+    serverMeta =
+        JsonObject.copyOf(new SentOften(JsonObject.of(Meta.SERVER_INFO, engine.settings.info)));
   }
 
   /** Returns the revision that a session agreed on, or null before its handshake. */

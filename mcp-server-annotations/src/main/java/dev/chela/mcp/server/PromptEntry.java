@@ -8,6 +8,7 @@ import dev.chela.mcp.protocol.PromptMessage;
 import dev.chela.mcp.protocol.PromptResult;
 import dev.chela.mcp.protocol.ResourceContents;
 import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.internal.encoding.SentOften;
 import dev.chela.mcp.schema.DeclarationException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -24,7 +25,10 @@ final class PromptEntry extends Entry {
   private final List<PromptDefinition.Argument> arguments;
 
   PromptEntry(PromptDefinition prompt, Handler handler) {
-    super(prompt.name(), new PromptDefinition(prompt.json().encodedOnce()), handler);
+    super(
+        prompt.name(),
+        new PromptDefinition(JsonObject.copyOf(new SentOften(prompt.json()))),
+        handler);
     arguments = prompt.arguments();
     if (key.isBlank()) {
       throw new DeclarationException("A prompt needs a name.");

@@ -3,7 +3,7 @@ package dev.chela.mcp.server;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolResult;
-import dev.chela.mcp.protocol.internal.PeerError;
+import dev.chela.mcp.protocol.internal.requests.PeerError;
 import org.jspecify.annotations.Nullable;
 
 /** Hands requests to a {@link Relay}. */

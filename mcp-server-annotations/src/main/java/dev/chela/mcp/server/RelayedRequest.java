@@ -5,7 +5,7 @@ import dev.chela.mcp.protocol.LogLevel;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
-import dev.chela.mcp.protocol.internal.Dialect;
+import dev.chela.mcp.protocol.internal.revisions.Dialect;
 import java.time.Duration;
 import java.util.UUID;
 import java.util.function.Consumer;

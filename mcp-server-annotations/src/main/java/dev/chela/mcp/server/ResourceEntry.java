@@ -8,7 +8,8 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.ResourceContents;
 import dev.chela.mcp.protocol.ResourceDefinition;
 import dev.chela.mcp.protocol.RpcException;
-import dev.chela.mcp.protocol.internal.Dialect;
+import dev.chela.mcp.protocol.internal.encoding.SentOften;
+import dev.chela.mcp.protocol.internal.revisions.Dialect;
 import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.JsonTypes;
 import java.net.URI;
@@ -35,7 +36,7 @@ final class ResourceEntry extends Entry {
   ResourceEntry(ResourceDefinition resource, Handler handler, Settings settings) {
     super(
         Uris.normal(resource.uri()),
-        new ResourceDefinition(resource.json().encodedOnce()),
+        new ResourceDefinition(JsonObject.copyOf(new SentOften(resource.json()))),
         handler);
     declared = resource.uri();
     template = resource.isTemplate() ? new UriTemplate(declared) : null;

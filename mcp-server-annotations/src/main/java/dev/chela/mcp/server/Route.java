@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
-import dev.chela.mcp.protocol.internal.Pace;
+import dev.chela.mcp.protocol.internal.threads.LatencyTracker;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** What answers one kind of request. */
 abstract class Route {
-  final Pace pace = new Pace();
+  final LatencyTracker latency = new LatencyTracker();
 
   /** Runs the handler, and returns its value or a {@link CompletionStage} of that. */
   abstract @Nullable Object start(Call call) throws Exception;

@@ -9,8 +9,10 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.Store;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.mcp.schema.JsonTypes;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -18,6 +20,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +52,8 @@ final class Settings implements Cloneable {
   boolean offersResources;
   boolean offersPrompts;
   @Nullable BiPredicate<Caller, Definition> filter;
+  Executor executor = Threads.SHARED;
+  InstantSource clock = InstantSource.system();
   Duration shutdownGrace = Duration.ofSeconds(30);
 
   Settings(Implementation info) {

@@ -2,7 +2,7 @@ package dev.chela.mcp.server;
 
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
-import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.messages.Meta;
 import dev.chela.mcp.protocol.transport.Sender;
 import dev.chela.mcp.protocol.transport.Session;
 import java.util.ArrayList;

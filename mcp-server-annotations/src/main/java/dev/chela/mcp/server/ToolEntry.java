@@ -7,9 +7,10 @@ import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
-import dev.chela.mcp.protocol.internal.Dialect;
-import dev.chela.mcp.protocol.internal.Log;
-import dev.chela.mcp.protocol.internal.MirroredHeaders;
+import dev.chela.mcp.protocol.internal.encoding.SentOften;
+import dev.chela.mcp.protocol.internal.logging.Log;
+import dev.chela.mcp.protocol.internal.revisions.Dialect;
+import dev.chela.mcp.protocol.internal.web.MirroredHeaders;
 import dev.chela.mcp.schema.BindingException;
 import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.JsonType;
@@ -39,7 +40,8 @@ final class ToolEntry extends Entry {
       Handler handler,
       @Nullable JsonType<Object> resultType,
       Settings settings) {
-    super(tool.name(), new ToolDefinition(checked(tool).encodedOnce()), handler);
+    super(
+        tool.name(), new ToolDefinition(JsonObject.copyOf(new SentOften(checked(tool)))), handler);
     this.resultType = resultType;
     types = settings.types;
     try {

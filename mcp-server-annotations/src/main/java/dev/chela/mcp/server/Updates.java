@@ -1,8 +1,8 @@
 package dev.chela.mcp.server;
 
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.Log;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.logging.Log;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

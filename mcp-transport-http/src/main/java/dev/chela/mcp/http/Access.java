@@ -6,7 +6,7 @@ import dev.chela.mcp.protocol.AccessException;
 import dev.chela.mcp.protocol.Authenticator;
 import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.logging.Log;
 import java.util.Base64;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;

@@ -3,7 +3,7 @@ package dev.chela.mcp.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.chela.mcp.protocol.Json;
-import dev.chela.mcp.protocol.internal.Secrets;
+import dev.chela.mcp.protocol.internal.secrets.Secrets;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.util.Locale;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Message;
-import dev.chela.mcp.protocol.internal.MalformedReply;
+import dev.chela.mcp.protocol.internal.requests.MalformedReply;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

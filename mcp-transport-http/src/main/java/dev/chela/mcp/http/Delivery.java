@@ -2,7 +2,7 @@ package dev.chela.mcp.http;
 
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Message;
-import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.logging.Log;
 import java.net.URI;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

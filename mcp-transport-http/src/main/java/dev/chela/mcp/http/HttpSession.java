@@ -6,7 +6,7 @@ import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.StoreException;
-import dev.chela.mcp.protocol.internal.Topic;
+import dev.chela.mcp.protocol.internal.messages.Topic;
 import dev.chela.mcp.protocol.transport.Service;
 import dev.chela.mcp.protocol.transport.Session;
 import java.util.ArrayDeque;

@@ -1,7 +1,7 @@
 package dev.chela.mcp.http;
 
-import dev.chela.mcp.protocol.internal.Threads;
-import dev.chela.mcp.protocol.internal.WarmUp;
+import dev.chela.mcp.protocol.internal.messages.WarmUp;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import java.util.Locale;
 
 /** Shortens Jetty's first start in a process. */

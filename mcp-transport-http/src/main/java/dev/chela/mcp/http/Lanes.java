@@ -1,7 +1,7 @@
 package dev.chela.mcp.http;
 
-import dev.chela.mcp.protocol.internal.Dispatcher;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Dispatcher;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import java.util.Arrays;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;

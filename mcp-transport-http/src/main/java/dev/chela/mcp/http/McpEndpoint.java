@@ -6,8 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.RpcException;
-import dev.chela.mcp.protocol.internal.Pace;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.LatencyTracker;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.mcp.protocol.transport.Service;
 import java.time.Duration;
 import java.util.HashSet;
@@ -38,7 +38,7 @@ public final class McpEndpoint implements AutoCloseable {
   private final @Nullable Supplier<Executor> threadContext;
   private final Binding binding;
   private final Lanes lanes = new Lanes();
-  private final Pace admission = new Pace();
+  private final LatencyTracker admission = new LatencyTracker();
   private volatile boolean stopping;
   private volatile boolean stopped;
   private volatile long lastUse;
@@ -155,12 +155,12 @@ public final class McpEndpoint implements AutoCloseable {
     }
   }
 
-  /** Parsing a large body or asking the store may take long, so it is paced like a handler. */
+  /** Parsing a large body or asking the store may take long, so it is tracked like a handler. */
   private void admit(HttpCall call, Runnable work) {
     lanes.submit(
-        new Pace.Paced() {
+        new LatencyTracker.Tracked() {
           @Override
-          public Pace pace() {
+          public LatencyTracker latency() {
             return admission;
           }
 

@@ -2,7 +2,7 @@ package dev.chela.mcp.http;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;

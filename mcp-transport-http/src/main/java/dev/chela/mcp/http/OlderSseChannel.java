@@ -7,7 +7,7 @@ import dev.chela.mcp.protocol.HttpStatusException;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.TransportException;
-import dev.chela.mcp.protocol.internal.SentSecrets;
+import dev.chela.mcp.protocol.internal.secrets.SentSecrets;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import java.net.URI;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package dev.chela.mcp.http;
 
-import dev.chela.mcp.protocol.internal.HeldWork;
-import dev.chela.mcp.protocol.internal.Sweeper;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.requests.HeldWork;
+import dev.chela.mcp.protocol.internal.threads.Sweeper;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

@@ -3,7 +3,7 @@ package dev.chela.mcp.http;
 import dev.chela.mcp.protocol.AccessException;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.RpcException;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.mcp.protocol.transport.Service;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

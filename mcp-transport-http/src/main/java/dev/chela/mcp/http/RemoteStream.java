@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.chela.mcp.protocol.AccessException;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;

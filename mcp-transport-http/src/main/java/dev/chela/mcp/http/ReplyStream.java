@@ -8,10 +8,10 @@ import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.TransportException;
-import dev.chela.mcp.protocol.internal.MalformedReply;
-import dev.chela.mcp.protocol.internal.Meta;
-import dev.chela.mcp.protocol.internal.SentSecrets;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.messages.Meta;
+import dev.chela.mcp.protocol.internal.requests.MalformedReply;
+import dev.chela.mcp.protocol.internal.secrets.SentSecrets;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.mcp.protocol.transport.SessionEndedException;
 import java.time.Duration;
 import java.util.Collections;
@@ -145,7 +145,7 @@ final class ReplyStream {
   Message.Request answered() {
     over = true;
     if (current != null) {
-      lingering = Threads.schedule(Duration.ofSeconds(1), this::abort);
+      lingering = Threads.schedule(Duration.ofSeconds(1), this::abort)::run;
     }
     return requireNonNull(request);
   }

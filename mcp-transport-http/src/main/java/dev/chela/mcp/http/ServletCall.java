@@ -1,7 +1,7 @@
 package dev.chela.mcp.http;
 
 import dev.chela.mcp.protocol.Limits;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;

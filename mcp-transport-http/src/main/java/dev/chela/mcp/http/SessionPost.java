@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.RpcException;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import org.jspecify.annotations.Nullable;
 
 /** A message within a session. Its work goes on if the client leaves, since it may come back. */

@@ -8,7 +8,7 @@ import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.Store;
 import dev.chela.mcp.protocol.StoreException;
-import dev.chela.mcp.protocol.internal.Sweeper;
+import dev.chela.mcp.protocol.internal.threads.Sweeper;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Collections;

@@ -2,7 +2,7 @@ package dev.chela.mcp.stdio;
 
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.Message;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -2,7 +2,7 @@ package dev.chela.mcp.stdio;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.logging.Log;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;

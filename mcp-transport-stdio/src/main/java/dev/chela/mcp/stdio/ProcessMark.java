@@ -2,7 +2,7 @@ package dev.chela.mcp.stdio;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.logging.Log;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.chela.mcp.stdio;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

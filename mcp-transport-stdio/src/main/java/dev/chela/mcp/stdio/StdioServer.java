@@ -2,12 +2,12 @@ package dev.chela.mcp.stdio;
 
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Registration;
-import dev.chela.mcp.protocol.internal.Dispatcher;
-import dev.chela.mcp.protocol.internal.HeldWork;
-import dev.chela.mcp.protocol.internal.Log;
-import dev.chela.mcp.protocol.internal.Pace;
-import dev.chela.mcp.protocol.internal.Threads;
-import dev.chela.mcp.protocol.internal.Topic;
+import dev.chela.mcp.protocol.internal.logging.Log;
+import dev.chela.mcp.protocol.internal.messages.Topic;
+import dev.chela.mcp.protocol.internal.requests.HeldWork;
+import dev.chela.mcp.protocol.internal.threads.Dispatcher;
+import dev.chela.mcp.protocol.internal.threads.LatencyTracker;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.mcp.protocol.transport.DuplexSession;
 import dev.chela.mcp.protocol.transport.Service;
 import java.io.ByteArrayInputStream;
@@ -109,7 +109,8 @@ public final class StdioServer {
   }
 
   /** The work that the client's lines bring, with a flush wherever reading would have to wait. */
-  private final class Client extends DuplexSession implements Dispatcher.Source, Pace.Paced {
+  private final class Client extends DuplexSession
+      implements Dispatcher.Source, LatencyTracker.Tracked {
     private boolean justFlushed;
 
     @Override
@@ -148,7 +149,7 @@ public final class StdioServer {
     }
 
     @Override
-    public @Nullable Pace pace() {
+    public @Nullable LatencyTracker latency() {
       return null;
     }
 

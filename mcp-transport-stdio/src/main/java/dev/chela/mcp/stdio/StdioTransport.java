@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.TransportException;
-import dev.chela.mcp.protocol.internal.Log;
-import dev.chela.mcp.protocol.internal.SecretVariables;
-import dev.chela.mcp.protocol.internal.Secrets;
-import dev.chela.mcp.protocol.internal.SentSecrets;
+import dev.chela.mcp.protocol.internal.logging.Log;
+import dev.chela.mcp.protocol.internal.secrets.SecretVariables;
+import dev.chela.mcp.protocol.internal.secrets.Secrets;
+import dev.chela.mcp.protocol.internal.secrets.SentSecrets;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import java.io.File;
 import java.io.IOException;

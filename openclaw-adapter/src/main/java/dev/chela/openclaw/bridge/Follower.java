@@ -3,7 +3,7 @@ package dev.chela.openclaw.bridge;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.logging.Log;
 import dev.chela.openclaw.gateway.Gateway;
 import dev.chela.openclaw.gateway.GatewayException;
 import dev.chela.openclaw.gateway.GatewaySocket;

@@ -12,7 +12,7 @@ import dev.chela.mcp.protocol.ProgressUpdate;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
-import dev.chela.mcp.protocol.internal.Spelling;
+import dev.chela.mcp.protocol.internal.spelling.Spelling;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.arguments.Assignments;
 import dev.chela.openclaw.arguments.JsonArguments;

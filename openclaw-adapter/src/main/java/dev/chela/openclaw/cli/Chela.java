@@ -6,7 +6,7 @@ import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.RpcException;
-import dev.chela.mcp.protocol.internal.Spelling;
+import dev.chela.mcp.protocol.internal.spelling.Spelling;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.source.CompileException;
 import java.io.PrintWriter;

@@ -9,7 +9,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.ToolDefinition;
-import dev.chela.mcp.protocol.internal.Pages;
+import dev.chela.mcp.protocol.internal.requests.Pages;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.cli.Console.Style;
 import dev.chela.openclaw.lint.Finding;

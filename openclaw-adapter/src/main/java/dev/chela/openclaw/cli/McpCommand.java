@@ -3,7 +3,7 @@ package dev.chela.openclaw.cli;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.diagnosis.Filters;
 import dev.chela.openclaw.diagnosis.Probe;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.protocol.Json;
-import dev.chela.mcp.protocol.internal.PrivateFiles;
-import dev.chela.mcp.protocol.internal.Secrets;
+import dev.chela.mcp.protocol.internal.secrets.PrivateFiles;
+import dev.chela.mcp.protocol.internal.secrets.Secrets;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.Folders;

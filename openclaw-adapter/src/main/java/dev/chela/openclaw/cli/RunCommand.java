@@ -1,7 +1,7 @@
 package dev.chela.openclaw.cli;
 
 import dev.chela.mcp.protocol.Json;
-import dev.chela.mcp.protocol.internal.Secrets;
+import dev.chela.mcp.protocol.internal.secrets.Secrets;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.Folders;
 import dev.chela.openclaw.source.SourceFile;

@@ -2,7 +2,7 @@ package dev.chela.openclaw.config;
 
 import dev.chela.mcp.protocol.JsonException;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.openclaw.ChelaException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.PrivateFiles;
-import dev.chela.mcp.protocol.internal.PrivateFiles.Draft;
+import dev.chela.mcp.protocol.internal.secrets.PrivateFiles;
+import dev.chela.mcp.protocol.internal.secrets.PrivateFiles.Draft;
 import dev.chela.openclaw.ChelaException;
 import java.io.IOException;
 import java.nio.file.Files;

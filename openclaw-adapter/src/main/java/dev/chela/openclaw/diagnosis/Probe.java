@@ -8,7 +8,7 @@ import dev.chela.mcp.client.catalogue.ServerStatus;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Revision;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.lint.Finding;
 import dev.chela.openclaw.lint.OpenClawRules;

@@ -3,7 +3,7 @@ package dev.chela.openclaw.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.PrivateFiles;
+import dev.chela.mcp.protocol.internal.secrets.PrivateFiles;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Config;
 import java.io.IOException;

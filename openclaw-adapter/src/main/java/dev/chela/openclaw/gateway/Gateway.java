@@ -1,8 +1,8 @@
 package dev.chela.openclaw.gateway;
 
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.Log;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.logging.Log;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.openclaw.ChelaException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.protocol.JsonException;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.chela.openclaw.lint;
 
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Revision;
-import dev.chela.mcp.protocol.internal.Dialect;
+import dev.chela.mcp.protocol.internal.revisions.Dialect;
 import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.SchemaValidator;
 import dev.chela.mcp.schema.internal.EcmaPattern;

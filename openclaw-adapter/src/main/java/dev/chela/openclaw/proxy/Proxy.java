@@ -4,7 +4,7 @@ import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.client.catalogue.ModelText;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.RpcException;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.mcp.server.Relay;
 import dev.chela.mcp.server.RelayedRequest;
 import dev.chela.openclaw.ChelaException;

@@ -2,7 +2,7 @@ package dev.chela.openclaw.proxy;
 
 import dev.chela.mcp.client.ServerDescription;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.messages.Meta;
 import dev.chela.mcp.server.InputRequired;
 import dev.chela.mcp.server.RelayedRequest;
 import dev.chela.mcp.server.RequestContext;

@@ -2,7 +2,7 @@ package dev.chela.openclaw.registry;
 
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.client.catalogue.Catalogue;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.chela.openclaw.registry;
 import static java.util.Objects.requireNonNull;
 
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.Spelling;
+import dev.chela.mcp.protocol.internal.spelling.Spelling;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Variables;
 import java.io.File;

@@ -1,6 +1,6 @@
 package dev.chela.openclaw.registry;
 
-import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.logging.Log;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Installation;
 import java.io.IOException;

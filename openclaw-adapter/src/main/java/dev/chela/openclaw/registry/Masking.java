@@ -3,7 +3,7 @@ package dev.chela.openclaw.registry;
 import static java.util.Objects.requireNonNull;
 
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.Secrets;
+import dev.chela.mcp.protocol.internal.secrets.Secrets;
 import dev.chela.openclaw.ChelaException;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.PrivateFiles;
-import dev.chela.mcp.protocol.internal.Spelling;
+import dev.chela.mcp.protocol.internal.secrets.PrivateFiles;
+import dev.chela.mcp.protocol.internal.spelling.Spelling;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Config;
 import dev.chela.openclaw.config.ConfigWriter;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.ToolDefinition;
-import dev.chela.mcp.protocol.internal.Secrets;
+import dev.chela.mcp.protocol.internal.secrets.Secrets;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.config.Variables;

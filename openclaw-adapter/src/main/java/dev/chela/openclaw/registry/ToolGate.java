@@ -8,7 +8,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolDefinition;
-import dev.chela.mcp.protocol.internal.Pages;
+import dev.chela.mcp.protocol.internal.requests.Pages;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

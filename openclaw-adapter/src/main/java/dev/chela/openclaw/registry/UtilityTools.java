@@ -11,7 +11,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
-import dev.chela.mcp.protocol.internal.PeerError;
+import dev.chela.mcp.protocol.internal.requests.PeerError;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.chela.openclaw.registry;
 
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.Secrets;
+import dev.chela.mcp.protocol.internal.secrets.Secrets;
 import dev.chela.openclaw.config.Variables;
 import java.util.Collections;
 import java.util.HashSet;

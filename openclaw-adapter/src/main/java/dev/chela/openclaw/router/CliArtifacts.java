@@ -3,8 +3,8 @@ package dev.chela.openclaw.router;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.PrivateFiles;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.secrets.PrivateFiles;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.config.Variables;

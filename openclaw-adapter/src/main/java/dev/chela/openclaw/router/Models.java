@@ -2,7 +2,7 @@ package dev.chela.openclaw.router;
 
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
-import dev.chela.mcp.protocol.internal.WebUrls;
+import dev.chela.mcp.protocol.internal.web.WebUrls;
 import dev.chela.mcp.router.Embedder;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.registry.Registry;

@@ -6,7 +6,7 @@ import dev.chela.mcp.client.catalogue.Catalogue;
 import dev.chela.mcp.client.catalogue.ServerStatus;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.PrivateFiles;
+import dev.chela.mcp.protocol.internal.secrets.PrivateFiles;
 import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Config;
 import dev.chela.openclaw.config.Installation;

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.chela.mcp.protocol.internal.Log;
-import dev.chela.mcp.protocol.internal.PrivateFiles;
+import dev.chela.mcp.protocol.internal.logging.Log;
+import dev.chela.mcp.protocol.internal.secrets.PrivateFiles;
 import dev.chela.openclaw.ChelaException;
 import java.io.ByteArrayOutputStream;
 import java.io.File;

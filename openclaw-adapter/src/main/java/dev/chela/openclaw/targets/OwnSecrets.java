@@ -1,6 +1,6 @@
 package dev.chela.openclaw.targets;
 
-import dev.chela.mcp.protocol.internal.SecretVariables;
+import dev.chela.mcp.protocol.internal.secrets.SecretVariables;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;

@@ -12,7 +12,7 @@ import dev.chela.mcp.protocol.Message.Notification;
 import dev.chela.mcp.protocol.Message.Request;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.mcp.protocol.transport.DuplexSession;
 import dev.chela.mcp.protocol.transport.InMemoryTransport;
 import dev.chela.mcp.protocol.transport.Service;

@@ -10,7 +10,7 @@ import ai.onnxruntime.OrtSession;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.mcp.router.Embedder;
 import java.io.IOException;
 import java.io.InputStream;

@@ -17,7 +17,7 @@ import com.nimbusds.oauth2.sdk.util.URLUtils;
 import com.nimbusds.openid.connect.sdk.Prompt;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.WebUrls;
+import dev.chela.mcp.protocol.internal.web.WebUrls;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;

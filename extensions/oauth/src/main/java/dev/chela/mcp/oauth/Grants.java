@@ -10,7 +10,7 @@ import dev.chela.mcp.http.HttpTransport;
 import dev.chela.mcp.http.PlainHttp;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
-import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.logging.Log;
 import java.net.URI;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;

@@ -2,7 +2,7 @@ package dev.chela.mcp.oauth;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Map;

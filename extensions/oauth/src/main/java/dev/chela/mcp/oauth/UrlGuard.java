@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.http.HttpTransport;
 import dev.chela.mcp.protocol.Json;
-import dev.chela.mcp.protocol.internal.Secrets;
-import dev.chela.mcp.protocol.internal.WebUrls;
+import dev.chela.mcp.protocol.internal.secrets.Secrets;
+import dev.chela.mcp.protocol.internal.web.WebUrls;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;

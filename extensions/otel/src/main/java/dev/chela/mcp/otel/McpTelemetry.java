@@ -3,7 +3,7 @@ package dev.chela.mcp.otel;
 import dev.chela.mcp.protocol.Interceptor;
 import dev.chela.mcp.protocol.Invocation;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.internal.Meta;
+import dev.chela.mcp.protocol.internal.messages.Meta;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanBuilder;

@@ -5,7 +5,7 @@ import dev.chela.mcp.protocol.Invocation;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpTimeoutException;
 import dev.chela.mcp.protocol.RpcException;
-import dev.chela.mcp.protocol.internal.Dialect;
+import dev.chela.mcp.protocol.internal.revisions.Dialect;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;

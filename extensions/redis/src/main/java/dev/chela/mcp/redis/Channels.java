@@ -2,8 +2,8 @@ package dev.chela.mcp.redis;
 
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Registration;
-import dev.chela.mcp.protocol.internal.Log;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.logging.Log;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

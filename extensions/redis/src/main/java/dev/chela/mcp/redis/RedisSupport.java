@@ -1,10 +1,9 @@
 package dev.chela.mcp.redis;
 
 import dev.chela.mcp.protocol.Store;
-import dev.chela.mcp.protocol.internal.StoreSupport;
 
 /** Gives {@link Store#connect} Redis, through {@link java.util.ServiceLoader}. */
-public final class RedisSupport implements StoreSupport {
+public final class RedisSupport implements Store.Provider {
   /** Called by the service loader. */
   public RedisSupport() {}
 

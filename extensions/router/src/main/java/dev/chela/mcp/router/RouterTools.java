@@ -11,7 +11,7 @@ import dev.chela.mcp.protocol.JsonException;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.ToolResult;
-import dev.chela.mcp.protocol.internal.Spelling;
+import dev.chela.mcp.protocol.internal.spelling.Spelling;
 import dev.chela.mcp.schema.BindingException;
 import dev.chela.mcp.schema.Param;
 import dev.chela.mcp.schema.SchemaValidator;

@@ -16,7 +16,7 @@ import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.ToolResult;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.mcp.protocol.transport.InMemoryTransport;
 import dev.chela.mcp.server.Ask;
 import dev.chela.mcp.server.McpServer;

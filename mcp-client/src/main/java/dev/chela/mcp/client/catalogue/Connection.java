@@ -7,7 +7,7 @@ import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.TransportException;
-import dev.chela.mcp.protocol.internal.Log;
+import dev.chela.mcp.protocol.internal.logging.Log;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

@@ -1,6 +1,6 @@
 package dev.chela.mcp.client.catalogue;
 
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

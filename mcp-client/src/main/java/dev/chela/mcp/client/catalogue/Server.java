@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.McpClient;
+import dev.chela.mcp.client.internal.SharedWork;
 import dev.chela.mcp.protocol.HttpStatusException;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.McpException;
@@ -13,10 +14,9 @@ import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.TransportException;
-import dev.chela.mcp.protocol.internal.Log;
-import dev.chela.mcp.protocol.internal.Secrets;
-import dev.chela.mcp.protocol.internal.SharedWork;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.logging.Log;
+import dev.chela.mcp.protocol.internal.secrets.Secrets;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
@@ -325,7 +325,7 @@ final class Server {
     }
     if (pausing || !inCall) {
       cancel(retry);
-      retry = Threads.schedule(delay, () -> tryAgain(thisFailure));
+      retry = Threads.schedule(delay, () -> tryAgain(thisFailure))::run;
     }
   }
 
@@ -342,7 +342,7 @@ final class Server {
     Connection connection = current;
     if (timeout != null && connection != null && idleCheck == null) {
       Duration left = timeout.minusNanos(System.nanoTime() - lastUse);
-      idleCheck = Threads.schedule(left, () -> endIfIdle(connection, timeout));
+      idleCheck = Threads.schedule(left, () -> endIfIdle(connection, timeout))::run;
     }
   }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.Message;
-import dev.chela.mcp.protocol.internal.Threads;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 
 /**
  * Joins a client to a server in the same JVM, mainly for tests. Every message is encoded and read

@@ -5,7 +5,7 @@ import dev.chela.mcp.http.McpEndpoint;
 import dev.chela.mcp.http.McpHttpServer;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.Registration;
-import dev.chela.mcp.protocol.internal.HttpSupport;
+import dev.chela.mcp.protocol.internal.web.HttpSupport;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import dev.chela.mcp.protocol.transport.Service;
 import java.net.URI;

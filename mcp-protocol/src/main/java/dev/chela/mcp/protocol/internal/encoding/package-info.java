@@ -1,0 +1,5 @@
+/** Hints for the JSON writer. */
+@NullMarked
+package dev.chela.mcp.protocol.internal.encoding;
+
+import org.jspecify.annotations.NullMarked;

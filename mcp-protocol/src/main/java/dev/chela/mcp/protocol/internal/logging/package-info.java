@@ -1,0 +1,5 @@
+/** Logging. */
+@NullMarked
+package dev.chela.mcp.protocol.internal.logging;
+
+import org.jspecify.annotations.NullMarked;
