@@ -10,7 +10,7 @@ import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.mcp.protocol.internal.spelling.Spelling;
 import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.JsonTypes;
-import dev.chela.mcp.schema.Signature;
+import dev.chela.mcp.schema.internal.methods.Signature;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +45,7 @@ final class ToolMethod {
     for (int i = 0; i < supplied.length; i++) {
       supplied[i] = classes.get(i) == CallOptions.class;
     }
-    signature = declared(() -> types.signature(method, owner, supplied), problems::add);
+    signature = declared(() -> Signature.of(types, method, owner, supplied), problems::add);
     reader = declared(() -> new ResultReader(method, owner, types), report);
     ToolDefinition found = find(method, tools, report);
     tool = found == null ? "" : found.name();

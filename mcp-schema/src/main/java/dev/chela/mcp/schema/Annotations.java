@@ -13,7 +13,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Tells other libraries' annotations apart by name, so that none of those libraries must load. */
-final class Annotations {
+public final class Annotations {
   static final String JACKSON = "Jackson";
   static final String JSONB = "JSON-B";
 
@@ -111,7 +111,7 @@ final class Annotations {
   }
 
   /** Returns a class and its supertypes, nearest first, without those of the JDK. */
-  static Set<Class<?>> hierarchy(Class<?> type) {
+  public static Set<Class<?>> hierarchy(Class<?> type) {
     Set<Class<?>> all = new LinkedHashSet<>();
     if (!isJdk(type)) {
       all.add(type);

@@ -28,7 +28,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Has a validation provider check the constraints that users and providers define. */
-final class CustomConstraints {
+public final class CustomConstraints {
   private static @Nullable Validator shared;
 
   private final Validator validator;
@@ -90,7 +90,7 @@ final class CustomConstraints {
   }
 
   /** Returns what checks the arguments of a method, giving their problems or null. */
-  static Function<@Nullable Object[], @Nullable Problems> ofMethod(
+  public static Function<@Nullable Object[], @Nullable Problems> ofMethod(
       ModelBuilder builder, Member member, Method method, Class<?> owner, List<String> names) {
     CustomConstraints checker =
         of(

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Other frameworks' types and annotations that look like data but are not. They are known by name,
  * so that none of those frameworks must load.
  */
-final class Frameworks {
+public final class Frameworks {
   private static final Set<String> LAZY =
       Set.of(
           "java.util.Enumeration",
@@ -196,7 +196,7 @@ final class Frameworks {
   }
 
   /** Says why a value with these annotations must not be an argument; null if it may. */
-  static @Nullable String injected(List<Annotation> annotations) {
+  public static @Nullable String injected(List<Annotation> annotations) {
     for (Annotation annotation : annotations) {
       if (injects(annotation, new ArrayList<>())) {
         return "@"

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A type with no variables or wildcards left in it. An array's one argument is its element type.
  */
-final class JavaType {
+public final class JavaType {
   private static final JavaType OBJECT = new JavaType(Object.class, List.of(), false);
 
   final Class<?> raw;
@@ -42,7 +42,7 @@ final class JavaType {
     this.nullable = nullable;
   }
 
-  static JavaType of(Class<?> raw) {
+  public static JavaType of(Class<?> raw) {
     return new JavaType(
         raw, raw.isArray() ? List.of(of(raw.getComponentType())) : List.of(), false);
   }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import java.lang.reflect.AnnotatedType;
-import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -140,25 +139,6 @@ public final class JsonTypes {
    */
   public @Nullable Object encode(@Nullable Object value) {
     return Problems.check(AnyModel.encode(this, value, 0), "Value");
-  }
-
-  /**
-   * Returns a method's parameters as the members of one JSON object.
-   *
-   * @param owner the class whose supertypes give the type variables their values
-   * @param supplied for each parameter, whether the framework provides it; such a parameter is not
-   *     in the schema, and needs neither a name nor a JSON form
-   * @throws DeclarationException with every problem that the other parameters have
-   */
-  public Signature signature(Method method, Class<?> owner, boolean[] supplied) {
-    if (supplied.length != method.getParameterCount()) {
-      throw new IllegalArgumentException(
-          "supplied has "
-              + supplied.length
-              + " entries, but must have one for each parameter of "
-              + method);
-    }
-    return Signature.of(new ModelBuilder(this, true), method, owner, supplied);
   }
 
   @Nullable Model codec(Class<?> type) {

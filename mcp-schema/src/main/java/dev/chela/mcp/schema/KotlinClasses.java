@@ -14,13 +14,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what Kotlin's compiler made that would be misread as Java, by the marks that it leaves. */
-final class KotlinClasses {
+public final class KotlinClasses {
   static final String VALUE_CLASS =
       "Kotlin's value classes are not supported. Use the type that it wraps.";
 
   private KotlinClasses() {}
 
-  static boolean isKotlin(Class<?> type) {
+  public static boolean isKotlin(Class<?> type) {
     for (Annotation annotation : type.getDeclaredAnnotations()) {
       if (annotation.annotationType().getName().equals("kotlin.Metadata")) {
         return true;
@@ -35,7 +35,7 @@ final class KotlinClasses {
   }
 
   /** Says what is wrong with a Kotlin method as a whole; null if nothing is. */
-  static @Nullable String problem(Method method) {
+  public static @Nullable String problem(Method method) {
     List<Class<?>> parameters = List.of(method.getParameterTypes());
     if (parameters.stream()
         .anyMatch(one -> one.getName().equals("kotlin.coroutines.Continuation"))) {

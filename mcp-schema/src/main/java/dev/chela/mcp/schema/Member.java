@@ -10,9 +10,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A method's parameter or a record's component, as a member of a JSON object. */
-final class Member {
+public final class Member {
   /** A declaration, with the notes on its method or record and the key that they have there. */
-  record Source(
+  public record Source(
       String place,
       String name,
       int position,
@@ -20,15 +20,15 @@ final class Member {
       SourceNotes notes,
       String key) {}
 
-  final String place;
+  public final String place;
   final String name;
-  final int position;
+  public final int position;
   final Model model;
   final boolean primitive;
-  final boolean optional;
+  public final boolean optional;
 
   /** A constraint on it that only a validation provider can check. */
-  final @Nullable Annotation custom;
+  public final @Nullable Annotation custom;
 
   private final String description;
   private final String header;
@@ -57,7 +57,7 @@ final class Member {
   }
 
   /** Builds a member. Its annotated type may be left out if it is a primitive. */
-  static Member of(
+  public static Member of(
       ModelBuilder builder,
       Source source,
       @Nullable AnnotatedType annotated,
@@ -95,7 +95,7 @@ final class Member {
     return member;
   }
 
-  static @Nullable Param param(List<Annotation> annotations) {
+  public static @Nullable Param param(List<Annotation> annotations) {
     for (Annotation annotation : annotations) {
       if (annotation instanceof Param param) {
         return param;

@@ -9,12 +9,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON object with fixed members, whose Java values are the slots of an array. */
-final class Members {
+public final class Members {
   private final Member[] members;
   private final Set<String> names = new LinkedHashSet<>();
   private final int slots;
 
-  Members(ModelBuilder builder, List<Member> members, int slots) {
+  public Members(ModelBuilder builder, List<Member> members, int slots) {
     this.members = members.toArray(new Member[0]);
     this.slots = slots;
     for (Member member : members) {
@@ -28,7 +28,7 @@ final class Members {
     }
   }
 
-  JsonObject schema(SchemaWriter writer) {
+  public JsonObject schema(SchemaWriter writer) {
     JsonObject.Builder properties = JsonObject.builder();
     List<String> required = new ArrayList<>();
     for (Member member : members) {
@@ -46,7 +46,7 @@ final class Members {
   }
 
   /** Returns an array of the Java values, or {@link Problems}. */
-  Object bind(JsonObject object, Model.Mode mode, int depth) {
+  public Object bind(JsonObject object, Model.Mode mode, int depth) {
     @Nullable Object[] values = new Object[slots];
     Problems problems = null;
     int known = 0;
@@ -86,7 +86,7 @@ final class Members {
    *
    * @param complete whether a required member must have a value
    */
-  Object encode(@Nullable Object[] values, boolean complete, int depth) {
+  public Object encode(@Nullable Object[] values, boolean complete, int depth) {
     JsonObject.Builder object = JsonObject.builder();
     for (Member member : members) {
       Object value = values[member.position];

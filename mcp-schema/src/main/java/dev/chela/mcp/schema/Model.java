@@ -16,12 +16,12 @@ import org.jspecify.annotations.Nullable;
  * <p>Subclasses are made by factories that return {@code Model}. Otherwise the JVM would load every
  * kind at start-up, only to verify their caller.
  */
-abstract class Model {
+public abstract class Model {
   /** A message's default limit. A level takes several frames, so 1000 can overflow a stack. */
   static final int MAX_DEPTH = 256;
 
   /** Which way a value travels, and so how strictly it is bound and described. */
-  enum Mode {
+  public enum Mode {
     ARGUMENTS("Argument"),
     LENIENT_ARGUMENTS("Argument"),
 
@@ -32,7 +32,7 @@ abstract class Model {
     /** What a mapper wrote, on its way through the shape of the output. */
     WRITTEN("Value");
 
-    final String subject;
+    public final String subject;
 
     Mode(String subject) {
       this.subject = subject;

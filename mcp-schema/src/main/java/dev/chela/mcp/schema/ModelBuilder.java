@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A "place" is the chain of declarations that led to a type, ready for a message.
  */
-final class ModelBuilder {
+public final class ModelBuilder {
   static final String PLAIN_TYPES = "a record, an enum, a List, a Map or a scalar";
 
   static final String NESTED_CALLER =
@@ -35,7 +35,7 @@ final class ModelBuilder {
   private final Set<String> problems = new LinkedHashSet<>();
   private boolean shareable = true;
 
-  ModelBuilder(JsonTypes types, boolean mustBind) {
+  public ModelBuilder(JsonTypes types, boolean mustBind) {
     this.types = types;
     this.mustBind = mustBind;
   }
@@ -166,7 +166,7 @@ final class ModelBuilder {
   }
 
   /** Reports a problem, and returns a stand-in so that the search for others can go on. */
-  Model report(String place, String problem) {
+  public Model report(String place, String problem) {
     problems.add(place.isEmpty() ? problem : place + ": " + problem);
     return AnyModel.of(types);
   }
@@ -211,7 +211,7 @@ final class ModelBuilder {
     return place.isEmpty() ? step : place + ", " + step;
   }
 
-  void finish() {
+  public void finish() {
     // Only now is every type complete that a default may contain.
     boolean sound = !hasProblems();
     for (Member member : defaulted) {

@@ -12,7 +12,7 @@ import java.util.BitSet;
  * Reads Kotlin's {@code ?} from a class file. The compiler marks it with an annotation that
  * reflection cannot see. Chapter 4 of the JVM specification gives the layout.
  */
-final class NullMarks {
+public final class NullMarks {
   /** The result's position, which no parameter can have. */
   static final int RESULT = 255;
 
@@ -22,7 +22,7 @@ final class NullMarks {
   private final String[] texts;
 
   /** Returns the positions of the parameters that may be null, and {@link #RESULT} if that may. */
-  static BitSet of(Executable executable) {
+  public static BitSet of(Executable executable) {
     Class<?> owner = executable.getDeclaringClass();
     Class<?> result = executable instanceof Method method ? method.getReturnType() : void.class;
     String wanted =

@@ -9,7 +9,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** What is wrong with a value, returned in place of it. Only the first few are put into words. */
-final class Problems {
+public final class Problems {
   private static final int MAX_LISTED = 20;
   private static final int MAX_STEPS = 24;
   private static final int MAX_CHOICES = 50;
@@ -78,7 +78,7 @@ final class Problems {
   }
 
   /** Returns the outcome of binding or encoding, unless it is a failure. */
-  static @Nullable Object check(@Nullable Object outcome, String subject) {
+  public static @Nullable Object check(@Nullable Object outcome, String subject) {
     if (outcome instanceof Problems problems) {
       throw new BindingException(problems.describe(subject));
     }

@@ -9,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one schema document. Named types are inlined, unless they turn out to be recursive. */
-final class SchemaWriter {
+public final class SchemaWriter {
   private static final String DEFINITIONS = "#/$defs/";
 
   final Model.Mode mode;
@@ -18,7 +18,7 @@ final class SchemaWriter {
   private final Map<Model, String> names = new HashMap<>();
   private final Map<String, JsonObject> definitions = new LinkedHashMap<>();
 
-  SchemaWriter(Model.Mode mode) {
+  public SchemaWriter(Model.Mode mode) {
     this.mode = mode;
   }
 
@@ -61,7 +61,7 @@ final class SchemaWriter {
   }
 
   /** Completes the document. Its root is never a bare reference: hosts look for a type there. */
-  JsonObject root(JsonObject schema) {
+  public JsonObject root(JsonObject schema) {
     if (definitions.isEmpty()) {
       return schema;
     }

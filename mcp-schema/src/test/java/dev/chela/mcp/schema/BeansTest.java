@@ -26,6 +26,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.schema.internal.methods.Signature;
 import java.io.InputStream;
 import java.math.BigDecimal;
 import java.nio.file.Path;

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.chela.mcp.schema.internal.methods.Signature;
 import jakarta.validation.ConstraintValidator;
 import jakarta.validation.ConstraintValidatorContext;
 import jakarta.validation.Payload;
@@ -296,8 +297,11 @@ public class ConstraintsTest {
   @Test
   void aProviderDoesNotJudgeStandardConstraintsOnParametersAgain() {
     Signature mark =
-        TYPES.signature(
-            Fixtures.method(Mixed.class, "mark"), Mixed.class, new boolean[] {false, false, true});
+        Signature.of(
+            TYPES,
+            Fixtures.method(Mixed.class, "mark"),
+            Mixed.class,
+            new boolean[] {false, false, true});
     assertThat(mark.bind(object("{'n':2,'s':'🦀'}"))).containsExactly(2, "🦀", null);
   }
 

@@ -11,6 +11,7 @@ import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.SpecificationVersion;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.schema.internal.methods.Signature;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.stream.Stream;
@@ -51,7 +52,7 @@ final class Fixtures {
 
   static Signature signature(Class<?> owner, String name) {
     Method method = method(owner, name);
-    return TYPES.signature(method, owner, new boolean[method.getParameterCount()]);
+    return Signature.of(TYPES, method, owner, new boolean[method.getParameterCount()]);
   }
 
   static JsonType<Object> returned(Class<?> owner, String name) {

@@ -8,6 +8,7 @@ import static dev.chela.mcp.schema.Fixtures.signature;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.schema.internal.methods.Signature;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.net.URLClassLoader;
@@ -131,7 +132,8 @@ class ProcessorTest {
   @Test
   void everyMethodOfAnAnnotatedClassKeepsItsNames() throws Exception {
     Signature odd =
-        TYPES.signature(
+        Signature.of(
+            TYPES,
             Fixtures.method(shop("Shop"), "odd"),
             shop("Shop"),
             new boolean[] {false, true, false, false});
@@ -182,7 +184,7 @@ class ProcessorTest {
   @Test
   void overloadsWithTheSameSimpleTypeNamesDoNotBorrowEachOthersNames() throws Exception {
     Method at = shop("Overloads").getMethod("at", java.sql.Date.class);
-    assertThat(faults(() -> TYPES.signature(at, at.getDeclaringClass(), new boolean[1])))
+    assertThat(faults(() -> Signature.of(TYPES, at, at.getDeclaringClass(), new boolean[1])))
         .first()
         .asString()
         .startsWith("Overloads.at, parameter 1: its name is not in the class file.");

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.schema.internal.methods.Signature;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -241,8 +242,8 @@ class SignatureTest {
   @Test
   void suppliedParametersNeedNoNameOrJsonForm() {
     Signature report =
-        TYPES.signature(
-            method(Tools.class, "report"), Tools.class, new boolean[] {true, false, true});
+        Signature.of(
+            TYPES, method(Tools.class, "report"), Tools.class, new boolean[] {true, false, true});
     assertThat(report.names()).containsExactly("", "n", "");
     assertThat(report.inputSchema().object("properties")).containsOnlyKeys("n");
     assertThat(report.bind(object("{'n':1}"))).containsExactly(null, 1L, null);

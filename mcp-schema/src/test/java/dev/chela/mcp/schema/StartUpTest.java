@@ -15,6 +15,7 @@ class StartUpTest {
       """
       import dev.chela.mcp.protocol.*;
       import dev.chela.mcp.schema.*;
+      import dev.chela.mcp.schema.internal.methods.Signature;
       import java.util.List;
 
       interface Shop {
@@ -27,7 +28,7 @@ class StartUpTest {
         static void main(String[] args) throws Exception {
           System.out.println("BEGIN");
           JsonTypes types = JsonTypes.standard();
-          Signature place = types.signature(Shop.class.getMethod("place", int.class, List.class), Shop.class, new boolean[2]);
+          Signature place = Signature.of(types, Shop.class.getMethod("place", int.class, List.class), Shop.class, new boolean[2]);
           place.inputSchema();
           Object[] bound = place.bind(JsonObject.of("customer", 1, "items", List.of(JsonObject.of("sku", "a", "quantity", 2))));
           types.of(Item.class).outputSchema();

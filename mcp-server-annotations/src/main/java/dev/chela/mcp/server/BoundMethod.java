@@ -8,7 +8,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.schema.BindingException;
 import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.JsonTypes;
-import dev.chela.mcp.schema.Signature;
+import dev.chela.mcp.schema.internal.methods.Signature;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -79,7 +79,7 @@ final class BoundMethod implements Handler {
       throw mistake(
           method, "only tools can be tasks. Give the prompt or resource a method of its own.");
     }
-    Signature strict = settings.types.signature(method, target.getClass(), unbound);
+    Signature strict = Signature.of(settings.types, method, target.getClass(), unbound);
     signature = settings.ignoreUnknownArguments ? strict.ignoringUnknown() : strict;
     interview = asked.isEmpty() ? null : interview(asked, settings.types);
     for (int i = 0; i < annotations.length; i++) {
@@ -120,7 +120,7 @@ final class BoundMethod implements Handler {
   static List<String> parameterNames(Method method, Class<?> owner, JsonTypes types) {
     boolean[] all = new boolean[method.getParameterCount()];
     Arrays.fill(all, true);
-    return types.signature(method, owner, all).names();
+    return Signature.of(types, method, owner, all).names();
   }
 
   /** Returns the annotation's description, or else the Javadoc. */

@@ -1,8 +1,24 @@
-package dev.chela.mcp.schema;
+package dev.chela.mcp.schema.internal.methods;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.schema.Annotations;
+import dev.chela.mcp.schema.BindingException;
+import dev.chela.mcp.schema.CustomConstraints;
+import dev.chela.mcp.schema.DeclarationException;
+import dev.chela.mcp.schema.Frameworks;
+import dev.chela.mcp.schema.JavaType;
+import dev.chela.mcp.schema.JsonTypes;
+import dev.chela.mcp.schema.KotlinClasses;
+import dev.chela.mcp.schema.Member;
+import dev.chela.mcp.schema.Members;
+import dev.chela.mcp.schema.Model;
+import dev.chela.mcp.schema.ModelBuilder;
+import dev.chela.mcp.schema.NullMarks;
+import dev.chela.mcp.schema.Param;
+import dev.chela.mcp.schema.Problems;
+import dev.chela.mcp.schema.SchemaWriter;
 import dev.chela.mcp.schema.internal.SourceNotes;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedType;
@@ -39,7 +55,23 @@ public final class Signature {
     this.mode = mode;
   }
 
-  static Signature of(ModelBuilder builder, Method method, Class<?> owner, boolean[] supplied) {
+  /**
+   * Returns a method's parameters as the members of one JSON object.
+   *
+   * @param owner the class whose supertypes give the type variables their values
+   * @param supplied for each parameter, whether the framework provides it; such a parameter is not
+   *     in the schema, and needs neither a name nor a JSON form
+   * @throws DeclarationException with every problem that the other parameters have
+   */
+  public static Signature of(JsonTypes types, Method method, Class<?> owner, boolean[] supplied) {
+    if (supplied.length != method.getParameterCount()) {
+      throw new IllegalArgumentException(
+          "supplied has "
+              + supplied.length
+              + " entries, but must have one for each parameter of "
+              + method);
+    }
+    ModelBuilder builder = new ModelBuilder(types, true);
     String where = JavaType.of(method.getDeclaringClass()) + "." + method.getName();
     boolean kotlin = KotlinClasses.isKotlin(method.getDeclaringClass());
     String misread = kotlin ? KotlinClasses.problem(method) : null;
@@ -51,11 +83,10 @@ public final class Signature {
     String key = SourceNotes.key(method);
     Class<?>[] classes = method.getParameterTypes();
     Annotation[][] declared = method.getParameterAnnotations();
-    AnnotatedType[] types = null;
+    AnnotatedType[] annotated = null;
     String[] names = new String[classes.length];
     List<Member> members = new ArrayList<>();
     for (int i = 0; i < classes.length; i++) {
-
       List<Annotation> annotations = new ArrayList<>(Arrays.asList(declared[i]));
       String name = name(method, i, Member.param(annotations), notes.get(key, i, SourceNotes.NAME));
       names[i] = name;
@@ -73,14 +104,14 @@ public final class Signature {
                 + " compile with -parameters, or add @Param(name = \"...\").");
       }
       // Reading annotated types slows start-up, and a primitive has no use for them.
-      if (types == null && !classes[i].isPrimitive()) {
-        types = method.getAnnotatedParameterTypes();
+      if (annotated == null && !classes[i].isPrimitive()) {
+        annotated = method.getAnnotatedParameterTypes();
       }
       members.add(
           Member.of(
               builder,
               new Member.Source(place, name, i, annotations, notes, key),
-              types == null ? null : types[i],
+              annotated == null ? null : annotated[i],
               classes[i],
               JavaType.of(owner)));
     }
