@@ -2,6 +2,7 @@ package dev.chela.mcp.client;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.chela.mcp.protocol.Cancellation;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.ProgressUpdate;
@@ -13,6 +14,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** How to wait for a request. Immutable: each method returns a changed copy. */
+@CheckReturnValue
 public final class CallOptions {
   final @Nullable Duration timeout;
   final @Nullable Duration maxTimeout;

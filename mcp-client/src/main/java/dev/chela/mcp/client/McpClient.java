@@ -2,6 +2,7 @@ package dev.chela.mcp.client;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.chela.mcp.protocol.Completion;
 import dev.chela.mcp.protocol.Elicitation;
 import dev.chela.mcp.protocol.ElicitationResult;
@@ -96,6 +97,7 @@ public final class McpClient implements AutoCloseable {
    * Returns this client with other options for its requests. The two share the connection, so
    * closing either closes both.
    */
+  @CheckReturnValue
   public McpClient with(CallOptions options) {
     return new McpClient(connector, options.over(this.options));
   }

@@ -1,5 +1,6 @@
 package dev.chela.mcp.protocol;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.protocol.internal.logging.Log;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Cancellation {
   private volatile boolean cancelled;
+
+  @GuardedBy("this")
   private @Nullable List<Runnable> actions;
 
   /** Makes a signal that has not been given. */

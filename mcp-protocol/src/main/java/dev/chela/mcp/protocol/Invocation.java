@@ -1,5 +1,6 @@
 package dev.chela.mcp.protocol;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param id the JSON-RPC id, for information only, or null if an interceptor made the request. A
  *     client that sends the request again, as with answers to questions, takes a new id each time.
  */
+@CheckReturnValue
 public record Invocation(String method, JsonObject params, Revision revision, @Nullable Object id) {
   /** Makes a request of an interceptor's own. */
   public Invocation(String method, JsonObject params, Revision revision) {

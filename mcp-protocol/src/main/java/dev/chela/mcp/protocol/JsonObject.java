@@ -2,6 +2,7 @@ package dev.chela.mcp.protocol;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.chela.mcp.protocol.internal.encoding.SentOften;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
@@ -164,16 +165,19 @@ public final class JsonObject extends AbstractMap<String, @Nullable Object> {
   }
 
   /** Returns a copy with the member set; null is JSON's {@code null}. */
+  @CheckReturnValue
   public JsonObject with(String name, @Nullable Object value) {
     return toBuilder().put(name, value).build();
   }
 
   /** Returns a copy with the member set, or without it if {@code value} is null. */
+  @CheckReturnValue
   public JsonObject withOptional(String name, @Nullable Object value) {
     return value == null ? without(name) : with(name, value);
   }
 
   /** Returns a copy with every member of {@code members} set. */
+  @CheckReturnValue
   public JsonObject withAll(JsonObject members) {
     if (isEmpty() || members.isEmpty()) {
       return isEmpty() ? members : this;
@@ -186,6 +190,7 @@ public final class JsonObject extends AbstractMap<String, @Nullable Object> {
   }
 
   /** Returns a copy without the member, or this object if it has none of that name. */
+  @CheckReturnValue
   public JsonObject without(String name) {
     int dropped = indexOf(namesAndValues, size, index, name);
     if (dropped < 0) {

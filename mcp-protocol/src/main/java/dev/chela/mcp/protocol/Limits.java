@@ -1,5 +1,7 @@
 package dev.chela.mcp.protocol;
 
+import com.google.errorprone.annotations.CheckReturnValue;
+
 /**
  * Bounds on the messages that a server or client takes in. A message beyond one is refused with an
  * error that names it, and the connection carries on.
@@ -7,6 +9,7 @@ package dev.chela.mcp.protocol;
  * @param maxMessageBytes the size of one message
  * @param maxDepth how deep arrays and objects may nest, 1,000 at most
  */
+@CheckReturnValue
 public record Limits(int maxMessageBytes, int maxDepth) {
   /** 32 MiB a message, and 256 levels of nesting. */
   public static final Limits DEFAULT = new Limits(32 << 20, 256);

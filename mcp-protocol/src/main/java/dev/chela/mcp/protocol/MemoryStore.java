@@ -1,5 +1,6 @@
 package dev.chela.mcp.protocol;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.protocol.internal.threads.Sweeper;
 import dev.chela.mcp.protocol.internal.threads.Threads;
 import java.time.Duration;
@@ -47,6 +48,8 @@ final class MemoryStore implements Store {
 
   private final Map<String, Kept> records = new ConcurrentHashMap<>();
   private final Map<Subscription, Boolean> subscriptions = new ConcurrentHashMap<>();
+
+  @GuardedBy("this")
   private @Nullable Sweeper sweeper;
 
   @Override

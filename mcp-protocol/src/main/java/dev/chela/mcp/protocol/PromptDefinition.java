@@ -2,6 +2,7 @@ package dev.chela.mcp.protocol;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param json the wire form
  */
+@CheckReturnValue
 public record PromptDefinition(JsonObject json) implements Definition {
   /** Defines a prompt that takes no arguments. An empty description is left out. */
   public static PromptDefinition of(String name, String description) {

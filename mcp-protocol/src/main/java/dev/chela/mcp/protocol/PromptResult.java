@@ -1,5 +1,6 @@
 package dev.chela.mcp.protocol;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import java.util.List;
 
 /**
@@ -7,6 +8,7 @@ import java.util.List;
  *
  * @param json the wire form
  */
+@CheckReturnValue
 public record PromptResult(JsonObject json) implements JsonView {
   /** Makes a result from its messages. */
   public static PromptResult of(List<PromptMessage> messages) {

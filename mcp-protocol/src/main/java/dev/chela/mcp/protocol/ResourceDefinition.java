@@ -2,6 +2,7 @@ package dev.chela.mcp.protocol;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param json the wire form
  */
+@CheckReturnValue
 public record ResourceDefinition(JsonObject json) implements Definition {
   /**
    * Defines a resource, or a template if {@code uri} has a variable, as {@code notes://{id}} does.

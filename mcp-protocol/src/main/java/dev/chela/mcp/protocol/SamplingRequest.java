@@ -2,6 +2,7 @@ package dev.chela.mcp.protocol;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import java.util.List;
 
 /**
@@ -9,6 +10,7 @@ import java.util.List;
  *
  * @param json the wire form, which can also carry model preferences, a temperature and tools
  */
+@CheckReturnValue
 public record SamplingRequest(JsonObject json) implements JsonView {
   /** Makes a request of one user message. */
   public static SamplingRequest of(String prompt, int maxTokens) {

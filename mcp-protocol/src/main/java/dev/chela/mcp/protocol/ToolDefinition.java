@@ -2,6 +2,7 @@ package dev.chela.mcp.protocol;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param json the wire form
  */
+@CheckReturnValue
 public record ToolDefinition(JsonObject json) implements Definition {
   private static final JsonObject NO_ARGUMENTS =
       JsonObject.of(

@@ -1,5 +1,6 @@
 package dev.chela.mcp.protocol;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param json the wire form
  */
+@CheckReturnValue
 public record ToolResult(JsonObject json) implements JsonView {
   /** Makes a successful result. */
   public static ToolResult of(Content... content) {

@@ -2,6 +2,7 @@ package dev.chela.mcp.protocol.transport;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.Message;
@@ -26,6 +27,7 @@ public final class InMemoryTransport implements ClientTransport {
   }
 
   /** Returns a transport whose requests come from {@code caller}, and not {@link Caller#LOCAL}. */
+  @CheckReturnValue
   public InMemoryTransport as(Caller caller) {
     return new InMemoryTransport(server, requireNonNull(caller));
   }

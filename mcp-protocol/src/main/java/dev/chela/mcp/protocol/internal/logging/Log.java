@@ -26,7 +26,7 @@ public final class Log {
   public static void guard(String messageOnFailure, Runnable callback) {
     try {
       callback.run();
-    } catch (RuntimeException | Error e) {
+    } catch (Throwable e) {
       error(messageOnFailure, e);
     }
   }

@@ -1,5 +1,6 @@
 package dev.chela.mcp.protocol.internal.messages;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.Message;
@@ -11,6 +12,7 @@ import java.util.List;
  * Whoever starts a program waits for both.
  */
 public final class WarmUp implements Runnable {
+  @GuardedBy("WarmUp.class")
   private static boolean started;
 
   private WarmUp() {}

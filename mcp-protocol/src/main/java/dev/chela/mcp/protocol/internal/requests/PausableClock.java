@@ -1,14 +1,22 @@
 package dev.chela.mcp.protocol.internal.requests;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.protocol.Registration;
 import org.jspecify.annotations.Nullable;
 
 /** A clock for timeouts, which stands still for as long as anyone has paused it. */
 public final class PausableClock {
   private final @Nullable PausableClock source;
+
+  @GuardedBy("this")
   private int pauses;
+
+  @GuardedBy("this")
   private long pausedAt;
+
+  @GuardedBy("this")
   private long nanosPaused;
+
   private volatile boolean everPaused;
 
   PausableClock(@Nullable PausableClock source) {

@@ -1,5 +1,6 @@
 package dev.chela.mcp.protocol.internal.requests;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.protocol.Cancellation;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
@@ -63,7 +64,7 @@ public final class PendingRequests {
       out.accept(new Message.Request(id, method, params));
     } catch (McpException e) {
       fail(id, e);
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       byId.remove(id);
       throw e;
     }
@@ -183,11 +184,14 @@ public final class PendingRequests {
     private final @Nullable String target;
     private final Consumer<Message> out;
     private final PausableClock clock = new PausableClock(PendingRequests.this.clock);
+
+    @GuardedBy("this")
     private final ArrayDeque<ProgressUpdate> updates = new ArrayDeque<>(0);
 
     /** The result, or what to throw. */
     private volatile @Nullable Object outcome;
 
+    @GuardedBy("this")
     private @Nullable Runnable whenSettled;
 
     private Pending(Object id, String method, @Nullable String target, Consumer<Message> out) {
@@ -230,7 +234,7 @@ public final class PendingRequests {
       } catch (InterruptedException e) {
         cancel("was interrupted");
         throw Threads.interrupted(label());
-      } catch (RuntimeException | Error e) {
+      } catch (Throwable e) {
         cancel("was given up");
         throw e;
       }
@@ -267,9 +271,8 @@ public final class PendingRequests {
       abandon(new CancellationException(label() + " " + cause), cause);
     }
 
-    @SuppressWarnings(
-        "ThreadPriorityCheck") // Only speed rests on it. Spinning would keep the core from the
-    // peer.
+    // Yields rather than spins, so that a peer on the same core can run.
+    @SuppressWarnings("ThreadPriorityCheck")
     private void stayAwakeBriefly() {
       while (isPeerQuick && outcome == null && System.nanoTime() - sentAt < QUICK_NANOS) {
         Thread.yield();
