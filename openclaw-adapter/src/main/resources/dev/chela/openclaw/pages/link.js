@@ -1,21 +1,89 @@
-// The socket to Chela. A job gets updates, and then one result or error. Events belong to no job.
+// The WebSocket to Chela. The page starts jobs; each gets any number of updates, and then one
+// result or error. Chela also sends events, which belong to no job.
+/** @import { Elicitation, Message, Prompt, Resource, Template, Tool } from './mcp.js' */
+
+/**
+ * The server that is being inspected.
+ * @typedef {object} Server
+ * @property {{ name?: string, version?: string }} info
+ * @property {string} revision
+ * @property {string | null} instructions
+ * @property {boolean} watches whether it is started again when its source file changes
+ * @property {Tool[]} tools
+ * @property {Resource[]} resources
+ * @property {Template[]} templates
+ * @property {Prompt[]} prompts
+ */
+
+/**
+ * Each event's name, and what it carries.
+ * @typedef {object} Events
+ * @property {{ target: string }} hello
+ * @property {{}} starting
+ * @property {Server} ready
+ * @property {{ message: string }} failed
+ * @property {{ line: string }} log
+ * @property {{ sent: boolean, message: Message, method?: string, millis?: number }} traffic
+ * @property {{ question: string, params: Elicitation }} question
+ * @property {{ question: string }} withdrawn
+ * @property {void} closed
+ */
+
+/**
+ * @typedef {object} Incoming
+ * @property {number} id the job's, unless this is an event
+ * @property {keyof Events} [event]
+ * @property {unknown} [update]
+ * @property {unknown} [result]
+ * @property {string} [error]
+ */
+
+/** @typedef {(value?: unknown) => void} Callback */
+
 const socket = new WebSocket(new URL('socket', location.href).href.replace('http', 'ws'));
+/** @type {Map<number, { resolve: Callback, reject: Callback, onUpdate?: Callback }>} */
 const jobs = new Map();
+/** @type {Map<keyof Events, Callback>} */
 const listeners = new Map();
 let lastId = 0;
 
-/** A number with more digits than a double holds keeps them, where the browser can. */
-export const parse = (text) => JSON.parse(text, (key, value, context) =>
-  typeof value === 'number' && context && !Number.isSafeInteger(Math.trunc(value)) ? JSON.rawJSON(context.source) : value);
+/**
+ * Parses JSON. In browsers that have JSON.rawJSON, a number too big for a double keeps its digits.
+ * @param {string} text
+ * @returns {unknown}
+ */
+export function parse(text) {
+  /** @type {(key: string, value: unknown, context?: { source: string }) => unknown} */
+  const keepDigits = (key, value, context) =>
+    typeof value === 'number' && context && !Number.isSafeInteger(Math.trunc(value))
+      ? JSON.rawJSON(context.source)
+      : value;
+  return JSON.parse(text, keepDigits);
+}
 
-/** Sets the one listener for an event, so a view that is opened takes over from the last. */
-export const on = (event, listener) => listeners.set(event, listener);
+/**
+ * Sets an event's only listener. A new view thus replaces the listeners of the view before it.
+ * @template {keyof Events} Name
+ * @param {Name} event
+ * @param {(details: Events[Name]) => void} listener
+ */
+export function on(event, listener) {
+  listeners.set(event, /** @type {Callback} */ (listener));
+}
 
+/**
+ * Starts a job, and resolves to its result.
+ * @template Update
+ * @param {string} name
+ * @param {object} details
+ * @param {{ onUpdate?: (update: Update) => void, signal?: AbortSignal }} options
+ * @returns {Promise<unknown>}
+ */
 export function job(name, details = {}, { onUpdate, signal } = {}) {
   const id = ++lastId;
   socket.send(JSON.stringify({ id, job: name, ...details }));
   return new Promise((resolve, reject) => {
-    jobs.set(id, { resolve, reject, onUpdate });
+    jobs.set(id, { resolve, reject, onUpdate: /** @type {Callback | undefined} */ (onUpdate) });
     signal?.addEventListener('abort', () => {
       socket.send(JSON.stringify({ id, job: 'cancel' }));
       reject(new Error('Cancelled.'));
@@ -23,28 +91,8 @@ export function job(name, details = {}, { onUpdate, signal } = {}) {
   }).finally(() => jobs.delete(id));
 }
 
-const complaint = ({ out, err }) => (err || out).replace(/^chela: /gm, '');
-
-/** Runs a chela command, and gives its warnings. */
-export async function command(args, options) {
-  const result = await job('command', { args, was: options?.was }, options);
-  if (result.exit !== 0) throw new Error(complaint(result));
-  return result.err.replace(/^chela: /gm, '');
-}
-
-/** Saves an entry, unless it has changed since the page read it. */
-export const replace = (name, was, entry) => command(['mcp', 'set', '--', name, JSON.stringify(entry)], { was: { [name]: was } });
-
-/** Runs a command with --json. One that finds faults still gives its report. */
-export async function report([group, name, ...rest]) {
-  const result = await job('command', { args: [group, name, '--json', ...rest] });
-  const json = result.out ? parse(result.out) : null;
-  if (!json || json.error?.type === 'cli_error') throw new Error(complaint(result));
-  return json;
-}
-
 socket.onmessage = ({ data }) => {
-  const message = parse(data);
+  const message = /** @type {Incoming} */ (parse(data));
   const waiting = jobs.get(message.id);
   if (message.event) listeners.get(message.event)?.(message);
   else if (message.update) waiting?.onUpdate?.(message.update);
@@ -54,5 +102,5 @@ socket.onmessage = ({ data }) => {
 
 socket.onclose = () => {
   jobs.forEach(({ reject }) => reject(new Error('Chela has stopped.')));
-  listeners.get('closed')();
+  listeners.get('closed')?.();
 };

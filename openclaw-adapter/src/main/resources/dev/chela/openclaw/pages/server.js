@@ -1,104 +1,182 @@
 // One saved server on the Settings page: its state, sign-in, the doctor's findings and its tools.
-import { attempt, badge, button, count, dialog, fill, h, link, notice, section } from './dom.js';
-import { editServer, ownTools } from './editor.js';
+/** @import { Entry, Issue, Status } from './commands.js' */
+import { command, ownTools, probeEntry, report } from './commands.js';
+import { attempt, badge, button, dialog, fill, h, link, notice, section } from './dom.js';
+import { editServer } from './editor.js';
+import { filterForm } from './filter.js';
 import { field } from './forms.js';
-import { command, job, replace, report } from './link.js';
 
-const LEVELS = { error: 'bad', warning: 'warn', info: 'quiet' };
+/**
+ * @typedef {object} SavedServer
+ * @property {Status} status
+ * @property {Entry} entry
+ * @property {Issue[]} issues
+ * @property {() => HTMLElement} mark makes the badge for its state
+ * @property {() => string | undefined} failure gives the error of its last probe
+ */
 
-const findings = (issues) => issues.length
-  ? issues.map(({ level, message }) => notice(LEVELS[level], message)) : h('p.note', 'The doctor has found nothing wrong.');
+/** @typedef {{ tools?: number, error?: string }} Probed */
+/** @typedef {{ warnings?: string, thenProbe?: boolean }} LastChange */
 
-// One that is left waiting would keep the port that the next needs.
+/**
+ * Reads the config again, and shows the named server.
+ * @typedef {(name?: string, warnings?: string, thenProbe?: boolean) => Promise<void>} Refresh
+ */
+
+/**
+ * Makes a change, if one is given, and then shows the server again with the change's warnings.
+ * @typedef {(change?: () => Promise<string>, thenProbe?: boolean) => Promise<void>} Save
+ */
+
+const TONES = /** @type {const} */ ({ error: 'bad', warning: 'warn', info: 'quiet' });
+
+/** @param {Issue[]} issues */
+const findings = (issues) =>
+  issues.length
+    ? issues.map(({ level, message }) => notice(TONES[level], message))
+    : h('p.note', 'The doctor has found nothing wrong.');
+
+/**
+ * A sign-in listens on a port until it ends. The next one needs that port, so it cancels this one.
+ * @type {AbortController | undefined}
+ */
 let pendingSignIn;
 
-function signIn({ name, authStatus }, act) {
+/**
+ * @param {Status} status
+ * @param {Save} save
+ */
+function signIn({ name, authStatus }, save) {
   const place = h('div');
-  const start = () => {
-    const [stop, steps, address] = [new AbortController(), h('div.fields'), h('input', { name: 'address', required: true, autocomplete: 'off' })];
+
+  function start() {
+    const stop = new AbortController();
+    const steps = h('div.fields', h('p.busy', 'Asking the server where to sign in…'));
+    const address = h('input', { name: 'address', required: true, autocomplete: 'off' });
     pendingSignIn?.abort();
     pendingSignIn = stop;
-    const onsubmit = (event) => (event.preventDefault(), act(['mcp', 'login', `--code=${address.value}`, '--', name]));
-    const onUpdate = ({ line }) => /^https?:\S+$/.test(line) && fill(steps,
-      h('div.row', link(line, `Continue at ${new URL(line).host}`), button('Cancel', () => stop.abort())),
-      h('form', { onsubmit }, field('If that page cannot reach this machine, paste the address that it ends at, and press Enter', address)));
-    attempt(place, fill(steps, h('p.busy', 'Asking the server where to sign in…')), async () => {
+
+    /** @param {Event} event */
+    function onsubmit(event) {
+      event.preventDefault();
+      save(() => command(['mcp', 'login', `--code=${address.value}`, '--', name]));
+    }
+
+    /** @param {{ line: string }} update */
+    function onUpdate({ line }) {
+      if (!/^https?:\S+$/.test(line)) return;
+      const label =
+        'If that page cannot reach this machine, paste the address that it ends at, and press Enter';
+      fill(
+        steps,
+        h(
+          'div.row',
+          link(line, `Continue at ${new URL(line).host}`),
+          button('Cancel', () => stop.abort()),
+        ),
+        h('form', { onsubmit }, field(label, address)),
+      );
+    }
+
+    attempt(place, steps, async () => {
       await command(['mcp', 'login', '--', name], { onUpdate, signal: stop.signal });
-      // With its port taken, the command ends at once and the address has to be pasted.
-      const { servers } = await report(['mcp', 'status']);
-      return servers.find((each) => each.name === name)?.authStatus?.hasTokens ? act() : steps;
+      // If another program has the callback port, the command ends without signing in. The steps
+      // then stay on the page, so that the user can paste the address.
+      const { servers } = await report('mcp status');
+      return servers.find((each) => each.name === name)?.authStatus?.hasTokens ? save() : steps;
     });
-  };
-  return section('Sign-in', h('div.row', authStatus?.hasTokens
-    ? [badge('signed in', 'good'), button('Sign out', () => act(['mcp', 'logout', '--', name]))]
-    : [badge('not signed in', 'warn'), button('Sign in', start, 'primary')]), place);
+  }
+
+  const signOut = () => save(() => command(['mcp', 'logout', '--', name]));
+  const state = authStatus?.hasTokens
+    ? [badge('signed in', 'good'), button('Sign out', signOut)]
+    : [badge('not signed in', 'warn'), button('Sign in', start, 'primary')];
+  return section('Sign-in', h('div.row', state), place);
 }
 
-const matches = (glob, name) => new RegExp(`^${glob.trim().split('*').map((part) => part.replace(/\W/g, '\\$&')).join('.*')}$`, 's').test(name);
-
-/** Changes a filter as little as the ticks allow, so what it says of tools that are not listed today stays. */
-function filter({ include, exclude = [] } = {}, on, off) {
-  const isClosed = Boolean(include) || exclude.includes('*');
-  const adjusted = (globs, wanted, unwanted) => {
-    const kept = globs.filter((glob) => glob !== '*' && !unwanted.some((name) => matches(glob, name)));
-    const added = wanted.filter((name) => !kept.some((glob) => matches(glob, name)));
-    const odd = added.find((name) => /\*|\$\{|^\s|\s$/.test(name));
-    if (odd !== undefined) throw new Error(`A filter cannot name the tool ${JSON.stringify(odd)} alone.`);
-    return kept.length + added.length ? [...kept, ...added] : undefined;
-  };
-  const next = { include: isClosed ? adjusted(include ?? [], on, off) : undefined, exclude: adjusted(exclude, isClosed ? [] : off, on) };
-  if (isClosed && !next.include) return { exclude: ['*'] };
-  return next.include || next.exclude ? next : undefined;
-}
-
-function toolTicks(name, entry, tools, act) {
-  const ticks = tools.map((tool) => h('input', { type: 'checkbox', name: tool.name, checked: tool.admitted }));
-  const named = (checked) => tools.filter((tool, i) => ticks[i].checked === checked);
-  const catalogue = h('div.fields');
-  const draw = () => {
-    const offered = named(true).filter((tool) => tool.allowed);
-    const own = ownTools(offered).length;
-    fill(catalogue, h('h3', `Agents get ${count(own, 'tool')}${own < offered.length ? `, and ${offered.length - own} for resources and prompts` : ''}`), h('p.chips', offered.map((tool) => h('code', tool.qualified))));
-  };
-  const setAll = (checked) => (ticks.forEach((tick) => (tick.checked = checked)), draw());
-  const onsubmit = (event) => {
-    event.preventDefault();
-    const [on, off] = [true, false].map((checked) => named(checked).map((tool) => tool.name));
-    act(() => replace(name, entry, { ...entry, toolFilter: filter(entry.toolFilter, on, off) }), true);
-  };
-  draw();
-  return h('form', { onsubmit, onchange: draw },
-    h('div.ticks', tools.map((tool, i) => h('label.tick', ticks[i], h('code', tool.name),
-      !tool.allowed && badge('withheld by policy', 'warn'), h('span.note', tool.description)))),
-    h('div.row', h('button.primary', 'Save filter'), button('All', () => setAll(true), 'small'), button('None', () => setAll(false), 'small')), catalogue);
-}
-
-/** refresh(name, warnings, probes) reads the config again, and shows that server. */
-export function serverPanel({ status, entry, issues, mark, failure }, refresh, onProbed, { warnings, probes }) {
+/**
+ * @param {SavedServer} server
+ * @param {Refresh} refresh
+ * @param {(name: string, found: Probed) => void} onProbed
+ * @param {LastChange} lastChange
+ */
+export function serverPanel(server, refresh, onProbed, lastChange) {
+  const { status, entry, issues, mark, failure } = server;
   const { name } = status;
-  const [problem, doctor, tools] = [h('div', notice('warn', warnings)), h('div', findings(issues)), h('div')];
-  const act = (work, thenProbes) => attempt(problem, 'Saving…', async () =>
-    refresh(name, await (Array.isArray(work) ? command(work) : work?.()), thenProbes));
-  const probe = () => attempt(tools, 'Connecting…', () => job('try', { name, entry }).then(
-    (found) => (onProbed(name, { tools: ownTools(found.tools).filter((tool) => tool.admitted).length }), toolTicks(name, entry, found.tools, act)),
-    (error) => (onProbed(name, { error: error.message }), Promise.reject(error))));
-  const examine = () => attempt(doctor, 'Connecting…', async () => findings((await report(['mcp', 'doctor', '--probe', '--', name])).servers[0].issues));
-  const remove = () => {
-    const box = dialog(`Remove ${name}?`, h('p', 'Its entry is taken out of the config, and any sign-in ends.'),
-      h('div.row', button('Keep', () => box.close()), button('Remove', () => (box.close(), act(['mcp', 'unset', '--', name])), 'danger')));
-  };
-  if (probes) probe();
-  else if (failure()) fill(tools, notice('bad', failure()));
-  else fill(tools, h('p.note', entry.toolFilter ? `Its filter is ${JSON.stringify(entry.toolFilter)}. ` : '', 'Probe it to see its tools, and to choose among them.'));
+  const problem = h('div', notice('warn', lastChange.warnings));
+  const doctor = h('div', findings(issues));
+  const tools = h('div');
+
+  /** @type {Save} */
+  const save = (change, thenProbe) =>
+    attempt(problem, 'Saving…', async () => refresh(name, await change?.(), thenProbe));
+
+  function probe() {
+    attempt(tools, 'Connecting…', async () => {
+      const found = await probeEntry(name, entry).catch((/** @type {Error} */ error) => {
+        onProbed(name, { error: error.message });
+        throw error;
+      });
+      onProbed(name, { tools: ownTools(found).filter((tool) => tool.admitted).length });
+      return filterForm(name, entry, found, save);
+    });
+  }
+
+  function examine() {
+    attempt(doctor, 'Connecting…', async () => {
+      const { servers } = await report('mcp doctor', '--probe', '--', name);
+      return findings(servers[0].issues);
+    });
+  }
+
+  function toggle() {
+    const flag = status.enabled ? '--disable' : '--enable';
+    save(() => command(['mcp', 'configure', flag, '--', name]));
+  }
+
+  function confirmRemoval() {
+    const remove = () => {
+      box.close();
+      save(() => command(['mcp', 'unset', '--', name]));
+    };
+    const box = dialog(
+      `Remove ${name}?`,
+      h('p', 'Its entry is taken out of the config, and any sign-in ends.'),
+      h(
+        'div.row',
+        button('Keep', () => box.close()),
+        button('Remove', remove, 'danger'),
+      ),
+    );
+  }
+
+  if (lastChange.thenProbe) {
+    probe();
+  } else if (failure()) {
+    fill(tools, notice('bad', failure()));
+  } else {
+    const filter = entry.toolFilter ? `Its filter is ${JSON.stringify(entry.toolFilter)}. ` : '';
+    fill(tools, h('p.note', filter, 'Probe it to see its tools, and to choose among them.'));
+  }
   return [
-    h('h2', name, mark(), status.transport && badge(status.transport), status.proxied && badge('through chela proxy')),
+    h(
+      'h2',
+      name,
+      mark(),
+      status.transport && badge(status.transport),
+      status.proxied && badge('through chela proxy'),
+    ),
     h('p.description', h('code', status.proxied ?? status.launch ?? '')),
-    h('div.row', button('Probe', probe, 'primary'), status.ok && h('a.button', { href: `#inspect/${encodeURIComponent(name)}` }, 'Inspect'),
+    h(
+      'div.row',
+      button('Probe', probe, 'primary'),
+      status.ok && h('a.button', { href: `#inspect/${encodeURIComponent(name)}` }, 'Inspect'),
       button('Edit', () => editServer(name, entry, refresh)),
-      button(status.enabled ? 'Disable' : 'Enable', () => act(['mcp', 'configure', status.enabled ? '--disable' : '--enable', '--', name])),
-      button('Remove', remove, 'danger')),
+      button(status.enabled ? 'Disable' : 'Enable', toggle),
+      button('Remove', confirmRemoval, 'danger'),
+    ),
     problem,
-    status.auth && signIn(status, act),
+    status.auth && signIn(status, save),
     section('Tools', tools),
     section(['Doctor', status.enabled && button('Check by connecting', examine, 'small')], doctor),
   ];

@@ -2,31 +2,48 @@
 import { button, h, json } from './dom.js';
 import { on } from './link.js';
 
-const KEPT = 500;
+const MAX_ROWS = 500;
 
+/**
+ * A log that scrolls to each new row, unless the user has scrolled up.
+ * @param {string} title
+ */
 function pane(title) {
   const rows = h('div.rows', { role: 'log', 'aria-label': title, 'aria-live': 'off', tabIndex: 0 });
   let isScrollDue = false;
-  const add = (row) => {
+
+  /** @param {HTMLElement} row */
+  function add(row) {
     if (!isScrollDue && rows.scrollHeight - rows.scrollTop - rows.clientHeight < 40) {
       isScrollDue = true;
-      requestAnimationFrame(() => ((rows.scrollTop = rows.scrollHeight), (isScrollDue = false)));
+      requestAnimationFrame(() => {
+        rows.scrollTop = rows.scrollHeight;
+        isScrollDue = false;
+      });
     }
     rows.append(row);
-    if (rows.childElementCount > KEPT) rows.firstChild.remove();
-  };
-  return { add, element: h('section', h('h2', title, button('Clear', () => rows.replaceChildren(), 'small')), rows) };
+    if (rows.childElementCount > MAX_ROWS) rows.firstChild?.remove();
+  }
+
+  const clear = button('Clear', () => rows.replaceChildren(), 'small');
+  return { add, element: h('section', h('h2', title, clear), rows) };
 }
 
 export function traffic() {
-  const [messages, log] = [pane('Traffic'), pane('Server log')];
+  const messages = pane('Traffic');
+  const log = pane('Server log');
   on('log', ({ line }) => log.add(h('div', line)));
   on('traffic', ({ sent, message, method, millis }) => {
     const subject = message.params?.name ?? message.params?.uri ?? message.error?.message ?? '';
-    const row = h(message.error || message.result?.isError ? 'details.bad' : 'details',
-      h('summary', h('span.note', new Date().toLocaleTimeString('en-GB')), h('span', { title: sent ? 'sent' : 'received' }, sent ? '→' : '←'),
-        h('span', String(message.method ?? method ?? 'batch')), h('span.note.subject', String(subject)),
-        millis !== undefined && h('span.note', `${millis.toFixed(1)} ms`)));
+    const summary = h(
+      'summary',
+      h('span.note', new Date().toLocaleTimeString('en-GB')),
+      h('span', { title: sent ? 'sent' : 'received' }, sent ? '→' : '←'),
+      h('span', String(message.method ?? method ?? 'batch')),
+      h('span.note.subject', String(subject)),
+      millis !== undefined && h('span.note', `${millis.toFixed(1)} ms`),
+    );
+    const row = h(message.error || message.result?.isError ? 'details.bad' : 'details', summary);
     row.addEventListener('toggle', () => row.append(json(message)), { once: true });
     messages.add(row);
   });
