@@ -44,6 +44,8 @@
     <!-- A module with @Tool classes clears this, and puts mcp-schema on its processor path. -->
     <annotation.processing>-proc:none</annotation.processing>
     <formatter.version>1.28.0</formatter.version>
+    <junit.version>6.1.3</junit.version>
+    <assertj.version>3.27.7</assertj.version>
     <!-- Failsafe does not heed -DskipTests by itself. -->
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
@@ -222,17 +224,22 @@
           <name>!quick</name>
         </property>
       </activation>
+      <modules>
+        <module>test-support</module>
+        <module>test-rig</module>
+        <module>behaviour-tests</module>
+      </modules>
       <dependencies>
         <dependency>
           <groupId>org.junit.jupiter</groupId>
           <artifactId>junit-jupiter</artifactId>
-          <version>6.1.3</version>
+          <version>${junit.version}</version>
           <scope>test</scope>
         </dependency>
         <dependency>
           <groupId>org.assertj</groupId>
           <artifactId>assertj-core</artifactId>
-          <version>3.27.7</version>
+          <version>${assertj.version}</version>
           <scope>test</scope>
         </dependency>
         <dependency>

@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>integration-tests</artifactId>
-  <description>Tests across the modules, and against programs that others wrote.</description>
+  <description>Tests of the docs, of the whole product, and against programs that others wrote.</description>
 
   <properties>
     <module.name>dev.chela.conformance</module.name>
@@ -91,7 +91,7 @@
     <dependency>
       <groupId>org.junit.platform</groupId>
       <artifactId>junit-platform-launcher</artifactId>
-      <version>6.1.3</version>
+      <version>${junit.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -115,24 +115,6 @@
     <dependency>
       <groupId>io.github.classgraph</groupId>
       <artifactId>classgraph</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework</groupId>
-      <artifactId>spring-aop</artifactId>
-      <version>7.0.1</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.tomcat.embed</groupId>
-      <artifactId>tomcat-embed-core</artifactId>
-      <version>11.0.29</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.eclipse.jetty.ee11</groupId>
-      <artifactId>jetty-ee11-servlet</artifactId>
-      <version>12.1.15</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -195,4 +177,24 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- In a profile, so that -Dquick does not build what only the tests need. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.chela</groupId>
+          <artifactId>test-rig</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -32,4 +32,43 @@
       <version>10.10</version>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- In a profile, so that -Dquick does not build what only the tests need. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <properties>
+        <annotation.processing/>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>dev.chela</groupId>
+          <artifactId>test-rig</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <annotationProcessorPaths combine.children="append">
+                <path>
+                  <groupId>dev.chela</groupId>
+                  <artifactId>mcp-schema</artifactId>
+                  <version>${project.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -107,8 +107,7 @@ class LayersTest {
             .matcher(Files.readString(Checkout.ROOT.resolve("pom.xml")))
             .results()
             .map(module -> module.group(1))
-            .filter(
-                module -> !module.matches("chela-bom|benchmarks.*|integration-tests|spring-tests"))
+            .filter(module -> !module.matches("chela-bom|benchmarks.*|.*-tests|test-.*"))
             .map(module -> Path.of(module).getFileName().toString())
             .toList();
     assertThat(modules)

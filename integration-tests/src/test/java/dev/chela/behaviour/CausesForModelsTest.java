@@ -14,6 +14,9 @@ import dev.chela.mcp.router.RouterSettings;
 import dev.chela.mcp.router.ToolRouter;
 import dev.chela.mcp.stdio.StdioTransport;
 import dev.chela.openclaw.proxy.Proxy;
+import dev.chela.testing.ScriptedHttp;
+import dev.chela.testing.ScriptedServer;
+import dev.chela.testing.rig.Rig;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -65,7 +68,9 @@ class CausesForModelsTest extends Rig {
     gone.close();
     ToolRouter router =
         router(new RouterSettings().embedder(Embedder.remote(gone.uri("", "/v1"), "m", Map.of())));
-    router.catalogue().put("docs", CatalogueNamesTest.offering("docs", List.of("read")));
+    router
+        .catalogue()
+        .put("docs", McpClient.builder(ScriptedServer.withTools("docs", List.of("read"))));
 
     assertThat(router.cards("read", null, null).text())
         .endsWith(

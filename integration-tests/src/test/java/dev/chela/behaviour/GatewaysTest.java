@@ -10,6 +10,8 @@ import dev.chela.mcp.http.HttpTransport;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.openclaw.targets.Urls;
+import dev.chela.testing.ScriptedHttp;
+import dev.chela.testing.rig.Rig;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;

@@ -13,6 +13,8 @@ import dev.chela.mcp.router.RouterSettings;
 import dev.chela.mcp.router.ToolRouter;
 import dev.chela.mcp.server.McpServer;
 import dev.chela.openclaw.proxy.Proxy;
+import dev.chela.testing.ScriptedServer;
+import dev.chela.testing.rig.Rig;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
@@ -30,8 +32,8 @@ class PassingThroughTest extends Rig {
 
   @TempDir Path folder;
   private final Random random = new Random(1);
-  private final ScriptedServer target = CatalogueNamesTest.scripted("s", List.of("t"));
-  private final ScriptedServer behindRouter = CatalogueNamesTest.scripted("s", List.of("t"));
+  private final ScriptedServer target = ScriptedServer.withTools("s", List.of("t"));
+  private final ScriptedServer behindRouter = ScriptedServer.withTools("s", List.of("t"));
 
   @ParameterizedTest
   @EnumSource

@@ -9,6 +9,7 @@ public final class ProductClasses {
   public static final JavaClasses ALL =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.contains("/dev/chela/testing/"))
           .importPackages("dev.chela");
 
   private ProductClasses() {}
