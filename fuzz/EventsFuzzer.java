@@ -1,4 +1,4 @@
-package dev.chela.mcp.http;
+package dev.chela.mcp.http.internal.sse;
 
 import static dev.chela.fuzz.Input.same;
 import static java.nio.charset.StandardCharsets.UTF_8;

@@ -1,19 +1,17 @@
 package dev.chela.mcp.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
+import dev.chela.mcp.http.internal.connecting.Address;
+import dev.chela.mcp.http.internal.connecting.Target;
 import dev.chela.mcp.protocol.Credentials;
-import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.Limits;
-import dev.chela.mcp.protocol.internal.secrets.Secrets;
-import dev.chela.mcp.protocol.internal.web.MirroredHeaders;
 import dev.chela.mcp.protocol.internal.web.WebUrls;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -27,13 +25,8 @@ import org.jspecify.annotations.Nullable;
  * transport. Each connection keeps its own cookies, apart for each caller. Immutable: each method
  * returns a changed copy.
  */
-public final class HttpTransport implements ClientTransport, Cloneable {
-  enum Kind {
-    AUTOMATIC,
-    STREAMABLE,
-    OLDER_SSE
-  }
-
+@CheckReturnValue
+public final class HttpTransport implements ClientTransport {
   /** Finds the addresses to connect to. It may block, and is called from any thread. */
   public interface Resolver {
     /**
@@ -43,18 +36,12 @@ public final class HttpTransport implements ClientTransport, Cloneable {
     List<InetAddress> resolve(URI url) throws UnknownHostException;
   }
 
-  final URI uri;
-  private Resolver resolver = url -> List.of(InetAddress.getAllByName(Address.of(url).host()));
-  Kind kind = Kind.AUTOMATIC;
-  Map<String, String> headers = Map.of();
-  Supplier<Map<String, String>> changingHeaders = Map::of;
-  @Nullable String displayName;
-  @Nullable URI proxy;
-  @Nullable SSLContext tls;
-  @Nullable Credentials credentials;
+  private final Target target;
+  private final Resolver resolver;
 
-  private HttpTransport(URI uri) {
-    this.uri = uri;
+  private HttpTransport(Target target, Resolver resolver) {
+    this.target = target;
+    this.resolver = resolver;
   }
 
   /**
@@ -64,9 +51,11 @@ public final class HttpTransport implements ClientTransport, Cloneable {
    * @throws IllegalArgumentException if it is not an http or https URL
    */
   public static HttpTransport to(URI uri) {
-    HttpTransport transport = new HttpTransport(checked(uri));
+    HttpTransport transport =
+        new HttpTransport(
+            new Target(uri), url -> List.of(InetAddress.getAllByName(Address.of(url).host())));
     String user = Address.of(uri).user();
-    return user == null ? transport : transport.header("Authorization", basic(user));
+    return user == null ? transport : transport.header("Authorization", Target.basic(user));
   }
 
   /**
@@ -86,8 +75,8 @@ public final class HttpTransport implements ClientTransport, Cloneable {
    */
   public HttpTransport header(String name, String value) {
     Map<String, String> more = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    more.putAll(headers);
-    more.put(name, checkedHeader(name, value));
+    more.putAll(target.headers);
+    more.put(name, Target.checkedHeader(name, value));
     return with(copy -> copy.headers = more);
   }
 
@@ -103,7 +92,13 @@ public final class HttpTransport implements ClientTransport, Cloneable {
    * are any. The default is the JVM's {@link java.net.ProxySelector}.
    */
   public HttpTransport proxy(URI proxy) {
-    return with(copy -> copy.proxy = checked(proxy));
+    var unused = Address.of(proxy);
+    return with(copy -> copy.proxy = proxy);
+  }
+
+  /** Returns the proxy that was set, or null. */
+  public @Nullable URI proxy() {
+    return target.proxy;
   }
 
   /** Returns a copy that takes its trust and any client certificate from {@code context}. */
@@ -111,12 +106,17 @@ public final class HttpTransport implements ClientTransport, Cloneable {
     return with(copy -> copy.tls = requireNonNull(context));
   }
 
+  /** Returns the TLS context that was set, or null. */
+  public @Nullable SSLContext tls() {
+    return target.tls;
+  }
+
   /**
    * Returns a copy that asks {@code resolver} before each connection; the default asks the system.
    * A proxy looks up the server's name by itself.
    */
   public HttpTransport resolver(Resolver resolver) {
-    return with(copy -> copy.resolver = requireNonNull(resolver));
+    return new HttpTransport(target, requireNonNull(resolver));
   }
 
   /** Returns the resolver. */
@@ -141,76 +141,33 @@ public final class HttpTransport implements ClientTransport, Cloneable {
 
   /** Returns the URL. */
   public URI uri() {
-    return uri;
+    return target.uri;
   }
 
   /** Returns a copy that uses Streamable HTTP, with no fallback. */
   public HttpTransport streamableHttp() {
-    return with(copy -> copy.kind = Kind.STREAMABLE);
+    return with(copy -> copy.kind = Target.Kind.STREAMABLE);
   }
 
   /** Returns a copy that uses the HTTP+SSE transport of revision 2024-11-05. */
   public HttpTransport olderSse() {
-    return with(copy -> copy.kind = Kind.OLDER_SSE);
+    return with(copy -> copy.kind = Target.Kind.OLDER_SSE);
   }
 
   @Override
   public Channel open(Receiver receiver, Limits limits) {
-    Fetcher fetcher = new Fetcher(this, limits, receiver::pauseTimeouts);
-    return kind == Kind.OLDER_SSE
-        ? new OlderSseChannel(fetcher, receiver, null)
-        : new StreamableChannel(fetcher, receiver);
+    return target.open(resolver::resolve, receiver, limits);
   }
 
   /** Returns the URL, with what looks like a secret masked. */
   @Override
   public String toString() {
-    return displayName != null ? displayName : Address.masked(uri.toString());
+    return target.toString();
   }
 
-  /** The value is never quoted, since it is often a secret. */
-  static String checkedHeader(String name, String value) {
-    if (!MirroredHeaders.isHeaderName(name)) {
-      throw new IllegalArgumentException(
-          Json.describe(Secrets.mask(name)) + " is not a header name");
-    } else if (!value.chars().allMatch(c -> c == '\t' || (c >= ' ' && c <= 0xff && c != 0x7f))) {
-      throw new IllegalArgumentException(
-          "The value of the "
-              + name
-              + " header has a line break, or another character that a header cannot hold");
-    }
-    return value;
-  }
-
-  static String basic(String nameAndPassword) {
-    return "Basic "
-        + Base64.getEncoder()
-            .encodeToString(
-                (nameAndPassword.contains(":") ? nameAndPassword : nameAndPassword + ":")
-                    .getBytes(UTF_8));
-  }
-
-  private static URI checked(URI uri) {
-    var unused = Address.of(uri);
-    return uri;
-  }
-
-  /** Returns a transport to another URL that shares only the proxy, trust and resolver. */
-  HttpTransport elsewhere(URI other) {
-    HttpTransport transport = new HttpTransport(checked(other));
-    transport.proxy = proxy;
-    transport.tls = tls;
-    transport.resolver = resolver;
-    return transport;
-  }
-
-  private HttpTransport with(Consumer<HttpTransport> change) {
-    try {
-      HttpTransport copy = (HttpTransport) clone();
-      change.accept(copy);
-      return copy;
-    } catch (CloneNotSupportedException e) {
-      throw new AssertionError(e);
-    }
+  private HttpTransport with(Consumer<Target> change) {
+    Target copy = target.copy();
+    change.accept(copy);
+    return new HttpTransport(copy, resolver);
   }
 }

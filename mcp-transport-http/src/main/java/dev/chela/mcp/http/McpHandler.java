@@ -2,6 +2,7 @@ package dev.chela.mcp.http;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.chela.mcp.http.internal.serving.JettyCall;
 import dev.chela.mcp.protocol.internal.threads.Threads;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.server.Handler;
@@ -26,7 +27,7 @@ public final class McpHandler extends Handler.Abstract.NonBlocking implements Gr
 
   @Override
   public boolean handle(Request request, Response response, Callback callback) {
-    endpoint.handle(new JettyCall(request, response, callback));
+    endpoint.serving.handle(new JettyCall(request, response, callback));
     return true;
   }
 

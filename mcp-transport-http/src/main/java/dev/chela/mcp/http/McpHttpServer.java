@@ -4,6 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.chela.mcp.http.internal.serving.Gate;
+import dev.chela.mcp.http.internal.serving.HttpCall;
+import dev.chela.mcp.http.internal.serving.JettyCall;
+import dev.chela.mcp.http.internal.wire.Wire;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.TransportException;
@@ -18,6 +22,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.eclipse.jetty.io.Connection;
@@ -79,7 +84,7 @@ public final class McpHttpServer implements AutoCloseable {
 
   /** Starts describing a server. */
   public static Builder builder() {
-    JettyStart.prepare();
+    Wire.warmUp();
     return new Builder();
   }
 
@@ -141,7 +146,8 @@ public final class McpHttpServer implements AutoCloseable {
    */
   private static final class Pool extends QueuedThreadPool {
     Pool() {
-      super(200, 2);
+      // Jetty's own queue would start all of JMX, which is slow, only to size its padding.
+      super(200, 2, new LinkedBlockingQueue<>());
       setName("chela-http");
       // By default one idle thread ends each minute, so a burst would be felt for hours.
       setMaxEvictCount(getMaxThreads());
@@ -161,22 +167,22 @@ public final class McpHttpServer implements AutoCloseable {
     @Override
     public boolean handle(Request request, Response response, Callback callback) {
       HttpCall call = new JettyCall(request, response, callback);
-      String path = withoutLastSlash(call.path());
+      String path = withoutLastSlash(call.path);
       McpEndpoint endpoint =
           path.startsWith(Gate.METADATA_PATH) ? describedAt(path) : endpoints.get(path);
       if (endpoint != null) {
-        endpoint.handle(call);
+        endpoint.serving.handle(call);
       } else if (path.equals(HEALTH)) {
         byte[] status =
             JsonObject.of("status", stopping ? "stopping" : "ok").toString().getBytes(UTF_8);
-        call.respond(stopping ? 503 : 200, HttpCall.JSON, status);
+        call.respond(stopping ? 503 : 200, Wire.JSON, status);
       } else {
         // Any other path may have been chosen so as not to be guessed.
         String hint =
             endpoints.size() == 1 && Set.of("/mcp", "/sse").containsAll(endpoints.keySet())
                 ? "; use " + endpoints.keySet().iterator().next()
                 : "";
-        call.refuse(404, "There is no MCP endpoint at " + Json.describe(call.path()) + hint);
+        call.refuse(404, "There is no MCP endpoint at " + Json.describe(call.path) + hint);
       }
       return true;
     }
@@ -274,7 +280,7 @@ public final class McpHttpServer implements AutoCloseable {
       }
       if (!unauthenticated
           && !clientCertificates
-          && endpoints.values().stream().anyMatch(endpoint -> endpoint.gate.isOpen())
+          && endpoints.values().stream().anyMatch(endpoint -> endpoint.serving.gate.isOpen())
           && !isLoopback()) {
         throw new IllegalStateException(
             "Anyone who can reach "

@@ -2,6 +2,7 @@ package dev.chela.mcp.http;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.chela.mcp.http.internal.serving.ServletCall;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
@@ -29,7 +30,7 @@ public final class McpServlet extends HttpServlet {
           "McpServlet and the filters before it must be registered with async-supported set to true");
     }
     ServletCall call = new ServletCall(request, response);
-    endpoint.handle(call);
+    endpoint.serving.handle(call);
     call.leaveServlet();
   }
 

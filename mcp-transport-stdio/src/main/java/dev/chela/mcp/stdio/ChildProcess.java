@@ -1,5 +1,6 @@
 package dev.chela.mcp.stdio;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.TransportException;
@@ -37,10 +38,13 @@ final class ChildProcess implements ClientTransport.Channel {
   private final CountDownLatch stderrEnded = new CountDownLatch(1);
   private final AtomicBoolean ended = new AtomicBoolean();
 
-  /** Once the last request is answered, the child has read every byte up to its end. */
+  /** When this request is answered, the child has read its input up to {@code lastRequestEnd}. */
+  @GuardedBy("this")
   private @Nullable Object lastRequestId;
 
+  @GuardedBy("this")
   private long lastRequestEnd;
+
   private volatile long bytesRead;
 
   ChildProcess(

@@ -1,5 +1,6 @@
 package dev.chela.mcp.stdio;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.internal.threads.Threads;
@@ -18,13 +19,18 @@ abstract class LineWriter {
 
   private final OutputStream out;
 
+  @GuardedBy("this")
   private Buffer gathering = new Buffer();
 
   /** Null while a thread is writing it. */
+  @GuardedBy("this")
   private @Nullable Buffer spare = new Buffer();
 
   private volatile int backlog;
+
+  @GuardedBy("this")
   private long total;
+
   private volatile boolean broken;
 
   /** Set while a worker is about to flush, which then serves all who have appended. */

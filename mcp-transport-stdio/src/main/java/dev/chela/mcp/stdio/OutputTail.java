@@ -2,6 +2,7 @@ package dev.chela.mcp.stdio;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.protocol.internal.logging.Log;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,6 +19,8 @@ final class OutputTail {
   private static final int MAX_KEPT_LINES = 20;
 
   private final Consumer<String> listener;
+
+  @GuardedBy("this")
   private final Deque<String> lastLines = new ArrayDeque<>();
 
   OutputTail(Consumer<String> listener) {

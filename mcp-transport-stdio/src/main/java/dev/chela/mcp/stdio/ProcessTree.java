@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 
 /** Ends a child and all that it started: by closing its input, then by signal, then by force. */
 final class ProcessTree {
-  private static final long PATIENCE_NANOS = 2_000_000_000L;
+  private static final long EXIT_TIMEOUT_NANOS = 2_000_000_000L;
   private static final int KILL_ROUNDS = 3;
 
   /** Trees that nobody has closed, which would otherwise outlive this JVM. */
@@ -137,7 +137,7 @@ final class ProcessTree {
   private static void waitWhile(BooleanSupplier running) {
     boolean interrupted = Thread.interrupted();
     long start = System.nanoTime();
-    while (running.getAsBoolean() && System.nanoTime() - start < PATIENCE_NANOS) {
+    while (running.getAsBoolean() && System.nanoTime() - start < EXIT_TIMEOUT_NANOS) {
       LockSupport.parkNanos(2_000_000);
       interrupted |= Thread.interrupted();
     }

@@ -1,5 +1,6 @@
 package dev.chela.mcp.stdio;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.internal.logging.Log;
@@ -31,6 +32,7 @@ public final class StdioServer {
   /** Replies to quick calls are written together, but early enough for the client to get going. */
   private static final int FLUSH_SIZE = 16 << 10;
 
+  @GuardedBy("StdioServer.class")
   private static boolean claimed;
 
   private final LineReader reader;

@@ -2,6 +2,7 @@ package dev.chela.mcp.stdio;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.TransportException;
 import dev.chela.mcp.protocol.internal.logging.Log;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Reaches a server by starting it as a child process. Immutable; each connection starts a process
  * of its own, and closing the connection ends that process and its descendants.
  */
+@CheckReturnValue
 public final class StdioTransport implements ClientTransport {
   private static final int MAX_QUOTED = 500;
 

@@ -12,7 +12,7 @@ import com.nimbusds.oauth2.sdk.auth.ClientAuthentication;
 import com.nimbusds.oauth2.sdk.http.HTTPRequest;
 import com.nimbusds.oauth2.sdk.token.BearerAccessToken;
 import com.nimbusds.oauth2.sdk.token.Token;
-import dev.chela.mcp.http.PlainHttp;
+import dev.chela.mcp.http.internal.connecting.PlainHttp;
 import dev.chela.mcp.protocol.HttpStatusException;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonException;

@@ -2,7 +2,8 @@ package dev.chela.mcp.oauth;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.chela.mcp.http.PlainHttp;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.chela.mcp.http.internal.connecting.PlainHttp;
 import dev.chela.mcp.protocol.Credentials;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
@@ -30,6 +31,7 @@ final class Authorizer implements Credentials {
   private final ClientSettings settings;
 
   /** Requests that are refused together share one sign-in, and its failure. */
+  @GuardedBy("this")
   private @Nullable CompletableFuture<Void> signingIn;
 
   /** The token of the last sign-in. If that is refused straight away, another would be too. */

@@ -1,6 +1,6 @@
 package dev.chela.mcp.oauth;
 
-import dev.chela.mcp.http.PlainHttp;
+import dev.chela.mcp.http.internal.connecting.PlainHttp;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.TransportException;

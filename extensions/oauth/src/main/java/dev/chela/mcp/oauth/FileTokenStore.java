@@ -26,7 +26,7 @@ import java.util.function.UnaryOperator;
  * One file for each key, and a lock file beside it, which the system unlocks if its holder dies.
  */
 final class FileTokenStore implements TokenStore {
-  private static final long LOCK_PATIENCE_NANOS = 90_000_000_000L;
+  private static final long LOCK_TIMEOUT_NANOS = 90_000_000_000L;
 
   /** A file lock belongs to the whole JVM, so its threads need another. */
   private static final Map<Path, Object> THREAD_LOCKS = new ConcurrentHashMap<>();
@@ -89,7 +89,7 @@ final class FileTokenStore implements TokenStore {
     while (lock.tryLock() == null) {
       if (Thread.currentThread().isInterrupted()) {
         throw Threads.interrupted("Waiting for " + lockFile);
-      } else if (System.nanoTime() - start > LOCK_PATIENCE_NANOS) {
+      } else if (System.nanoTime() - start > LOCK_TIMEOUT_NANOS) {
         throw new OAuthException("Another process has held " + lockFile + " for 90 s");
       }
       LockSupport.parkNanos(5_000_000);

@@ -7,7 +7,7 @@ import com.nimbusds.oauth2.sdk.RefreshTokenGrant;
 import com.nimbusds.oauth2.sdk.token.BearerAccessToken;
 import com.nimbusds.oauth2.sdk.token.RefreshToken;
 import dev.chela.mcp.http.HttpTransport;
-import dev.chela.mcp.http.PlainHttp;
+import dev.chela.mcp.http.internal.connecting.PlainHttp;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.internal.logging.Log;
@@ -39,7 +39,7 @@ final class Grants {
     URI server = settings.transport.uri();
     guard = new UrlGuard(settings.transport, settings.issuer);
     transport = settings.transport.resolver(guard);
-    http = new PlainHttp(transport);
+    http = new PlainHttp(transport.proxy(), transport.tls(), guard::resolve);
     // Tokens of one client or issuer must never stand in for another's, nor a machine's for a
     // user's.
     String owner =

@@ -11,6 +11,7 @@ import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.JsonObject;
 import java.net.URI;
 import java.security.MessageDigest;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -37,6 +38,7 @@ public final class ResourceServer implements Authenticator {
 
   private record Known(Caller caller, long until) {}
 
+  private final InstantSource clock;
   private final TokenCheck check;
   private final String scopeClaim;
   private final List<String> requiredScopes;
@@ -46,11 +48,13 @@ public final class ResourceServer implements Authenticator {
   private final Map<String, Known> known = new ConcurrentHashMap<>();
 
   private ResourceServer(Builder builder) {
+    clock = builder.clock;
     check =
         new TokenCheck(
             builder.issuer,
             requireNonNullElse(builder.audience, builder.publicUrl.toString()),
-            builder.introspector);
+            builder.introspector,
+            clock);
     scopeClaim = builder.scopeClaim;
     requiredScopes = builder.requiredScopes;
     implied = Map.copyOf(builder.implied);
@@ -125,7 +129,7 @@ public final class ResourceServer implements Authenticator {
   @Override
   public @Nullable Caller remembered(String authorization) {
     Known seen = known.get(authorization);
-    return seen != null && seen.until > System.currentTimeMillis() ? seen.caller : null;
+    return seen != null && seen.until > clock.millis() ? seen.caller : null;
   }
 
   @Override
@@ -209,6 +213,7 @@ public final class ResourceServer implements Authenticator {
     private final URI publicUrl;
     private final Map<String, List<String>> implied = new HashMap<>();
     private @Nullable String audience;
+    private InstantSource clock = InstantSource.system();
     private String scopeClaim = "";
     private List<String> requiredScopes = List.of();
     private List<String> suggestedScopes = List.of();
@@ -266,6 +271,12 @@ public final class ResourceServer implements Authenticator {
         throw new IllegalArgumentException("Introspection needs a client ID and a secret");
       }
       introspector = new ClientIdentity(clientId, clientSecret, "", null, null);
+      return this;
+    }
+
+    /** Sets the clock by which tokens expire, if the server has been given one. */
+    public Builder clock(InstantSource clock) {
+      this.clock = requireNonNull(clock);
       return this;
     }
 

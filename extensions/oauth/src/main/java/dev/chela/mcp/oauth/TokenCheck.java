@@ -2,6 +2,7 @@ package dev.chela.mcp.oauth;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JOSEObjectType;
 import com.nimbusds.jose.JWSAlgorithm;
@@ -17,7 +18,7 @@ import com.nimbusds.jose.util.Resource;
 import com.nimbusds.jwt.SignedJWT;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
 import dev.chela.mcp.http.HttpTransport;
-import dev.chela.mcp.http.PlainHttp;
+import dev.chela.mcp.http.internal.connecting.PlainHttp;
 import dev.chela.mcp.protocol.AccessException;
 import dev.chela.mcp.protocol.JsonException;
 import dev.chela.mcp.protocol.JsonObject;
@@ -26,6 +27,7 @@ import dev.chela.mcp.protocol.TransportException;
 import java.io.IOException;
 import java.net.URI;
 import java.text.ParseException;
+import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
@@ -51,20 +53,35 @@ final class TokenCheck {
   private final String issuer;
   private final String audience;
   private final @Nullable ClientIdentity introspector;
+  private final InstantSource clock;
   private final PlainHttp http;
   private final UrlGuard guard;
+
+  @GuardedBy("this")
   private @Nullable Authority authority;
+
+  @GuardedBy("this")
   private @Nullable TransportException lastOutage;
+
+  @GuardedBy("this")
   private long lastAttempt;
+
   private volatile boolean hasKeys;
+
+  @GuardedBy("this")
   private @Nullable DefaultJWTProcessor<SecurityContext> signatures;
 
-  TokenCheck(HttpTransport issuer, String audience, @Nullable ClientIdentity introspector) {
+  TokenCheck(
+      HttpTransport issuer,
+      String audience,
+      @Nullable ClientIdentity introspector,
+      InstantSource clock) {
+    this.clock = clock;
     this.issuer = issuer.uri().toString();
     this.audience = audience;
     this.introspector = introspector;
     guard = new UrlGuard(issuer, null);
-    http = new PlainHttp(issuer.resolver(guard));
+    http = new PlainHttp(issuer.proxy(), issuer.tls(), guard::resolve);
   }
 
   /**
@@ -81,7 +98,7 @@ final class TokenCheck {
       throw new TransportException(String.valueOf(e.getMessage()));
     }
     boolean isJwt = introspector == null;
-    long now = System.currentTimeMillis();
+    long now = clock.millis();
     require(isJwt || claims.isTrue("active"), "is not active");
     require(
         Objects.equals(claims.get("iss"), authority().issuer())
@@ -105,8 +122,7 @@ final class TokenCheck {
   long trustedUntil(JsonObject claims) {
     return Math.min(
         millis(claims, "exp", Long.MAX_VALUE),
-        System.currentTimeMillis()
-            + (introspector == null ? KEY_TRUST_MILLIS : INTROSPECTION_TRUST_MILLIS));
+        clock.millis() + (introspector == null ? KEY_TRUST_MILLIS : INTROSPECTION_TRUST_MILLIS));
   }
 
   private JsonObject verified(String token) {
@@ -134,13 +150,13 @@ final class TokenCheck {
   private synchronized Authority authority() {
     if (authority == null
         && lastOutage != null
-        && System.currentTimeMillis() - lastAttempt < KEY_FETCH_INTERVAL_MILLIS) {
+        && Math.abs(clock.millis() - lastAttempt) < KEY_FETCH_INTERVAL_MILLIS) {
       throw lastOutage;
     } else if (authority == null) {
       try {
         authority = new Authority(new Discovery(http, guard).authority(issuer), http, guard);
       } catch (McpException e) {
-        lastAttempt = System.currentTimeMillis();
+        lastAttempt = clock.millis();
         lastOutage = new TransportException(String.valueOf(e.getMessage()));
         throw lastOutage;
       }

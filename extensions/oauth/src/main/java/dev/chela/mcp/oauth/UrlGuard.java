@@ -113,7 +113,7 @@ final class UrlGuard implements HttpTransport.Resolver {
     }
   }
 
-  /** The most public address counts, so the server gains nothing by pointing its name inwards. */
+  /** Keeps the server's most public address, so that rebinding its name cannot widen its reach. */
   private synchronized void noteOwn(Reach seen) {
     own = own == null || seen.compareTo(own) > 0 ? seen : own;
   }

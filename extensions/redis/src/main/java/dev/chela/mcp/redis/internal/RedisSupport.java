@@ -1,0 +1,12 @@
+package dev.chela.mcp.redis.internal;
+
+import dev.chela.mcp.protocol.Store;
+
+/** Gives {@link Store#connect} Redis, through {@link java.util.ServiceLoader}. */
+public final class RedisSupport implements Store.Provider {
+
+  @Override
+  public Store connect(String url) {
+    return new RedisStore(url);
+  }
+}
