@@ -1,9 +1,8 @@
-package dev.chela.mcp.schema;
+package dev.chela.mcp.schema.internal.patterns;
 
 import static dev.chela.fuzz.Input.same;
 
 import dev.chela.fuzz.Input;
-import dev.chela.mcp.schema.internal.EcmaPattern;
 import java.util.Set;
 import java.util.regex.Pattern;
 

@@ -5,7 +5,7 @@ package dev.chela.mcp.schema;
  * has a line for each problem, such as {@code Argument $.b: expected an integer but got "two".}
  */
 public final class BindingException extends IllegalArgumentException {
-  BindingException(String message) {
+  public BindingException(String message) {
     super(message);
   }
 }

@@ -2,6 +2,9 @@ package dev.chela.mcp.schema;
 
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.schema.internal.model.Model;
+import dev.chela.mcp.schema.internal.model.Problems;
+import dev.chela.mcp.schema.internal.model.SchemaWriter;
 import org.jspecify.annotations.Nullable;
 
 /**

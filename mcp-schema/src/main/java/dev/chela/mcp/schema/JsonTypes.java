@@ -2,8 +2,21 @@ package dev.chela.mcp.schema;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.schema.internal.jackson.JacksonMapper;
+import dev.chela.mcp.schema.internal.jsonb.JsonbMapper;
+import dev.chela.mcp.schema.internal.model.Model;
+import dev.chela.mcp.schema.internal.model.Problems;
+import dev.chela.mcp.schema.internal.reflect.Annotations;
+import dev.chela.mcp.schema.internal.reflect.JavaType;
+import dev.chela.mcp.schema.internal.values.AnyModel;
+import dev.chela.mcp.schema.internal.values.CodecModel;
+import dev.chela.mcp.schema.internal.values.Mapper;
+import dev.chela.mcp.schema.internal.values.ModelBuilder;
+import dev.chela.mcp.schema.internal.values.ModelRegistry;
 import java.lang.reflect.AnnotatedType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,28 +29,27 @@ import org.jspecify.annotations.Nullable;
  * Gives Java types and methods their JSON form. It is immutable and safe to share between threads,
  * and examines each class only once.
  */
-public final class JsonTypes {
+@SuppressWarnings("exports") // The superclass has no public member.
+public final class JsonTypes extends ModelRegistry {
   private static final JsonTypes STANDARD = new JsonTypes(null, null, Map.of());
 
-  /** Finished models of records and enums, by {@link JavaType#key}. */
-  final Map<Object, Model> models = new ConcurrentHashMap<>();
-
   private final Map<Class<?>, JsonType<?>> byClass = new ConcurrentHashMap<>();
-  private final Map<Class<?>, Model> byRunTimeClass = new ConcurrentHashMap<>();
 
   // These are not held by their own types, whose libraries may be absent or slow to load.
   private final @Nullable Object objectMapper;
   private final @Nullable Object jsonb;
 
-  private final Map<Class<?>, Model> codecs;
+  @GuardedBy("this")
   private @Nullable Mapper jacksonMapper;
+
+  @GuardedBy("this")
   private @Nullable Mapper jsonbMapper;
 
   private JsonTypes(
       @Nullable Object objectMapper, @Nullable Object jsonb, Map<Class<?>, Model> codecs) {
+    super(codecs);
     this.objectMapper = objectMapper;
     this.jsonb = jsonb;
-    this.codecs = codecs;
   }
 
   /**
@@ -55,6 +67,7 @@ public final class JsonTypes {
    *
    * @throws IllegalArgumentException if the mapper is for another format than JSON
    */
+  @CheckReturnValue
   public JsonTypes withMapper(tools.jackson.databind.ObjectMapper mapper) {
     String format = mapper.tokenStreamFactory().getFormatName();
     if (!"JSON".equals(format)) {
@@ -68,7 +81,9 @@ public final class JsonTypes {
    * annotations. Unless {@link #withMapper} is used too, it also binds beans with no annotations.
    * It is never closed here.
    */
-  public JsonTypes withJsonb(jakarta.json.bind.Jsonb jsonb) {
+  @CheckReturnValue
+  public <J extends AutoCloseable & jakarta.json.bind.Jsonb> JsonTypes withJsonb(J jsonb) {
+    // J erases to AutoCloseable, so frameworks can list these methods where JSON-B is absent.
     return new JsonTypes(objectMapper, requireNonNull(jsonb, "jsonb"), codecs);
   }
 
@@ -81,6 +96,7 @@ public final class JsonTypes {
    * @param encode returns anything that {@link Json#valueOf} takes
    * @throws IllegalArgumentException for a primitive, {@code String} or {@code Object}
    */
+  @CheckReturnValue
   public <T> JsonTypes withCodec(
       Class<T> type,
       JsonObject schema,
@@ -94,6 +110,7 @@ public final class JsonTypes {
    *
    * @see #withCodec(Class, JsonObject, Function, Function)
    */
+  @CheckReturnValue
   public <T> JsonTypes withCodec(
       Class<T> type, Function<String, ? extends T> parse, Function<? super T, String> print) {
     return with(type, CodecModel.ofText(type, parse, print));
@@ -141,48 +158,24 @@ public final class JsonTypes {
     return Problems.check(AnyModel.encode(this, value, 0), "Value");
   }
 
-  @Nullable Model codec(Class<?> type) {
-    return codecs.get(type);
-  }
-
-  /** Returns the supertype whose codec encodes instances of a class, or else the class itself. */
-  Class<?> codecClass(Class<?> type) {
-    if (!codecs.isEmpty() && !codecs.containsKey(type)) {
-      for (Class<?> coded : codecs.keySet()) {
-        if (coded.isAssignableFrom(type)) {
-          return coded;
-        }
-      }
-    }
-    return type;
-  }
-
-  /** Returns the library in which the user has given this class a form of its own, if any. */
-  @Nullable String customizer(Class<?> type) {
+  @Override
+  protected @Nullable String customizer(Class<?> type) {
     if (objectMapper != null && mapper(Annotations.JACKSON).customizes(type)) {
       return Annotations.JACKSON;
     }
     return jsonb != null && mapper(Annotations.JSONB).customizes(type) ? Annotations.JSONB : null;
   }
 
-  /** Returns a library's mapper, or the one for types that do not ask for any. */
-  synchronized Mapper mapper(@Nullable String library) {
+  @Override
+  protected synchronized Mapper mapper(@Nullable String library) {
     if (library == null
         ? jsonb != null && objectMapper == null
         : library.equals(Annotations.JSONB)) {
-      jsonbMapper = jsonbMapper != null ? jsonbMapper : JsonbMapper.of(this, jsonb);
+      jsonbMapper = jsonbMapper != null ? jsonbMapper : JsonbMapper.of(codecs.keySet(), jsonb);
       return jsonbMapper;
     }
-    jacksonMapper = jacksonMapper != null ? jacksonMapper : JacksonMapper.of(this, objectMapper);
+    jacksonMapper =
+        jacksonMapper != null ? jacksonMapper : JacksonMapper.of(this::ownModel, objectMapper);
     return jacksonMapper;
-  }
-
-  Model runTimeModel(Class<?> type) {
-    Model model = byRunTimeClass.get(type);
-    if (model == null) {
-      model = new ModelBuilder(this, false).root(JavaType.ofValue(type));
-      byRunTimeClass.put(type, model);
-    }
-    return model;
   }
 }

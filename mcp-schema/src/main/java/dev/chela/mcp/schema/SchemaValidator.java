@@ -1,8 +1,7 @@
 package dev.chela.mcp.schema;
 
-import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
-import java.util.List;
+import dev.chela.mcp.schema.internal.validator.SchemaChecker;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,15 +13,10 @@ import org.jspecify.annotations.Nullable;
  * true} allows null.
  */
 public final class SchemaValidator {
-  private final JsonObject schema;
-  private final boolean peer;
-  private volatile @Nullable SchemaSurvey survey;
-  private volatile @Nullable CompiledSchema compiled;
-  private volatile boolean unusable;
+  private final SchemaChecker checker;
 
-  private SchemaValidator(JsonObject schema, boolean peer) {
-    this.schema = schema;
-    this.peer = peer;
+  private SchemaValidator(SchemaChecker checker) {
+    this.checker = checker;
   }
 
   /**
@@ -32,11 +26,7 @@ public final class SchemaValidator {
    *     nowhere
    */
   public static SchemaValidator of(JsonObject schema) {
-    var unused = SchemaOutline.dialect(schema);
-    if (schema.containsKeyAtAnyDepth("$ref")) {
-      SchemaOutline.checkReferences(schema);
-    }
-    return new SchemaValidator(schema, false);
+    return new SchemaValidator(SchemaChecker.of(schema));
   }
 
   /**
@@ -45,7 +35,7 @@ public final class SchemaValidator {
    * a value that takes too much work to check. Nothing is examined before the first use.
    */
   public static SchemaValidator ofPeer(JsonObject schema) {
-    return new SchemaValidator(schema, true);
+    return new SchemaValidator(SchemaChecker.ofPeer(schema));
   }
 
   /**
@@ -55,15 +45,7 @@ public final class SchemaValidator {
    *     value can pass
    */
   public SchemaValidator verify() {
-    SchemaSurvey known = survey();
-    if (!known.ordinary) {
-      // The validator follows a $dynamicRef only when a value gets there.
-      SchemaOutline.checkReferences(schema);
-      var unused = compiled();
-    }
-    if (known.restrictive) {
-      Contradictions.refuse(known.root, known.dialect);
-    }
+    checker.verify();
     return this;
   }
 
@@ -77,18 +59,7 @@ public final class SchemaValidator {
    * @throws DeclarationException if the schema is invalid
    */
   public JsonObject arguments(JsonObject arguments) {
-    LooseArguments.Outcome outcome;
-    try {
-      if (passesAtOnce(arguments)) {
-        return arguments;
-      }
-      outcome = LooseArguments.repair(arguments, compiled());
-    } catch (BindingException | DeclarationException e) {
-      leaveToPeer(e);
-      return arguments;
-    }
-    Violation.refuse(outcome.violations(), "Argument");
-    return peer ? arguments : outcome.arguments();
+    return checker.arguments(arguments);
   }
 
   /**
@@ -99,50 +70,6 @@ public final class SchemaValidator {
    * @throws DeclarationException if the schema is invalid
    */
   public void check(@Nullable Object json, String subject) {
-    Object value = Json.valueOf(json);
-    List<Violation> found;
-    try {
-      if (passesAtOnce(value)) {
-        return;
-      }
-      found = compiled().violations(value, subject);
-    } catch (BindingException | DeclarationException e) {
-      leaveToPeer(e);
-      return;
-    }
-    Violation.refuse(found, subject);
-  }
-
-  private boolean passesAtOnce(@Nullable Object json) {
-    return unusable
-        || (json instanceof JsonObject && SchemaOutline.takesAnyObject(schema))
-        || (survey().ordinary && QuickCheck.passes(survey().root, json));
-  }
-
-  /** Throws the reason why a value could not be judged, unless the schema's owner will judge it. */
-  private void leaveToPeer(RuntimeException reason) {
-    if (!peer) {
-      throw reason;
-    } else if (reason instanceof DeclarationException) {
-      unusable = true;
-    }
-  }
-
-  private SchemaSurvey survey() {
-    SchemaSurvey ready = survey;
-    if (ready == null) {
-      ready = new SchemaSurvey(schema);
-      survey = ready;
-    }
-    return ready;
-  }
-
-  private CompiledSchema compiled() {
-    CompiledSchema ready = compiled;
-    if (ready == null) {
-      ready = CompiledSchema.of(survey().root, survey().dialect, survey().ordinary);
-      compiled = ready;
-    }
-    return ready;
+    checker.check(json, subject);
   }
 }

@@ -17,13 +17,14 @@ import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
 
 /** Compiles source as a user's build would, finding the processor through its service file. */
-final class Compilation {
-  static final String CLASS_PATH = System.getProperty("java.class.path");
+public final class Compilation {
+  public static final String CLASS_PATH = System.getProperty("java.class.path");
 
   private Compilation() {}
 
   /** Compiles one file into a folder, which is also on the class path, and loads from there. */
-  static URLClassLoader compile(Path folder, String source, String... options) throws IOException {
+  public static URLClassLoader compile(Path folder, String source, String... options)
+      throws IOException {
     Path file = Files.writeString(folder.resolve("Source.java"), source);
     List<String> arguments =
         new ArrayList<>(

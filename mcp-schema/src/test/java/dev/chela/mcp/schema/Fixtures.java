@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** Short ways to reach types and methods, and an independent judge of schemas. */
-final class Fixtures {
-  static final JsonTypes TYPES = JsonTypes.standard();
+public final class Fixtures {
+  public static final JsonTypes TYPES = JsonTypes.standard();
 
   private static final SchemaRegistry REGISTRY =
       SchemaRegistry.withDefaultDialect(
@@ -35,35 +35,35 @@ final class Fixtures {
   private Fixtures() {}
 
   /** Reads JSON that is written with single quotes. */
-  static Object json(String text) {
+  public static Object json(String text) {
     return Json.parse(text.replace('\'', '"'));
   }
 
-  static JsonObject object(String text) {
+  public static JsonObject object(String text) {
     return (JsonObject) json(text);
   }
 
-  static Method method(Class<?> owner, String name) {
+  public static Method method(Class<?> owner, String name) {
     return Stream.concat(Stream.of(owner.getDeclaredMethods()), Stream.of(owner.getMethods()))
         .filter(method -> method.getName().equals(name) && !method.isBridge())
         .findFirst()
         .orElseThrow();
   }
 
-  static Signature signature(Class<?> owner, String name) {
+  public static Signature signature(Class<?> owner, String name) {
     Method method = method(owner, name);
     return Signature.of(TYPES, method, owner, new boolean[method.getParameterCount()]);
   }
 
-  static JsonType<Object> returned(Class<?> owner, String name) {
+  public static JsonType<Object> returned(Class<?> owner, String name) {
     return TYPES.of(method(owner, name).getAnnotatedReturnType(), owner);
   }
 
-  static List<String> problems(ThrowingCallable action) {
+  public static List<String> problems(ThrowingCallable action) {
     return lines(BindingException.class, action);
   }
 
-  static List<String> faults(ThrowingCallable action) {
+  public static List<String> faults(ThrowingCallable action) {
     return lines(DeclarationException.class, action);
   }
 
@@ -73,7 +73,7 @@ final class Fixtures {
     return thrown.getMessage().lines().toList();
   }
 
-  static Schema judge(JsonObject schema) {
+  public static Schema judge(JsonObject schema) {
     assertThat(META.validate(schema.toString(), InputFormat.JSON))
         .as("%s is a schema", schema)
         .isEmpty();
@@ -81,7 +81,7 @@ final class Fixtures {
   }
 
   /** Checks a value's JSON, that both schemas allow it, and that it binds back. */
-  static <T> void assertRoundTrip(JsonType<T> type, T value, String expected) {
+  public static <T> void assertRoundTrip(JsonType<T> type, T value, String expected) {
     Object json = type.encode(value);
     assertThat(Json.parse(Json.write(json))).isEqualTo(json(expected));
     assertValid(judge(type.outputSchema()), json);
@@ -89,7 +89,7 @@ final class Fixtures {
     assertThat(type.bind(json)).usingRecursiveComparison().isEqualTo(value);
   }
 
-  static void assertValid(Schema schema, Object json) {
+  public static void assertValid(Schema schema, Object json) {
     assertThat(schema.validate(Json.write(json), InputFormat.JSON))
         .as("faults in %s", json)
         .isEmpty();

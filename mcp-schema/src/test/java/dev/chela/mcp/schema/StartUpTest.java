@@ -4,8 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Collectors;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,7 +34,7 @@ class StartUpTest {
           JsonTypes types = JsonTypes.standard();
           Signature place = Signature.of(types, Shop.class.getMethod("place", int.class, List.class), Shop.class, new boolean[2]);
           place.inputSchema();
-          Object[] bound = place.bind(JsonObject.of("customer", 1, "items", List.of(JsonObject.of("sku", "a", "quantity", 2))));
+          Object[] bound = place.bind(place, JsonObject.of("customer", 1, "items", List.of(JsonObject.of("sku", "a", "quantity", 2))));
           types.of(Item.class).outputSchema();
           types.encode(bound[1]);
           JsonObject order = JsonObject.of("customer", 1, "items", List.of(JsonObject.of("sku", "a", "quantity", 2)));
@@ -106,14 +110,96 @@ class StartUpTest {
             "Argument $.n: expected at least 2 but got 1.");
   }
 
+  @Test
+  void anUntestedYassonIsRefusedByName(@TempDir Path folder) throws Exception {
+    Path maven = Files.createDirectories(folder.resolve("META-INF/maven/org.eclipse/yasson"));
+    Files.writeString(maven.resolve("pom.properties"), "version=3.0.40");
+    String program =
+        """
+        import dev.chela.mcp.schema.*;
+
+        record Shop(@jakarta.json.bind.annotation.JsonbProperty("n") int name) {
+          public static void main(String[] args) {
+            try {
+              JsonTypes.standard().of(Shop.class);
+            } catch (DeclarationException e) {
+              System.out.print(e.getMessage());
+            }
+          }
+        }
+        """;
+    assertThat(run(folder, program, "hibernate", "-Xshare:auto"))
+        .isEqualTo(
+            "Shop: Yasson 3.0.40 has not been tested, and schemas come from its internals. Use org.eclipse:yasson 3.0.2 to 3.0.4, or JsonTypes.withCodec.");
+  }
+
+  /** Frameworks list the members of every bean, which loads each type that they name. */
+  @Test
+  void thePublicClassesCanBeInspectedWithoutOptionalLibraries() throws Exception {
+    List<URL> kept = new ArrayList<>();
+    for (String entry : classPathWithout("jakarta|yasson|hibernate")) {
+      kept.add(Path.of(entry).toUri().toURL());
+    }
+    Path sources = Path.of("src/main/java");
+    try (URLClassLoader loader =
+            new URLClassLoader(kept.toArray(new URL[0]), ClassLoader.getPlatformClassLoader());
+        Stream<Path> files = Files.walk(sources)) {
+      assertThat(loader.getResource("jakarta/json/bind/Jsonb.class")).isNull();
+      List<String> names =
+          files
+              .map(file -> sources.relativize(file).toString().replace(File.separatorChar, '.'))
+              .filter(name -> name.matches("[\\w.]+\\.java") && !name.contains(".internal."))
+              .map(name -> name.replace(".java", ""))
+              .toList();
+      assertThat(names).contains(JsonTypes.class.getName());
+      for (String name : names) {
+        for (Class<?> type = loader.loadClass(name); type != null; type = type.getSuperclass()) {
+          assertThat(type.getDeclaredMethods()).isNotNull();
+          assertThat(type.getDeclaredFields()).isNotNull();
+          assertThat(type.getDeclaredConstructors()).isNotNull();
+        }
+      }
+    }
+  }
+
+  @Test
+  void aCustomConstraintOnAParameterNeedsNoUnsupportedModule(@TempDir Path folder)
+      throws Exception {
+    String program =
+        """
+        import dev.chela.mcp.protocol.*;
+        import dev.chela.mcp.schema.*;
+        import dev.chela.mcp.schema.internal.methods.Signature;
+
+        class Shop {
+          public void name(@Param(name = "text") @org.hibernate.validator.constraints.Length(max = 1, message = "is long") String text) {}
+
+          public static void main(String[] args) throws Exception {
+            java.util.logging.LogManager.getLogManager().reset();
+            try {
+              Signature.of(JsonTypes.standard(), Shop.class.getMethod("name", String.class), Shop.class, new boolean[1])
+                  .bind(new Shop(), JsonObject.of("text", "ab"));
+            } catch (BindingException e) {
+              System.out.print(e.getMessage());
+            }
+          }
+        }
+        """;
+    assertThat(run(folder, program, "yasson", "--limit-modules=java.se"))
+        .endsWith("Argument $.text: is long.");
+  }
+
+  private static List<String> classPathWithout(String absent) {
+    return Stream.of(Compilation.CLASS_PATH.split(File.pathSeparator))
+        .filter(entry -> !new File(entry).getName().matches("(" + absent + ")[.-].*"))
+        .toList();
+  }
+
   /** Runs a program without the jars whose names start with a match of {@code absent}. */
   private static String run(Path folder, String program, String absent, String option)
       throws Exception {
     Compilation.compile(folder, program).close();
-    String classPath =
-        Stream.of(Compilation.CLASS_PATH.split(File.pathSeparator))
-            .filter(entry -> !new File(entry).getName().matches("(" + absent + ")[.-].*"))
-            .collect(Collectors.joining(File.pathSeparator));
+    String classPath = String.join(File.pathSeparator, classPathWithout(absent));
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     // Since JDK 18 reflection itself uses method handles, which would hide any use of ours.
     Process process =

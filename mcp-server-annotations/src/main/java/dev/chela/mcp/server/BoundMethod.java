@@ -151,7 +151,7 @@ final class BoundMethod implements Handler {
     }
     @Nullable Object[] values;
     try {
-      values = signature.bind(arguments);
+      values = signature.bind(target, arguments);
     } catch (BindingException e) {
       throw new ToolException(String.valueOf(e.getMessage()));
     }

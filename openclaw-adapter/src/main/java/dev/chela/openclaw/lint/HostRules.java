@@ -6,7 +6,7 @@ import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.schema.BindingException;
 import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.SchemaValidator;
-import dev.chela.mcp.schema.internal.EcmaPattern;
+import dev.chela.mcp.schema.internal.patterns.EcmaPattern;
 import dev.chela.openclaw.arguments.Schema;
 import java.util.HashSet;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.internal.revisions.Dialect;
 import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.SchemaValidator;
-import dev.chela.mcp.schema.internal.EcmaPattern;
+import dev.chela.mcp.schema.internal.patterns.EcmaPattern;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.chela.mcp.schema.processor;
 
-import dev.chela.mcp.schema.internal.SourceNotes;
+import dev.chela.mcp.schema.internal.reflect.SourceNotes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.chela.mcp.schema.processor;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.chela.mcp.schema.internal.SourceNotes;
+import dev.chela.mcp.schema.internal.reflect.SourceNotes;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -2,24 +2,25 @@ package dev.chela.mcp.schema.internal.methods;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.schema.Annotations;
 import dev.chela.mcp.schema.BindingException;
-import dev.chela.mcp.schema.CustomConstraints;
 import dev.chela.mcp.schema.DeclarationException;
-import dev.chela.mcp.schema.Frameworks;
-import dev.chela.mcp.schema.JavaType;
-import dev.chela.mcp.schema.JsonTypes;
-import dev.chela.mcp.schema.KotlinClasses;
-import dev.chela.mcp.schema.Member;
-import dev.chela.mcp.schema.Members;
-import dev.chela.mcp.schema.Model;
-import dev.chela.mcp.schema.ModelBuilder;
-import dev.chela.mcp.schema.NullMarks;
 import dev.chela.mcp.schema.Param;
-import dev.chela.mcp.schema.Problems;
-import dev.chela.mcp.schema.SchemaWriter;
-import dev.chela.mcp.schema.internal.SourceNotes;
+import dev.chela.mcp.schema.internal.constraints.CustomConstraints;
+import dev.chela.mcp.schema.internal.model.Model;
+import dev.chela.mcp.schema.internal.model.Problems;
+import dev.chela.mcp.schema.internal.model.SchemaWriter;
+import dev.chela.mcp.schema.internal.reflect.Annotations;
+import dev.chela.mcp.schema.internal.reflect.Frameworks;
+import dev.chela.mcp.schema.internal.reflect.JavaType;
+import dev.chela.mcp.schema.internal.reflect.KotlinClasses;
+import dev.chela.mcp.schema.internal.reflect.NullMarks;
+import dev.chela.mcp.schema.internal.reflect.SourceNotes;
+import dev.chela.mcp.schema.internal.values.Member;
+import dev.chela.mcp.schema.internal.values.Members;
+import dev.chela.mcp.schema.internal.values.ModelBuilder;
+import dev.chela.mcp.schema.internal.values.ModelRegistry;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.Method;
@@ -28,7 +29,6 @@ import java.lang.reflect.TypeVariable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,23 +36,26 @@ import org.jspecify.annotations.Nullable;
  * between threads.
  */
 public final class Signature {
+  private final Method method;
   private final Members members;
   private final List<String> names;
   private final @Nullable String description;
   private final Model.Mode mode;
-  private final @Nullable Function<@Nullable Object[], @Nullable Problems> custom;
+  private final @Nullable CustomConstraints custom;
 
   private Signature(
+      Method method,
       Members members,
       List<String> names,
       @Nullable String description,
       Model.Mode mode,
-      @Nullable Function<@Nullable Object[], @Nullable Problems> custom) {
-    this.custom = custom;
+      @Nullable CustomConstraints custom) {
+    this.method = method;
     this.members = members;
     this.names = names;
     this.description = description;
     this.mode = mode;
+    this.custom = custom;
   }
 
   /**
@@ -63,7 +66,8 @@ public final class Signature {
    *     in the schema, and needs neither a name nor a JSON form
    * @throws DeclarationException with every problem that the other parameters have
    */
-  public static Signature of(JsonTypes types, Method method, Class<?> owner, boolean[] supplied) {
+  public static Signature of(
+      ModelRegistry types, Method method, Class<?> owner, boolean[] supplied) {
     if (supplied.length != method.getParameterCount()) {
       throw new IllegalArgumentException(
           "supplied has "
@@ -73,7 +77,7 @@ public final class Signature {
     }
     ModelBuilder builder = new ModelBuilder(types, true);
     String where = JavaType.of(method.getDeclaringClass()) + "." + method.getName();
-    boolean kotlin = KotlinClasses.isKotlin(method.getDeclaringClass());
+    boolean kotlin = Annotations.isKotlin(method.getDeclaringClass());
     String misread = kotlin ? KotlinClasses.problem(method) : null;
     if (misread != null) {
       throw new DeclarationException(where + ": " + misread);
@@ -116,7 +120,7 @@ public final class Signature {
               JavaType.of(owner)));
     }
     Members all = new Members(builder, members, classes.length);
-    Function<@Nullable Object[], @Nullable Problems> custom = null;
+    CustomConstraints custom = null;
     for (Member member : members) {
       if (kotlin && !member.optional && NullMarks.of(method).get(member.position)) {
         builder.report(
@@ -124,11 +128,14 @@ public final class Signature {
             "Kotlin's ? would be ignored, which makes it required. Use java.util.Optional, or @Param(defaultValue = \"...\").");
       }
       if (member.custom != null) {
-        custom = CustomConstraints.ofMethod(builder, member, method, owner, List.of(names));
+        custom =
+            CustomConstraints.ofMethod(
+                owner, method, member.custom, problem -> builder.report(member.place, problem));
       }
     }
     builder.finish();
-    return new Signature(all, List.of(names), notes.description(key), Model.Mode.ARGUMENTS, custom);
+    return new Signature(
+        method, all, List.of(names), notes.description(key), Model.Mode.ARGUMENTS, custom);
   }
 
   /** Returns the methods that override this one, or that it overrides. */
@@ -181,20 +188,22 @@ public final class Signature {
   }
 
   /** Returns a variant that drops unknown members at every depth, and whose schema allows them. */
+  @CheckReturnValue
   public Signature ignoringUnknown() {
-    return new Signature(members, names, description, Model.Mode.LENIENT_ARGUMENTS, custom);
+    return new Signature(method, members, names, description, Model.Mode.LENIENT_ARGUMENTS, custom);
   }
 
   /**
    * Returns a new array with a value for each of the method's parameters. Supplied ones are null.
    *
+   * @param receiver the object whose method is called, which a validation provider asks for
    * @throws BindingException with every problem found
    */
-  public @Nullable Object[] bind(JsonObject arguments) {
+  public @Nullable Object[] bind(Object receiver, JsonObject arguments) {
     @Nullable Object[] values =
         (Object[]) requireNonNull(Problems.check(members.bind(arguments, mode, 0), mode.subject));
     if (custom != null) {
-      Problems.check(custom.apply(values), mode.subject);
+      Problems.check(custom.checkCall(receiver, method, values, names), mode.subject);
     }
     return values;
   }
