@@ -29,6 +29,7 @@
     <module>extensions/otel</module>
     <module>extensions/router</module>
     <module>extensions/minilm</module>
+    <module>chela-cli</module>
     <module>openclaw-adapter</module>
     <module>examples</module>
     <module>benchmarks/contestants</module>
@@ -77,6 +78,11 @@
             <artifactId>jackson-dataformat-yaml</artifactId>
           </exclusion>
         </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
       </dependency>
       <dependency>
         <groupId>io.github.classgraph</groupId>

@@ -75,6 +75,11 @@
       </dependency>
       <dependency>
         <groupId>dev.chela</groupId>
+        <artifactId>chela-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.chela</groupId>
         <artifactId>openclaw-adapter</artifactId>
         <version>${project.version}</version>
       </dependency>

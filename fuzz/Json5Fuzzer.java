@@ -6,7 +6,7 @@ import dev.chela.fuzz.Input;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonException;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.openclaw.ChelaException;
+import dev.chela.cli.ChelaException;
 import dev.chela.openclaw.config.Json5.Member;
 import dev.chela.openclaw.config.Json5.Node;
 import java.util.ArrayList;

@@ -17,7 +17,14 @@
 
   <dependencies>
     <!-- The order matters. What comes before picocli, with its dependencies, is the SDK that
-         "chela classpath" prints and source files compile against. -->
+         "chela classpath" prints and source files compile against, but for chela-cli, which
+         is first so that its classes load without opening every jar. What is optional, the command
+         needs, and a host that embeds McpRuntime does not. -->
+    <dependency>
+      <groupId>dev.chela</groupId>
+      <artifactId>chela-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.chela</groupId>
       <artifactId>mcp-server-annotations</artifactId>
@@ -55,6 +62,7 @@
       <groupId>dev.chela</groupId>
       <artifactId>mcp-redis</artifactId>
       <version>${project.version}</version>
+      <optional>true</optional>
     </dependency>
     <!-- Jetty's. Named here, so that it comes before picocli, where "chela classpath" ends. -->
     <dependency>
@@ -66,12 +74,13 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>dev.chela</groupId>
       <artifactId>mcp-router</artifactId>
       <version>${project.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.eclipse.jetty.websocket</groupId>
@@ -86,6 +95,7 @@
     <dependency>
       <groupId>org.eclipse.jetty.websocket</groupId>
       <artifactId>jetty-websocket-jetty-server</artifactId>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 

@@ -38,6 +38,7 @@
     <library folder="extensions/otel" artifact="mcp-otel"/>
     <library folder="extensions/router" artifact="mcp-router"/>
     <library folder="extensions/minilm" artifact="mcp-minilm" jar="lib/mcp-minilm-${version}.jar"/>
+    <library folder="chela-cli"/>
     <library folder="openclaw-adapter" name="chela"/>
     <!-- Maven warns about each file that has no checksum. -->
     <checksum algorithm="SHA-1" fileext=".sha1">

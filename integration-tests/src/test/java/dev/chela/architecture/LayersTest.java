@@ -45,7 +45,7 @@ class LayersTest {
         .layer("redis")
         .definedBy("dev.chela.mcp.redis..")
         .optionalLayer("adapter")
-        .definedBy("dev.chela.openclaw..")
+        .definedBy("dev.chela.cli..", "dev.chela.openclaw..")
         .layer("examples")
         .definedBy("dev.chela.examples..", "dev.chela.conformance..")
         .whereLayer("protocol")
@@ -75,7 +75,7 @@ class LayersTest {
   @Test
   void theSdkDoesNotMentionOpenClaw() {
     assertThat(ProductClasses.ALL)
-        .filteredOn(type -> type.getName().startsWith("dev.chela.mcp."))
+        .filteredOn(type -> type.getName().matches("dev\\.chela\\.(mcp|cli)\\..*"))
         .isNotEmpty()
         .filteredOn(type -> classFile(type).toLowerCase(Locale.ROOT).contains("openclaw"))
         .isEmpty();

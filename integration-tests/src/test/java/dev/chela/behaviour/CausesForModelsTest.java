@@ -3,6 +3,7 @@ package dev.chela.behaviour;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.chela.cli.proxy.Proxy;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.client.catalogue.Catalogue;
 import dev.chela.mcp.client.catalogue.ModelText;
@@ -13,7 +14,6 @@ import dev.chela.mcp.router.Embedder;
 import dev.chela.mcp.router.RouterSettings;
 import dev.chela.mcp.router.ToolRouter;
 import dev.chela.mcp.stdio.StdioTransport;
-import dev.chela.openclaw.proxy.Proxy;
 import dev.chela.testing.ScriptedHttp;
 import dev.chela.testing.ScriptedServer;
 import dev.chela.testing.rig.Rig;

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.chela.cli.targets.Urls;
 import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.http.HttpTransport;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.Revision;
-import dev.chela.openclaw.targets.Urls;
 import dev.chela.testing.ScriptedHttp;
 import dev.chela.testing.rig.Rig;
 import java.io.IOException;

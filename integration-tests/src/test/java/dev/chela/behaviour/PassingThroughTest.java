@@ -2,6 +2,7 @@ package dev.chela.behaviour;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.chela.cli.proxy.Proxy;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.client.catalogue.Catalogue;
 import dev.chela.mcp.protocol.Json;
@@ -12,7 +13,6 @@ import dev.chela.mcp.protocol.transport.InMemoryTransport;
 import dev.chela.mcp.router.RouterSettings;
 import dev.chela.mcp.router.ToolRouter;
 import dev.chela.mcp.server.McpServer;
-import dev.chela.openclaw.proxy.Proxy;
 import dev.chela.testing.ScriptedServer;
 import dev.chela.testing.rig.Rig;
 import java.nio.file.Path;

@@ -3,6 +3,7 @@ package dev.chela.behaviour;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.chela.cli.proxy.Proxy;
 import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.http.HttpTransport;
@@ -35,7 +36,6 @@ import dev.chela.mcp.server.Resource;
 import dev.chela.mcp.server.TaskContext;
 import dev.chela.mcp.server.TaskSupport;
 import dev.chela.mcp.server.Tool;
-import dev.chela.openclaw.proxy.Proxy;
 import dev.chela.testing.RawHttp;
 import dev.chela.testing.ScriptedServer;
 import dev.chela.testing.rig.Hosts;

@@ -168,7 +168,7 @@ class PackageIT {
   /** Returns the folders of the modules that users can depend on. */
   private static List<Path> libraries() throws IOException {
     return matches(
-            "<module>((?:mcp-|extensions/|openclaw-).+)</module>",
+            "<module>(chela-cli|(?:mcp-|extensions/|openclaw-).+)</module>",
             Files.readString(Checkout.ROOT.resolve("pom.xml")))
         .stream()
         .map(Checkout.ROOT::resolve)

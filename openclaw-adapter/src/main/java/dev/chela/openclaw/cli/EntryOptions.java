@@ -1,7 +1,8 @@
 package dev.chela.openclaw.cli;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.commands.TargetOptions;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.openclaw.ChelaException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,13 @@
 package dev.chela.openclaw.cli;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.commands.Cli;
+import dev.chela.cli.targets.ShellWords;
+import dev.chela.cli.targets.Urls;
 import dev.chela.mcp.protocol.HttpStatusException;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
-import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.registry.Connections;
 import dev.chela.openclaw.registry.EntryRules;
 import dev.chela.openclaw.registry.Imports;
@@ -12,8 +15,6 @@ import dev.chela.openclaw.registry.Masking;
 import dev.chela.openclaw.registry.Registry;
 import dev.chela.openclaw.registry.SavedServer;
 import dev.chela.openclaw.registry.Wrapping;
-import dev.chela.openclaw.targets.ShellWords;
-import dev.chela.openclaw.targets.Urls;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -94,10 +95,6 @@ final class McpAdd extends McpCommand {
   @Option(names = "--no-probe", description = "Save it without connecting.")
   private boolean noProbe;
 
-  McpAdd(Console console) {
-    super(console);
-  }
-
   /** A server's argument may look like one of our own flags. */
   static final class Verbatim implements CommandLine.IParameterConsumer {
     @Override
@@ -141,7 +138,7 @@ final class McpAdd extends McpCommand {
     if (server.usesOAuth()) {
       print("Sign in with: chela mcp login " + ShellWords.quote(name));
     }
-    return Chela.OK;
+    return Cli.OK;
   }
 
   private void requireNew(Registry registry) {

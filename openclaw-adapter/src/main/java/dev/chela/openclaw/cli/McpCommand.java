@@ -1,10 +1,11 @@
 package dev.chela.openclaw.cli;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.console.LogFormat;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.internal.threads.Threads;
-import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.diagnosis.Filters;
 import dev.chela.openclaw.diagnosis.Probe;
 import dev.chela.openclaw.registry.Connections;
@@ -14,73 +15,15 @@ import dev.chela.openclaw.registry.SavedServer;
 import dev.chela.openclaw.registry.Wrapping;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
 
-/** What the commands under {@code chela mcp} share. Like OpenClaw's, they exit with 0 or 1. */
-abstract class McpCommand implements Callable<Integer> {
-  static final int FAILED = 1;
-
+/** A command that reads or edits a list of saved servers. */
+abstract class McpCommand extends GroupCommand {
   /** Lower case first, as OpenClaw has it. */
   static final Comparator<String> ALPHABETICAL =
       String.CASE_INSENSITIVE_ORDER.thenComparing(Comparator.reverseOrder());
-
-  static final List<String> NAMES =
-      List.of(
-          "list",
-          "show",
-          "status",
-          "doctor",
-          "probe",
-          "add",
-          "import",
-          "set",
-          "configure",
-          "tools",
-          "login",
-          "logout",
-          "wrap",
-          "unwrap",
-          "reload",
-          "unset",
-          "serve");
-
-  final Console console;
-
-  McpCommand(Console console) {
-    this.console = console;
-  }
-
-  @Command(
-      description = "Manage the MCP servers in OpenClaw's config.",
-      synopsisSubcommandLabel = "COMMAND")
-  static final class Group {}
-
-  static Object command(String name, Console console) {
-    return switch (name) {
-      case "list" -> new McpReports.Names(console);
-      case "show" -> new McpReports.Show(console);
-      case "status" -> new McpReports.Status(console);
-      case "doctor" -> new McpReports.Diagnose(console);
-      case "probe" -> new McpReports.Connect(console);
-      case "add" -> new McpAdd(console);
-      case "import" -> new McpEdits.Import(console);
-      case "set" -> new McpEdits.Replace(console);
-      case "configure" -> new McpConfigure(console);
-      case "tools" -> new McpEdits.Tools(console);
-      case "login" -> new McpSignIn.Login(console);
-      case "logout" -> new McpSignIn.Logout(console);
-      case "wrap" -> new McpEdits.Wrap(console);
-      case "unwrap" -> new McpEdits.Unwrap(console);
-      case "reload" -> new McpEdits.Reload(console);
-      case "unset" -> new McpEdits.Unset(console);
-      case "serve" -> new McpServe(console);
-      default -> throw new IllegalArgumentException(name);
-    };
-  }
 
   @Override
   public Integer call() {
@@ -90,7 +33,7 @@ abstract class McpCommand implements Callable<Integer> {
 
   /** Returns the list of servers that the command is about. */
   Registry registry() {
-    return Registry.read(console.installation());
+    return Registry.read(openClaw.installation());
   }
 
   /** Returns the exit code. */

@@ -1,8 +1,9 @@
 package dev.chela.openclaw.cli;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.commands.Cli;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.registry.EntryRules;
 import dev.chela.openclaw.registry.Registry;
 import dev.chela.openclaw.registry.SavedServer;
@@ -49,10 +50,6 @@ final class McpConfigure extends McpCommand {
   @Option(names = "--probe", description = "Save only if the server then works.")
   private boolean probe;
 
-  McpConfigure(Console console) {
-    super(console);
-  }
-
   @Override
   int run(Registry registry) {
     SavedServer server = registry.server(name).direct();
@@ -66,7 +63,7 @@ final class McpConfigure extends McpCommand {
     }
     edit(registry, name, this::changed);
     print("Updated MCP server " + Json.write(name) + " in " + registry.installation() + ".");
-    return Chela.OK;
+    return Cli.OK;
   }
 
   private JsonObject changed(SavedServer server) {

@@ -1,9 +1,11 @@
 package dev.chela.openclaw.cli;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.Folders;
+import dev.chela.cli.commands.Cli;
+import dev.chela.cli.targets.ShellWords;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.openclaw.ChelaException;
-import dev.chela.openclaw.Folders;
 import dev.chela.openclaw.config.Json5;
 import dev.chela.openclaw.registry.EntryRules;
 import dev.chela.openclaw.registry.Imports;
@@ -11,7 +13,6 @@ import dev.chela.openclaw.registry.Masking;
 import dev.chela.openclaw.registry.Registry;
 import dev.chela.openclaw.registry.SavedServer;
 import dev.chela.openclaw.registry.Wrapping;
-import dev.chela.openclaw.targets.ShellWords;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,10 +35,6 @@ final class McpEdits {
     @Parameters(index = "1", paramLabel = "JSON")
     private String json = "";
 
-    Replace(Console console) {
-      super(console);
-    }
-
     @Override
     int run(Registry registry) {
       if (!(Json5.parse(json, "The entry") instanceof JsonObject entry)) {
@@ -51,7 +48,7 @@ final class McpEdits {
           name,
           now -> EntryRules.canonical(Masking.unmask(entry, now.entries().object(name))));
       print("Saved MCP server " + Json.write(name) + " to " + registry.installation() + ".");
-      return Chela.OK;
+      return Cli.OK;
     }
   }
 
@@ -62,15 +59,11 @@ final class McpEdits {
     @Parameters(paramLabel = "NAME")
     private String name = "";
 
-    Unset(Console console) {
-      super(console);
-    }
-
     @Override
     int run(Registry registry) {
       save(registry, registry.server(name).name(), now -> null);
       print("Removed MCP server " + Json.write(name) + " from " + registry.installation() + ".");
-      return Chela.OK;
+      return Cli.OK;
     }
   }
 
@@ -96,10 +89,6 @@ final class McpEdits {
 
     @Option(names = "--clear", description = "Drop the filter.")
     private boolean clear;
-
-    Tools(Console console) {
-      super(console);
-    }
 
     @Override
     int run(Registry registry) {
@@ -129,7 +118,7 @@ final class McpEdits {
               + " in "
               + registry.installation()
               + ".");
-      return Chela.OK;
+      return Cli.OK;
     }
 
     private static @Nullable List<String> sorted(String option, @Nullable String csv) {
@@ -145,10 +134,6 @@ final class McpEdits {
   static final class Import extends McpCommand {
     @Parameters(paramLabel = "FILE")
     private String file = "";
-
-    Import(Console console) {
-      super(console);
-    }
 
     @Override
     int run(Registry registry) {
@@ -197,7 +182,7 @@ final class McpEdits {
       saved.forEach(name -> print("- " + name));
       warnings.forEach(console::warn);
       refused.forEach(console::warn);
-      return refused.isEmpty() ? Chela.OK : FAILED;
+      return refused.isEmpty() ? Cli.OK : FAILED;
     }
   }
 
@@ -208,10 +193,6 @@ final class McpEdits {
   static final class Wrap extends McpCommand {
     @Parameters(paramLabel = "NAME")
     private String name = "";
-
-    Wrap(Console console) {
-      super(console);
-    }
 
     @Override
     int run(Registry registry) {
@@ -230,7 +211,7 @@ final class McpEdits {
               + Json.write(name)
               + " through chela proxy. To undo that: chela mcp unwrap "
               + ShellWords.quote(name));
-      return Chela.OK;
+      return Cli.OK;
     }
   }
 
@@ -241,10 +222,6 @@ final class McpEdits {
     @Parameters(paramLabel = "NAME")
     private String name = "";
 
-    Unwrap(Console console) {
-      super(console);
-    }
-
     @Override
     int run(Registry registry) {
       if (!registry.server(name).isWrapped()) {
@@ -252,7 +229,7 @@ final class McpEdits {
       }
       save(registry, name, now -> now.server(name).direct().written());
       print("OpenClaw now reaches " + Json.write(name) + " directly.");
-      return Chela.OK;
+      return Cli.OK;
     }
   }
 
@@ -260,16 +237,12 @@ final class McpEdits {
       description = "Have running Chela processes connect to their servers afresh.",
       footer = {"%nExample:", "  chela mcp reload"})
   static final class Reload extends McpCommand {
-    Reload(Console console) {
-      super(console);
-    }
-
     @Override
     int run(Registry registry) {
       registry.requestReload();
       print(
           "Running Chela processes will connect afresh on their next use. An OpenClaw Gateway follows the config by itself, and is not affected.");
-      return Chela.OK;
+      return Cli.OK;
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.chela.openclaw.cli;
 
+import dev.chela.cli.commands.Cli;
+import dev.chela.cli.console.Console;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.openclaw.diagnosis.Doctor;
@@ -27,10 +29,6 @@ final class McpReports {
   private abstract static class Report extends McpCommand {
     @Option(names = "--json", description = "Print JSON.")
     boolean json;
-
-    Report(Console console) {
-      super(console);
-    }
 
     /** Prints the JSON if that is wanted, and otherwise a title and lines. */
     final void report(Registry registry, Object value, String title, List<String> lines) {
@@ -87,10 +85,6 @@ final class McpReports {
       description = "List the saved servers.",
       footer = {"%nExample:", "  chela mcp list"})
   static final class Names extends Report {
-    Names(Console console) {
-      super(console);
-    }
-
     @Override
     int run(Registry registry) {
       report(
@@ -98,7 +92,7 @@ final class McpReports {
           json ? masked(registry) : JsonObject.EMPTY,
           "OpenClaw-managed MCP servers",
           sorted(registry, null).stream().map(server -> "- " + server).toList());
-      return Chela.OK;
+      return Cli.OK;
     }
   }
 
@@ -109,10 +103,6 @@ final class McpReports {
     @Parameters(arity = "0..1", paramLabel = "NAME")
     private @Nullable String name;
 
-    Show(Console console) {
-      super(console);
-    }
-
     @Override
     int run(Registry registry) {
       JsonObject shown =
@@ -122,7 +112,7 @@ final class McpReports {
           shown,
           "OpenClaw-managed MCP server" + (name == null ? "s" : " " + Json.write(name)),
           List.of(Json.writeIndented(shown)));
-      return Chela.OK;
+      return Cli.OK;
     }
   }
 
@@ -130,10 +120,6 @@ final class McpReports {
       description = "Show how each server is set up, without connecting. --verbose shows more.",
       footer = {"%nExample:", "  chela mcp status --verbose"})
   static final class Status extends Report {
-    Status(Console console) {
-      super(console);
-    }
-
     @Override
     int run(Registry registry) {
       List<JsonObject> all = sorted(registry, null).stream().map(Status::status).toList();
@@ -142,7 +128,7 @@ final class McpReports {
           JsonObject.of("path", registry.installation().toString(), "servers", all),
           "MCP server status",
           all.stream().map(this::lines).toList());
-      return Chela.OK;
+      return Cli.OK;
     }
 
     private static JsonObject status(SavedServer server) {
@@ -214,10 +200,6 @@ final class McpReports {
     @Option(names = "--probe", description = "Connect too.")
     private boolean probe;
 
-    Diagnose(Console console) {
-      super(console);
-    }
-
     @Override
     int run(Registry registry) {
       List<SavedServer> chosen = sorted(registry, name);
@@ -250,7 +232,7 @@ final class McpReports {
       if (!ok) {
         console.log("MCP doctor found errors.");
       }
-      return ok ? Chela.OK : FAILED;
+      return ok ? Cli.OK : FAILED;
     }
   }
 
@@ -260,10 +242,6 @@ final class McpReports {
   static final class Connect extends Report {
     @Parameters(arity = "0..1", paramLabel = "NAME")
     private @Nullable String name;
-
-    Connect(Console console) {
-      super(console);
-    }
 
     @Override
     int run(Registry registry) {
@@ -300,7 +278,7 @@ final class McpReports {
                     .collect(Collectors.joining(", "))
                 + ".");
       }
-      return failures.isEmpty() ? Chela.OK : FAILED;
+      return failures.isEmpty() ? Cli.OK : FAILED;
     }
 
     private static String lines(Probe probe) {

@@ -1,12 +1,14 @@
 package dev.chela.openclaw.cli;
 
-import dev.chela.openclaw.ChelaException;
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.TextFiles;
+import dev.chela.cli.commands.Cli;
+import dev.chela.cli.console.LogFormat;
 import dev.chela.openclaw.bridge.Bridge;
 import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.gateway.GatewayAddress;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,9 +20,7 @@ import picocli.CommandLine.Option;
       "  chela mcp serve",
       "  chela mcp serve --url wss://gateway.example.com --token-file token --read-only"
     })
-final class McpServe implements Callable<Integer> {
-  private final Console console;
-
+final class McpServe extends GroupCommand {
   @Option(
       names = "--url",
       paramLabel = "URL",
@@ -72,10 +72,6 @@ final class McpServe implements Callable<Integer> {
   @Option(names = "--read-only", description = "Leave out the tools that send or approve.")
   private boolean readOnly;
 
-  McpServe(Console console) {
-    this.console = console;
-  }
-
   @Override
   public Integer call() {
     LogFormat.install();
@@ -85,7 +81,7 @@ final class McpServe implements Callable<Integer> {
       throw new ChelaException(
           "--permission-conversation cannot go with --read-only or --claude-channel-mode off");
     }
-    Installation installation = console.installation();
+    Installation installation = openClaw.installation();
     // A mistake on the command line shows now. One in the config is an outage, which can be mended.
     GatewayAddress.Flags given = flags();
     if (url != null) {
@@ -97,11 +93,11 @@ final class McpServe implements Callable<Integer> {
             readOnly,
             admin,
             permissionConversation,
-            Chela.version());
+            Cli.version());
     new Bridge(() -> GatewayAddress.find(installation, flags()), installation.ownFolder(), options)
         .server()
         .run();
-    return Chela.OK;
+    return Cli.OK;
   }
 
   private GatewayAddress.Flags flags() {
@@ -116,6 +112,6 @@ final class McpServe implements Callable<Integer> {
     if (given != null && file != null) {
       throw new ChelaException("Give " + flag + " or " + flag + "-file, not both");
     }
-    return file == null ? given : Console.secretIn(file, flag + "-file");
+    return file == null ? given : TextFiles.secret(file, flag + "-file");
   }
 }

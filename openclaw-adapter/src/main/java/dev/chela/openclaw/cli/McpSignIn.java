@@ -1,15 +1,16 @@
 package dev.chela.openclaw.cli;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.commands.Cli;
+import dev.chela.cli.targets.ShellWords;
 import dev.chela.mcp.oauth.OAuthClient;
 import dev.chela.mcp.oauth.SignIn;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
-import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.registry.Connections;
 import dev.chela.openclaw.registry.Registry;
 import dev.chela.openclaw.registry.SavedServer;
-import dev.chela.openclaw.targets.ShellWords;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -95,16 +96,14 @@ final class McpSignIn {
         description = "The file with its secret. Only the path is saved.")
     private @Nullable Path secretFile;
 
-    Login(Console console) {
-      super(console);
-    }
-
     @Override
     Registry registry() {
-      return Registry.holding(console.installation(), name);
+      return Registry.holding(openClaw.installation(), name);
     }
 
-    void signIn(Registry registry, String server) {
+    void signIn(GroupCommand caller, Registry registry, String server) {
+      console = caller.console;
+      openClaw = caller.openClaw;
       name = server;
       var unused = run(registry);
     }
@@ -133,7 +132,7 @@ final class McpSignIn {
                   + typed
                   + " --code 'ADDRESS'");
           if (!signIn.isListening()) {
-            return Chela.OK;
+            return Cli.OK;
           }
           signIn.await(Duration.ofMinutes(5));
         }
@@ -149,7 +148,7 @@ final class McpSignIn {
                       + ", or openclaw mcp login "
                       + typed
                       + ".");
-      return Chela.OK;
+      return Cli.OK;
     }
 
     private JsonObject withClient(SavedServer server) {
@@ -172,20 +171,16 @@ final class McpSignIn {
     @Parameters(paramLabel = "NAME")
     private String name = "";
 
-    Logout(Console console) {
-      super(console);
-    }
-
     @Override
     Registry registry() {
-      return Registry.holding(console.installation(), name);
+      return Registry.holding(openClaw.installation(), name);
     }
 
     @Override
     int run(Registry registry) {
       Connections.oauth(signingIn(registry, name)).signOut();
       print("MCP OAuth credentials cleared for " + Json.write(name) + ".");
-      return Chela.OK;
+      return Cli.OK;
     }
   }
 }

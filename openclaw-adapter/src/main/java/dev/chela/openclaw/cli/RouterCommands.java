@@ -1,5 +1,12 @@
 package dev.chela.openclaw.cli;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.commands.Cli;
+import dev.chela.cli.commands.ServeOptions;
+import dev.chela.cli.commands.TargetOptions;
+import dev.chela.cli.commands.TokenOption;
+import dev.chela.cli.console.LogFormat;
+import dev.chela.cli.console.Table;
 import dev.chela.mcp.client.catalogue.ServerStatus;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
@@ -7,7 +14,6 @@ import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.mcp.router.Listing;
 import dev.chela.mcp.router.ToolRouter;
 import dev.chela.mcp.server.McpServer;
-import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.registry.Registry;
 import dev.chela.openclaw.registry.RouterConfig;
 import dev.chela.openclaw.registry.SavedServer;
@@ -16,7 +22,6 @@ import dev.chela.openclaw.router.Routing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -26,46 +31,14 @@ import picocli.CommandLine.Parameters;
 
 /** The commands under {@code chela router} that use the index. */
 final class RouterCommands {
-  static final List<String> NAMES =
-      List.of(
-          "setup", "serve", "search", "list", "reindex", "add", "remove", "enable", "disable",
-          "control");
-
   private RouterCommands() {}
 
-  @Command(
-      description = "Offer any number of servers through two tools, mcp_search and mcp_call.",
-      synopsisSubcommandLabel = "COMMAND")
-  static final class Group {}
-
-  static Object command(String name, Console console) {
-    return switch (name) {
-      case "setup" -> new RouterSetup(console);
-      case "serve" -> new Serve(console);
-      case "search" -> new Search(console);
-      case "list" -> new Overview(console);
-      case "reindex" -> new Reindex(console);
-      case "add" -> new RouterEdits.Add(console);
-      case "remove" -> new RouterEdits.Remove(console);
-      case "enable" -> new RouterEdits.Enable(console);
-      case "disable" -> new RouterEdits.Disable(console);
-      case "control" -> new RouterControl(console);
-      default -> throw new IllegalArgumentException(name);
-    };
-  }
-
   /** A command whose router, with its servers, ends with it. */
-  private abstract static class Routed implements Callable<Integer> {
-    final Console console;
-
-    Routed(Console console) {
-      this.console = console;
-    }
-
+  private abstract static class Routed extends GroupCommand {
     @Override
     public Integer call() throws InterruptedException {
       LogFormat.install();
-      try (Routing routing = new Routing(console.installation(), hasShell())) {
+      try (Routing routing = new Routing(openClaw.installation(), hasShell())) {
         Thread onExit = new Thread(routing::close, "chela-router-stop");
         Runtime.getRuntime().addShutdownHook(onExit);
         try {
@@ -97,10 +70,6 @@ final class RouterCommands {
     @Mixin private ServeOptions serving = new ServeOptions();
     @Mixin private TokenOption token = new TokenOption();
 
-    Serve(Console console) {
-      super(console);
-    }
-
     @Override
     boolean hasShell() {
       return !serving.isHttp();
@@ -108,10 +77,10 @@ final class RouterCommands {
 
     @Override
     int run(Routing routing) {
-      McpServer.Builder server = McpServer.builder("chela-router", Chela.version());
+      McpServer.Builder server = McpServer.builder("chela-router", Cli.version());
       token.protect(server, "router", serving, console);
       routing.router().serve(server).run(serving.arguments().toArray(new String[0]));
-      return Chela.OK;
+      return Cli.OK;
     }
   }
 
@@ -131,16 +100,12 @@ final class RouterCommands {
     @Option(names = "--json", description = "Print JSON.")
     private boolean json;
 
-    Search(Console console) {
-      super(console);
-    }
-
     @Override
     int run(Routing routing) {
       ToolResult found =
           routing.router().cards(String.join(" ", words), limit, schema ? true : null);
       console.print(json ? Json.writeIndented(found.structuredContent()) : found.text());
-      return Chela.OK;
+      return Cli.OK;
     }
   }
 
@@ -150,10 +115,6 @@ final class RouterCommands {
   static final class Overview extends Routed {
     @Option(names = "--json", description = "Print JSON.")
     private boolean json;
-
-    Overview(Console console) {
-      super(console);
-    }
 
     @Override
     int run(Routing routing) {
@@ -193,7 +154,7 @@ final class RouterCommands {
                 + ".\n"
                 + ranking(overview));
       }
-      return Chela.OK;
+      return Cli.OK;
     }
   }
 
@@ -203,10 +164,6 @@ final class RouterCommands {
   static final class Reindex extends Routed {
     @Option(names = "--server", paramLabel = "NAME", description = "Only this one.")
     private @Nullable String only;
-
-    Reindex(Console console) {
-      super(console);
-    }
 
     @Override
     int run(Routing routing) throws InterruptedException {
@@ -271,8 +228,8 @@ final class RouterCommands {
               + ranking(overview));
       return failed.isEmpty()
               && (router.modelFailure() == null || !config.settings().containsKey("embedding"))
-          ? Chela.OK
-          : McpCommand.FAILED;
+          ? Cli.OK
+          : FAILED;
     }
 
     private void generate(Registry registry, ServerStatus server) {

@@ -1,14 +1,15 @@
 package dev.chela.openclaw.cli;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.commands.Cli;
+import dev.chela.cli.targets.Urls;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
-import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.diagnosis.Probe;
 import dev.chela.openclaw.registry.Masking;
 import dev.chela.openclaw.registry.Registry;
 import dev.chela.openclaw.registry.SavedServer;
 import dev.chela.openclaw.router.Setup;
-import dev.chela.openclaw.targets.Urls;
 import java.util.List;
 import picocli.CommandLine.Command;
 
@@ -16,10 +17,6 @@ import picocli.CommandLine.Command;
     description = "Choose a routed server from a menu, and switch, test, change or sign in to it.",
     footer = {"%nExample:", "  chela router control"})
 final class RouterControl extends RouterEdits.Edit {
-  RouterControl(Console console) {
-    super(console);
-  }
-
   @Override
   int run(Registry first) {
     for (Registry registry = first; ; registry = registry()) {
@@ -36,7 +33,7 @@ final class RouterControl extends RouterEdits.Edit {
       String choice = servers.isEmpty() ? "" : console.ask("Which server? (Enter to end)");
       if (choice.isEmpty()) {
         print(servers.isEmpty() ? "No servers are routed. Add one with chela router add." : "");
-        return Chela.OK;
+        return Cli.OK;
       }
       try {
         boolean isNumber =
@@ -99,7 +96,7 @@ final class RouterControl extends RouterEdits.Edit {
           edit(registry, name, now -> now.written().with("auth", "oauth"));
         }
         try {
-          new McpSignIn.Login(console).signIn(registry(), name);
+          new McpSignIn.Login().signIn(this, registry(), name);
         } catch (ChelaException | McpException e) {
           edit(registry, name, now -> server.direct().written());
           throw e;

@@ -1,15 +1,16 @@
 package dev.chela.openclaw.cli;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.commands.Cli;
+import dev.chela.cli.targets.ShellWords;
+import dev.chela.cli.targets.Urls;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.registry.Imports;
 import dev.chela.openclaw.registry.Masking;
 import dev.chela.openclaw.registry.Registry;
 import dev.chela.openclaw.registry.SavedServer;
 import dev.chela.openclaw.router.Setup;
-import dev.chela.openclaw.targets.ShellWords;
-import dev.chela.openclaw.targets.Urls;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,19 +25,15 @@ final class RouterEdits {
 
   /** A running router follows the list by itself, but its entry in OpenClaw has to be told. */
   abstract static class Edit extends McpCommand {
-    Edit(Console console) {
-      super(console);
-    }
-
     @Override
     Registry registry() {
-      return Registry.routed(console.installation());
+      return Registry.routed(openClaw.installation());
     }
 
     final int done(String what, String name) {
-      Setup.refresh(console.installation());
+      Setup.refresh(openClaw.installation());
       print(what + " " + Json.write(name) + ".");
-      return Chela.OK;
+      return Cli.OK;
     }
   }
 
@@ -88,10 +85,6 @@ final class RouterEdits {
     /** The plugin's flag for what is always done here. */
     @Option(names = "--file", hidden = true)
     boolean file;
-
-    Add(Console console) {
-      super(console);
-    }
 
     @Override
     int run(Registry registry) {
@@ -169,10 +162,6 @@ final class RouterEdits {
     @Parameters(paramLabel = "NAME")
     private String name = "";
 
-    Remove(Console console) {
-      super(console);
-    }
-
     @Override
     int run(Registry registry) {
       save(registry, registry.server(name).name(), now -> null);
@@ -193,10 +182,6 @@ final class RouterEdits {
     @Parameters(paramLabel = "NAME")
     private String name = "";
 
-    Enable(Console console) {
-      super(console);
-    }
-
     @Override
     int run(Registry registry) {
       edit(registry, name, server -> server.written().without("enabled"));
@@ -210,10 +195,6 @@ final class RouterEdits {
   static final class Disable extends Edit {
     @Parameters(paramLabel = "NAME")
     private String name = "";
-
-    Disable(Console console) {
-      super(console);
-    }
 
     @Override
     int run(Registry registry) {

@@ -1,14 +1,15 @@
 package dev.chela.openclaw.cli;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.commands.Cli;
+import dev.chela.cli.targets.ShellWords;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.registry.Registry;
 import dev.chela.openclaw.registry.SavedServer;
 import dev.chela.openclaw.registry.ToolPolicy;
 import dev.chela.openclaw.router.Setup;
-import dev.chela.openclaw.targets.ShellWords;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -44,10 +45,6 @@ final class RouterSetup extends McpCommand {
       names = "--undo",
       description = "Put all of them back, and take the router out of OpenClaw.")
   private boolean undo;
-
-  RouterSetup(Console console) {
-    super(console);
-  }
 
   @Override
   int run(Registry registry) {
@@ -92,7 +89,7 @@ final class RouterSetup extends McpCommand {
           "The config's tools section withholds the router. Allow " + Setup.NAME + "__* there.");
     }
     print("Next: chela router reindex. To undo this: chela router setup --undo");
-    return Chela.OK;
+    return Cli.OK;
   }
 
   private List<String> choose(Registry registry) {
@@ -139,6 +136,6 @@ final class RouterSetup extends McpCommand {
     } else if (undo) {
       print("The router is not in " + installation + ".");
     }
-    return Chela.OK;
+    return Cli.OK;
   }
 }

@@ -1,5 +1,6 @@
 package dev.chela.openclaw.cli;
 
+import dev.chela.cli.console.Console;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

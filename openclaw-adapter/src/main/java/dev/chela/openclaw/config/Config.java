@@ -2,12 +2,12 @@ package dev.chela.openclaw.config;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.TextFiles;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.openclaw.ChelaException;
 import java.io.File;
 import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -62,24 +62,13 @@ public final class Config {
     return new Variables(installation, json);
   }
 
-  /** Reads a UTF-8 file. Other bytes are refused, since writing them back would garble them. */
-  public static String text(Path file) {
-    try {
-      return Files.readString(file);
-    } catch (CharacterCodingException e) {
-      throw new ChelaException(file + " is not UTF-8 text. Save it again as UTF-8.", e);
-    } catch (IOException e) {
-      throw ChelaException.cannotRead(file, e);
-    }
-  }
-
   private @Nullable Object load(Path file, int depth) {
     if (files.size() > MAX_INCLUDES) {
       throw new ChelaException(
           installation + " is over the limit of " + MAX_INCLUDES + " includes");
     }
     files.add(file);
-    String text = text(file);
+    String text = TextFiles.read(file);
     return depth == 0 && Json5.isBlank(text, file)
         ? JsonObject.EMPTY
         : expand(Json5.parse(text, file), file, depth);

@@ -1,9 +1,9 @@
 package dev.chela.openclaw.config;
 
+import dev.chela.cli.ChelaException;
 import dev.chela.mcp.protocol.JsonException;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.threads.Threads;
-import dev.chela.openclaw.ChelaException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;

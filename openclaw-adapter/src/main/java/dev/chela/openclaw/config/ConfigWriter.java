@@ -3,10 +3,11 @@ package dev.chela.openclaw.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.TextFiles;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.secrets.PrivateFiles;
 import dev.chela.mcp.protocol.internal.secrets.PrivateFiles.Draft;
-import dev.chela.openclaw.ChelaException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -132,7 +133,7 @@ public final class ConfigWriter {
   }
 
   private static String textOrEmptyObject(Path file) {
-    String text = Files.exists(file) ? Config.text(file) : "";
+    String text = Files.exists(file) ? TextFiles.read(file) : "";
     return Json5.isBlank(text, file) ? (text.isBlank() ? "" : text + "\n") + "{}\n" : text;
   }
 

@@ -2,6 +2,7 @@ package dev.chela.openclaw.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.chela.cli.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +25,7 @@ final class DotEnv {
 
   /** Returns the values in one of the user's own files, which need not exist. */
   static Map<String, String> read(Path file) {
-    return Files.isRegularFile(file) ? parse(Config.text(file)) : Map.of();
+    return Files.isRegularFile(file) ? parse(TextFiles.read(file)) : Map.of();
   }
 
   /** Returns the values in a file that may be meant for another program, so it stops no command. */

@@ -1,7 +1,7 @@
 package dev.chela.openclaw.config;
 
-import dev.chela.openclaw.ChelaException;
-import dev.chela.openclaw.Folders;
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.Folders;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

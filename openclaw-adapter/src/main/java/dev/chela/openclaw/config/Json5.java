@@ -1,8 +1,8 @@
 package dev.chela.openclaw.config;
 
+import dev.chela.cli.ChelaException;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.openclaw.ChelaException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;

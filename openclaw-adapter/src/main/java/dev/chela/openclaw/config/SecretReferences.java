@@ -1,8 +1,9 @@
 package dev.chela.openclaw.config;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.TextFiles;
 import dev.chela.mcp.protocol.JsonException;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.openclaw.ChelaException;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -19,15 +20,6 @@ public final class SecretReferences {
     this.installation = installation;
     variables = config.variables();
     providers = config.json().object("secrets").object("providers");
-  }
-
-  /** Returns the secret in a file of its own, without the line break that an editor adds. */
-  public static String inFile(Path file) {
-    String secret = Config.text(file).replace("\uFEFF", "").strip();
-    if (secret.isEmpty()) {
-      throw new ChelaException("The file " + file + " should hold a secret, but is empty");
-    }
-    return secret;
   }
 
   /**
@@ -51,7 +43,9 @@ public final class SecretReferences {
       return variable(id, what);
     } else if (source.equals("file") && provider.get("path") instanceof String path) {
       Path file = installation.expand(variables.resolve(path));
-      return "singleValue".equals(provider.get("mode")) ? inFile(file) : pointedTo(file, id);
+      return "singleValue".equals(provider.get("mode"))
+          ? TextFiles.secret(file)
+          : pointedTo(file, id);
     }
     throw new ChelaException(
         "Chela cannot read "
@@ -72,7 +66,7 @@ public final class SecretReferences {
   private static String pointedTo(Path file, String pointer) {
     Object value;
     try {
-      value = JsonObject.parse(inFile(file));
+      value = JsonObject.parse(TextFiles.secret(file));
     } catch (JsonException quotesTheFile) {
       throw new ChelaException(file + " is not a JSON object");
     }

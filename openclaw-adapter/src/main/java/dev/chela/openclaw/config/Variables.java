@@ -1,5 +1,6 @@
 package dev.chela.openclaw.config;
 
+import dev.chela.cli.JsonStrings;
 import dev.chela.mcp.protocol.JsonObject;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,7 +10,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -60,25 +60,11 @@ public final class Variables {
     files.addAll(own.files);
   }
 
-  /** Returns a JSON value with each of its strings changed. */
-  public static @Nullable Object mapStrings(@Nullable Object value, UnaryOperator<String> change) {
-    if (value instanceof JsonObject object) {
-      JsonObject.Builder changed = JsonObject.builder();
-      object.forEach((name, member) -> changed.put(name, mapStrings(member, change)));
-      return changed.build();
-    } else if (value instanceof List<?> items) {
-      List<@Nullable Object> changed = new ArrayList<>();
-      items.forEach(item -> changed.add(mapStrings(item, change)));
-      return changed;
-    }
-    return value instanceof String text ? change.apply(text) : value;
-  }
-
   /** Returns the names that a JSON value refers to. */
   public static Set<String> namedIn(@Nullable Object value) {
     Set<String> names = new LinkedHashSet<>();
     var unused =
-        mapStrings(
+        JsonStrings.map(
             value,
             text -> {
               REFERENCE

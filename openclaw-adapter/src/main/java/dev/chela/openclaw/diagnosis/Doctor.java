@@ -1,7 +1,8 @@
 package dev.chela.openclaw.diagnosis;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.targets.ShellWords;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.registry.ChildEnvironment;
 import dev.chela.openclaw.registry.Connections;
 import dev.chela.openclaw.registry.EntryRules;
@@ -9,7 +10,6 @@ import dev.chela.openclaw.registry.Masking;
 import dev.chela.openclaw.registry.Registry;
 import dev.chela.openclaw.registry.SavedServer;
 import dev.chela.openclaw.registry.ToolPolicy;
-import dev.chela.openclaw.targets.ShellWords;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,5 +1,8 @@
 package dev.chela.openclaw.diagnosis;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.lint.Finding;
+import dev.chela.cli.targets.ShellWords;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.client.ServerDescription;
 import dev.chela.mcp.client.catalogue.Catalogue;
@@ -9,13 +12,9 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.internal.threads.Threads;
-import dev.chela.openclaw.ChelaException;
-import dev.chela.openclaw.lint.Finding;
-import dev.chela.openclaw.lint.OpenClawRules;
 import dev.chela.openclaw.registry.Connections;
 import dev.chela.openclaw.registry.SavedServer;
 import dev.chela.openclaw.registry.UtilityTools;
-import dev.chela.openclaw.targets.ShellWords;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.chela.openclaw.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.TextFiles;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.secrets.PrivateFiles;
-import dev.chela.openclaw.ChelaException;
-import dev.chela.openclaw.config.Config;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
@@ -51,7 +51,7 @@ final class DeviceKey {
       if (!Files.exists(file)) {
         create(folder, file);
       }
-      JsonObject stored = JsonObject.parse(Config.text(file));
+      JsonObject stored = JsonObject.parse(TextFiles.read(file));
       if (!Integer.valueOf(FORMAT).equals(stored.get("format"))) {
         throw new ChelaException(file + " was written by a newer Chela");
       }

@@ -1,9 +1,9 @@
 package dev.chela.openclaw.gateway;
 
+import dev.chela.cli.ChelaException;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.logging.Log;
 import dev.chela.mcp.protocol.internal.threads.Threads;
-import dev.chela.openclaw.ChelaException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.chela.openclaw.gateway;
 
+import dev.chela.cli.ChelaException;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Config;
 import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.config.SecretReferences;

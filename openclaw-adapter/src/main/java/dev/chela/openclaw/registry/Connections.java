@@ -1,5 +1,9 @@
 package dev.chela.openclaw.registry;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.TextFiles;
+import dev.chela.cli.targets.ShellWords;
+import dev.chela.cli.targets.Urls;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.http.HttpTransport;
 import dev.chela.mcp.oauth.OAuthClient;
@@ -8,10 +12,6 @@ import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import dev.chela.mcp.stdio.StdioTransport;
-import dev.chela.openclaw.ChelaException;
-import dev.chela.openclaw.config.SecretReferences;
-import dev.chela.openclaw.targets.ShellWords;
-import dev.chela.openclaw.targets.Urls;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -94,7 +94,7 @@ public final class Connections {
       JsonObject own = entry.object("chela");
       if (own.get("clientId") instanceof String id) {
         String file = own.string("clientSecretFile");
-        builder.client(id, file == null ? null : SecretReferences.inFile(Path.of(file)));
+        builder.client(id, file == null ? null : TextFiles.secret(Path.of(file)));
       }
       return builder.build();
     } catch (IllegalArgumentException e) {

@@ -2,10 +2,10 @@ package dev.chela.openclaw.registry;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.JsonStrings;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.spelling.Spelling;
-import dev.chela.openclaw.ChelaException;
-import dev.chela.openclaw.config.Variables;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -86,7 +86,7 @@ public final class EntryRules {
     JsonObject entry =
         (JsonObject)
             requireNonNull(
-                Variables.mapStrings(
+                JsonStrings.map(
                     given, text -> text.replaceAll("\\$\\{env:([A-Z_][A-Z0-9_]*)}", "\\${$1}")));
     entry = ForeignKeys.converted(entry);
     for (String key : given.keySet()) {

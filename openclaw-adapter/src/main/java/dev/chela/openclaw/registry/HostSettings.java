@@ -1,7 +1,7 @@
 package dev.chela.openclaw.registry;
 
+import dev.chela.cli.TextFiles;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.openclaw.config.Config;
 import dev.chela.openclaw.config.Json5;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +57,7 @@ final class HostSettings {
 
   /** Returns a file's top object, or an empty one if it has none. */
   static JsonObject read(Path file) {
-    return Json5.parse(Config.text(file), file) instanceof JsonObject json
+    return Json5.parse(TextFiles.read(file), file) instanceof JsonObject json
         ? json
         : JsonObject.EMPTY;
   }
@@ -100,7 +100,7 @@ final class HostSettings {
   }
 
   private static JsonObject optional(Path file) {
-    return Files.exists(file) && !Config.text(file).isBlank() ? read(file) : JsonObject.EMPTY;
+    return Files.exists(file) && !TextFiles.read(file).isBlank() ? read(file) : JsonObject.EMPTY;
   }
 
   /** Returns the keys that switch a server off. */

@@ -2,10 +2,10 @@ package dev.chela.openclaw.registry;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.JsonStrings;
+import dev.chela.cli.targets.ShellWords;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.openclaw.ChelaException;
-import dev.chela.openclaw.config.Variables;
-import dev.chela.openclaw.targets.ShellWords;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,7 +65,7 @@ final class ImportedEntry {
     dropWhatMeansNothing();
     renameSynonyms();
     splitCommand();
-    entry = (JsonObject) requireNonNull(Variables.mapStrings(entry, this::expand));
+    entry = (JsonObject) requireNonNull(JsonStrings.map(entry, this::expand));
     bracketVariables("env");
     bracketVariables("headers");
     convertOAuth();
@@ -178,7 +178,7 @@ final class ImportedEntry {
       entry =
           entry.with(
               section,
-              Variables.mapStrings(
+              JsonStrings.map(
                   values,
                   text -> text.replaceFirst("^(Bearer )?\\$([A-Z_][A-Z0-9_]*)$", "$1\\${$2}")));
     }

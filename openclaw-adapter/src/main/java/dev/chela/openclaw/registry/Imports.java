@@ -1,7 +1,7 @@
 package dev.chela.openclaw.registry;
 
+import dev.chela.cli.ChelaException;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Variables;
 import java.io.File;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.chela.openclaw.registry;
 
+import dev.chela.cli.ChelaException;
 import dev.chela.mcp.protocol.internal.logging.Log;
-import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Installation;
 import java.io.IOException;
 import java.nio.file.Files;

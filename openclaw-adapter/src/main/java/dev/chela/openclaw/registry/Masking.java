@@ -2,9 +2,9 @@ package dev.chela.openclaw.registry;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.chela.cli.ChelaException;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.secrets.Secrets;
-import dev.chela.openclaw.ChelaException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

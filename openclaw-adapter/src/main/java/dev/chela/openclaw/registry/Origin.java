@@ -3,7 +3,7 @@ package dev.chela.openclaw.registry;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.chela.openclaw.ChelaException;
+import dev.chela.cli.ChelaException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;

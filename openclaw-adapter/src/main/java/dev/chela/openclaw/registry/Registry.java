@@ -3,16 +3,17 @@ package dev.chela.openclaw.registry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.TextFiles;
+import dev.chela.cli.targets.ShellWords;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.secrets.PrivateFiles;
 import dev.chela.mcp.protocol.internal.spelling.Spelling;
-import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Config;
 import dev.chela.openclaw.config.ConfigWriter;
 import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.config.Variables;
-import dev.chela.openclaw.targets.ShellWords;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +44,7 @@ public final class Registry {
     this.installation = installation;
     this.config = config;
     variables = config.variables();
-    reloadMark = Files.exists(reloadFile()) ? Config.text(reloadFile()) : "";
+    reloadMark = Files.exists(reloadFile()) ? TextFiles.read(reloadFile()) : "";
   }
 
   /**

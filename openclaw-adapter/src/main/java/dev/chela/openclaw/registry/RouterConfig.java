@@ -1,9 +1,9 @@
 package dev.chela.openclaw.registry;
 
+import dev.chela.cli.ChelaException;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.spelling.Spelling;
-import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Config;
 import dev.chela.openclaw.config.ConfigWriter;
 import dev.chela.openclaw.config.Installation;

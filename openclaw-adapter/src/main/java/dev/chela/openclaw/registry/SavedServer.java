@@ -2,11 +2,12 @@ package dev.chela.openclaw.registry;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.JsonStrings;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.internal.secrets.Secrets;
-import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.config.Variables;
 import java.util.Comparator;
@@ -68,7 +69,7 @@ public final class SavedServer {
 
   /** Returns the entry with its references filled in. It is never to be shown. */
   public JsonObject resolved() {
-    return (JsonObject) requireNonNull(Variables.mapStrings(written, variables::resolve));
+    return (JsonObject) requireNonNull(JsonStrings.map(written, variables::resolve));
   }
 
   /** Returns this server with another entry. */

@@ -2,9 +2,9 @@ package dev.chela.openclaw.registry;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.TextFiles;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.openclaw.ChelaException;
-import dev.chela.openclaw.config.Config;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.Socket;
@@ -54,7 +54,7 @@ final class Tls {
     Path certificateFile = Path.of(entry.string("clientCert", entry.string("clientKey", "")));
     Path keyFile = Path.of(entry.string("clientKey", certificateFile.toString()));
     String certificates =
-        Config.text(certificateFile)
+        TextFiles.read(certificateFile)
             .replaceAll("-----BEGIN [A-Z ]*KEY-----[^-]+-----END [A-Z ]*KEY-----", "")
             .replace("\uFEFF", "")
             .strip();
@@ -62,7 +62,7 @@ final class Tls {
         CertificateFactory.getInstance("X.509")
             .generateCertificates(new ByteArrayInputStream(certificates.getBytes(UTF_8)))
             .toArray(new Certificate[0]);
-    Matcher pem = KEY.matcher(Config.text(keyFile));
+    Matcher pem = KEY.matcher(TextFiles.read(keyFile));
     if (chain.length == 0 || !pem.find()) {
       throw new ChelaException(
           chain.length == 0

@@ -2,15 +2,15 @@ package dev.chela.openclaw.router;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.chela.cli.ChelaException;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.secrets.PrivateFiles;
 import dev.chela.mcp.protocol.internal.threads.Threads;
-import dev.chela.openclaw.ChelaException;
+import dev.chela.openclaw.OwnSecrets;
 import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.config.Variables;
 import dev.chela.openclaw.registry.Registry;
 import dev.chela.openclaw.registry.Wrapping;
-import dev.chela.openclaw.targets.OwnSecrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,12 +1,12 @@
 package dev.chela.openclaw.router;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.source.ClassPaths;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.internal.web.WebUrls;
 import dev.chela.mcp.router.Embedder;
-import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.registry.Registry;
-import dev.chela.openclaw.source.ClassPaths;
 import java.io.File;
 import java.net.MalformedURLException;
 import java.net.URL;

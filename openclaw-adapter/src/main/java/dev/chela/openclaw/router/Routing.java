@@ -2,12 +2,12 @@ package dev.chela.openclaw.router;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.chela.cli.ChelaException;
 import dev.chela.mcp.client.catalogue.Catalogue;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.router.Listing;
 import dev.chela.mcp.router.RouterSettings;
 import dev.chela.mcp.router.ToolRouter;
-import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.registry.CatalogueFeed;
 import dev.chela.openclaw.registry.LiveRegistry;

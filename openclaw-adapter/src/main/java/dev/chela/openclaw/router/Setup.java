@@ -2,13 +2,13 @@ package dev.chela.openclaw.router;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.chela.cli.ChelaException;
+import dev.chela.cli.TextFiles;
 import dev.chela.mcp.client.catalogue.Catalogue;
 import dev.chela.mcp.client.catalogue.ServerStatus;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.secrets.PrivateFiles;
-import dev.chela.openclaw.ChelaException;
-import dev.chela.openclaw.config.Config;
 import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.registry.CatalogueFeed;
 import dev.chela.openclaw.registry.EntryRules;
@@ -174,7 +174,7 @@ public final class Setup {
   /** Removes the skill, unless it has been edited. */
   public static void removeSkill(Installation installation) {
     Path file = installation.stateFolder().resolve("skills/mcp-router/SKILL.md");
-    if (Files.exists(file) && Config.text(file).equals(SKILL) && !file.toFile().delete()) {
+    if (Files.exists(file) && TextFiles.read(file).equals(SKILL) && !file.toFile().delete()) {
       throw new ChelaException("Cannot delete " + file);
     }
   }

@@ -1,13 +1,13 @@
 package dev.chela.openclaw.router;
 
+import dev.chela.cli.Folders;
+import dev.chela.cli.targets.ShellWords;
 import dev.chela.mcp.client.catalogue.CatalogueTool;
-import dev.chela.openclaw.Folders;
 import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.config.Variables;
 import dev.chela.openclaw.registry.Registry;
 import dev.chela.openclaw.registry.SavedServer;
 import dev.chela.openclaw.registry.ToolPolicy;
-import dev.chela.openclaw.targets.ShellWords;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

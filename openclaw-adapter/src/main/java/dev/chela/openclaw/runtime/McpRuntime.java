@@ -1,12 +1,12 @@
 package dev.chela.openclaw.runtime;
 
+import dev.chela.cli.ChelaException;
 import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.catalogue.Catalogue;
 import dev.chela.mcp.client.catalogue.CatalogueTool;
 import dev.chela.mcp.client.catalogue.ServerStatus;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.ToolResult;
-import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.registry.CatalogueFeed;
 import dev.chela.openclaw.registry.LiveRegistry;

@@ -3,12 +3,13 @@ package dev.chela.openclaw.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.chela.cli.TextFiles;
+import dev.chela.cli.console.Console;
 import dev.chela.mcp.http.McpEndpoint;
 import dev.chela.mcp.http.McpHttpServer;
 import dev.chela.mcp.oauth.ResourceServer;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.server.McpServer;
-import dev.chela.openclaw.config.Config;
 import dev.chela.openclaw.config.Json5;
 import dev.chela.openclaw.registry.SampleServer;
 import java.io.ByteArrayOutputStream;
@@ -281,7 +282,7 @@ class McpCommandsTest {
   }
 
   private JsonObject saved(String name) {
-    return ((JsonObject) Json5.parse(Config.text(file()), ""))
+    return ((JsonObject) Json5.parse(TextFiles.read(file()), ""))
         .object("mcp")
         .object("servers")
         .object(name);

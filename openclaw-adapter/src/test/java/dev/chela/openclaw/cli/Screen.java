@@ -2,6 +2,7 @@ package dev.chela.openclaw.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.chela.cli.console.Console;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.util.Map;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.chela.cli.console.Console;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.stdio.StdioTransport;
 import dev.chela.openclaw.config.Config;
@@ -234,8 +235,9 @@ class WorkspaceEnvTest {
     ByteArrayOutputStream shown = new ByteArrayOutputStream();
     Console console =
         new Console(InputStream.nullInputStream(), shown, shown, false, false, environment);
-    console.workspace = project;
-    Chela.execute(console, args);
+    OpenClaw openClaw = new OpenClaw(environment, null);
+    openClaw.workspace = project;
+    new Chela(console, openClaw).execute(args);
     return shown.toString(UTF_8);
   }
 }

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.chela.cli.ChelaException;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.openclaw.ChelaException;
 import dev.chela.openclaw.registry.SampleServer;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,6 +3,7 @@ package dev.chela.openclaw.registry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.chela.cli.proxy.Proxy;
 import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.http.McpHttpServer;
@@ -18,7 +19,6 @@ import dev.chela.mcp.server.Prompt;
 import dev.chela.mcp.stdio.StdioTransport;
 import dev.chela.openclaw.cli.Chela;
 import dev.chela.openclaw.config.Installation;
-import dev.chela.openclaw.proxy.Proxy;
 import dev.chela.openclaw.runtime.Conversation;
 import dev.chela.openclaw.runtime.McpRuntime;
 import java.io.IOException;

@@ -1,5 +1,0 @@
-/** A tool's arguments as a person types them, read by the tool's schema. */
-@NullMarked
-package dev.chela.openclaw.arguments;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Serves any server over another transport, or in another revision. */
-@NullMarked
-package dev.chela.openclaw.proxy;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Serving one Java source file, with no build file: compiling it, caching that, and running it. */
-@NullMarked
-package dev.chela.openclaw.source;
-
-import org.jspecify.annotations.NullMarked;
