@@ -67,7 +67,9 @@ final class Answers {
                         .isAccepted());
   }
 
-  /** Notes a request of the server's, before a withdrawal of it can be read. */
+  /**
+   * Registers a server's request. Call it before the next message, which may cancel it, is read.
+   */
   Cancellation open(Object id) {
     return open.computeIfAbsent(id, unused -> new Cancellation());
   }
@@ -84,7 +86,7 @@ final class Answers {
       reply = new Message.Result(request.id(), Dialect.result(request.method(), result, revision));
     } catch (RpcException e) {
       reply = new Message.Failure(request.id(), e);
-    } catch (RuntimeException | Error e) {
+    } catch (Throwable e) {
       if (!withdrawn.isCancelled()) {
         Log.error("The handler of " + request.method() + " failed", e);
       }
@@ -97,6 +99,14 @@ final class Answers {
       open.remove(request.id());
     }
     return withdrawn.isCancelled() ? null : reply;
+  }
+
+  /** Returns the reply to a request that the executor would not take. */
+  Message refuse(Message.Request request) {
+    open.remove(request.id());
+    return new Message.Failure(
+        request.id(),
+        new RpcException(RpcException.OVERLOADED, "The client is too busy to answer"));
   }
 
   void withdraw(Object id) {
@@ -132,7 +142,7 @@ final class Answers {
         asking.set(null);
       }
       if (cancellation.isCancelled()) {
-        // The interrupt was ours, and must not outlive the question.
+        // Clear our own interrupt, so that it does not hit the thread's next work.
         Thread.interrupted();
       }
     }

@@ -28,21 +28,21 @@ final class ChangeStream {
 
   private record Open(
       Object id,
-      Link link,
+      ServerConnection connection,
       JsonObject asked,
       JsonObject granted,
       PendingRequests.Pending request) {}
 
-  private final Consumer<Link> resume;
+  private final Consumer<ServerConnection> resume;
   private final Map<Object, CompletableFuture<JsonObject>> unacknowledged =
       new ConcurrentHashMap<>();
   private final AtomicReference<@Nullable Open> current = new AtomicReference<>();
 
-  /** For each replaced stream, what is left to do for each change that it has brought since. */
+  /** By replaced stream and by change, the listeners to run unless the new stream repeats it. */
   private final Map<Object, Map<Object, Runnable>> replaced = new ConcurrentHashMap<>();
 
-  /** Takes what to do once a stream that has ended may be opened again. */
-  ChangeStream(Consumer<Link> resume) {
+  /** Takes the action that reopens a stream which has ended. */
+  ChangeStream(Consumer<ServerConnection> resume) {
     this.resume = resume;
   }
 
@@ -50,14 +50,17 @@ final class ChangeStream {
    * Makes the stream carry what a filter names, and returns what the server grants. A new stream is
    * acknowledged before the old one ends, so that no change falls between them.
    */
-  JsonObject listen(Link link, JsonObject filter) {
+  JsonObject listen(ServerConnection connection, JsonObject filter) {
     Open old = current.get();
-    if (old != null && old.link == link && old.asked.equals(filter)) {
+    if (old != null && old.connection == connection && old.asked.equals(filter)) {
       return old.granted;
     }
-    Open opened = filter.isEmpty() ? null : open(link, filter);
+    Open opened = filter.isEmpty() ? null : open(connection, filter);
     current.set(opened);
-    if (old != null && opened != null && old.link == link && replaced.size() < MAX_OVERLAPPING) {
+    if (old != null
+        && opened != null
+        && old.connection == connection
+        && replaced.size() < MAX_OVERLAPPING) {
       retire(old);
     } else if (old != null) {
       old.request.cancel("was replaced");
@@ -65,11 +68,11 @@ final class ChangeStream {
     if (opened == null) {
       return JsonObject.EMPTY;
     }
-    // A stream can end while the link lives, as when one server of several is restarted.
+    // A stream can end while the connection lives, as when one server of several is restarted.
     opened.request.whenSettled(
         () -> {
           if (current.compareAndSet(opened, null)) {
-            retry(link);
+            retry(connection);
           }
         });
     return opened.granted;
@@ -96,13 +99,13 @@ final class ChangeStream {
     }
   }
 
-  void retry(Link link) {
-    if (link.isAlive()) {
+  void retry(ServerConnection connection) {
+    if (connection.isAlive()) {
       Threads.schedule(
           RETRY_DELAY,
           () -> {
-            if (link.isAlive()) {
-              resume.accept(link);
+            if (connection.isAlive()) {
+              resume.accept(connection);
             }
           });
     }
@@ -120,21 +123,21 @@ final class ChangeStream {
         });
   }
 
-  private Open open(Link link, JsonObject filter) {
-    Object id = link.nextId();
+  private Open open(ServerConnection connection, JsonObject filter) {
+    Object id = connection.nextId();
     CompletableFuture<JsonObject> granted = new CompletableFuture<>();
     unacknowledged.put(id, granted);
     PendingRequests.Pending request =
-        link.send(
+        connection.send(
             id, "subscriptions/listen", JsonObject.of("notifications", filter), new CallOptions());
     request.whenSettled(() -> granted.complete(JsonObject.EMPTY));
     try {
       Open opened =
           new Open(
               id,
-              link,
+              connection,
               filter,
-              granted.get(Threads.nanos(link.settings.connectTimeout), TimeUnit.NANOSECONDS),
+              granted.get(Threads.nanos(connection.settings.connectTimeout), TimeUnit.NANOSECONDS),
               request);
       // Throws if the request has failed.
       request.poll(Duration.ZERO);

@@ -2,6 +2,7 @@ package dev.chela.mcp.client;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.client.internal.SharedWork;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.RpcException;
@@ -15,18 +16,23 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps one live link to the server. Callers that find none share one attempt to connect. */
+/** Keeps one live connection to the server. Callers that find none share one attempt to connect. */
 final class Connector {
   private static final Duration RENEWAL_DELAY = Duration.ofMillis(500);
 
   final Settings settings;
   final Subscriptions subscriptions;
 
-  /** Every link that has been opened and not yet closed, including one in its handshake. */
-  private final Set<Link> open = new HashSet<>();
+  /** Every connection that has been opened and not yet closed, including one in its handshake. */
+  @GuardedBy("this")
+  private final Set<ServerConnection> open = new HashSet<>();
 
-  private volatile @Nullable Link current;
-  private @Nullable CompletableFuture<Link> attempt;
+  private volatile @Nullable ServerConnection current;
+
+  @GuardedBy("this")
+  private @Nullable CompletableFuture<ServerConnection> attempt;
+
+  @GuardedBy("this")
   private boolean closed;
 
   Connector(Settings settings) {
@@ -34,52 +40,52 @@ final class Connector {
     subscriptions = new Subscriptions(settings);
   }
 
-  /** Returns the live link, waiting for a new one no longer than the caller allows. */
-  Link link(CallOptions options) {
-    Link link = liveLink();
-    if (link != null) {
-      return link;
+  /** Returns the live connection, waiting for a new one no longer than the caller allows. */
+  ServerConnection connection(CallOptions options) {
+    ServerConnection connection = live();
+    if (connection != null) {
+      return connection;
     }
     return SharedWork.await(attempt(), options.timeout, options.cancellation, settings.transport);
   }
 
   /** Sends a request. One that may change something is sent again only if it did not run. */
   JsonObject request(String method, JsonObject params, CallOptions options) {
-    Link link = link(options);
+    ServerConnection connection = connection(options);
     try {
-      return link.request(method, params, options);
+      return connection.request(method, params, options);
     } catch (SessionEndedException e) {
-      return link(options).request(method, params, options);
+      return connection(options).request(method, params, options);
     } catch (TransportException e) {
-      // A stateless stream cannot be resumed, so what only reads is asked for once more.
+      // A request that only reads is safe to send again.
       if (e.getClass() != TransportException.class
-          || !link.isAlive()
-          || !link.server().revision().isStateless()
+          || !connection.isAlive()
+          || !connection.rules.losesBrokenReplies()
           || !method.matches(".*/list|resources/read|prompts/get|completion/complete")) {
         throw e;
       }
-      return link.request(method, params, options);
+      return connection.request(method, params, options);
     } catch (RpcException e) {
-      boolean isRefusedUnrun =
-          e.code() == RpcException.HEADER_MISMATCH && link.server().revision().isStateless();
-      if (!isRefusedUnrun || !method.equals("tools/call")) {
+      if (e.code() != RpcException.HEADER_MISMATCH
+          || !connection.rules.mirrorsArguments()
+          || !method.equals("tools/call")) {
         throw e;
       }
-      // The tool wants arguments repeated in headers, which the transport learns from the list.
-      link.lists.clear();
+      // The tool has not run. The transport learns from the list which headers it needs.
+      connection.lists.clear();
       Listing.TOOLS.fetch(this, options);
-      return link.request(method, params, options);
+      return connection.request(method, params, options);
     }
   }
 
-  /** Returns the live link, without connecting. */
-  @Nullable Link liveLink() {
-    Link link = current;
-    return link != null && link.isAlive() ? link : null;
+  /** Returns the live connection, without connecting. */
+  @Nullable ServerConnection live() {
+    ServerConnection connection = current;
+    return connection != null && connection.isAlive() ? connection : null;
   }
 
-  /** Returns the newest link, alive or not. There is one once a request has been answered. */
-  Link lastLink() {
+  /** Returns the newest connection, alive or not. There is one once a request has been answered. */
+  ServerConnection latest() {
     return requireNonNull(current);
   }
 
@@ -88,35 +94,36 @@ final class Connector {
   }
 
   void close() {
-    List<Link> links;
+    List<ServerConnection> connections;
     synchronized (this) {
       closed = true;
-      links = List.copyOf(open);
+      connections = List.copyOf(open);
     }
-    links.forEach(this::discard);
+    connections.forEach(this::discard);
   }
 
-  /** Opens a link that has not had its handshake. */
-  synchronized Link open() {
+  /** Opens a connection that has not had its handshake. */
+  synchronized ServerConnection open() {
     requireOpen();
-    Link link =
-        new Link(settings, subscriptions, () -> Threads.schedule(RENEWAL_DELAY, this::renew));
-    open.add(link);
-    return link;
+    ServerConnection connection =
+        new ServerConnection(
+            settings, subscriptions, () -> Threads.schedule(RENEWAL_DELAY, this::renew));
+    open.add(connection);
+    return connection;
   }
 
-  void discard(Link link) {
-    link.close();
+  void discard(ServerConnection connection) {
+    connection.close();
     synchronized (this) {
-      open.remove(link);
+      open.remove(connection);
     }
   }
 
-  private synchronized CompletableFuture<Link> attempt() {
+  private synchronized CompletableFuture<ServerConnection> attempt() {
     requireOpen();
-    Link link = liveLink();
-    if (link != null) {
-      return CompletableFuture.completedFuture(link);
+    ServerConnection connection = live();
+    if (connection != null) {
+      return CompletableFuture.completedFuture(connection);
     } else if (attempt == null || attempt.isDone()) {
       // On a thread of its own, so that one caller giving up does not fail the others.
       attempt = CompletableFuture.supplyAsync(this::connect, Threads::execute);
@@ -124,38 +131,42 @@ final class Connector {
     return attempt;
   }
 
-  /** A client that only listens makes no call that would replace a session which has ended. */
+  /** Reconnects after a session has expired. A client that only listens would never do so. */
   private synchronized void renew() {
     if (!closed && subscriptions.hasListeners()) {
       var unused = attempt();
     }
   }
 
-  private Link connect() {
-    Link dead = current;
+  private ServerConnection connect() {
+    ServerConnection dead = current;
     if (dead != null) {
       Threads.execute(() -> retire(dead));
     }
-    Link link = new Handshake(this).perform();
-    subscriptions.resume(link);
-    current = link;
-    return link;
+    ServerConnection connection = new Handshake(this).perform();
+    subscriptions.resume(connection);
+    current = connection;
+    return connection;
   }
 
-  /** Requests on a session that has ended are each about to learn that they can be sent again. */
-  private void retire(Link link) {
-    if (link.isBusy()) {
-      Threads.schedule(Duration.ofMillis(200), () -> retire(link));
+  /**
+   * Closes a dead connection once it is idle. Closing sooner would fail requests that can be
+   * retried.
+   */
+  private void retire(ServerConnection connection) {
+    if (connection.isBusy()) {
+      Threads.schedule(Duration.ofMillis(200), () -> retire(connection));
     } else {
-      // A caller may have picked this link a moment ago, and not yet have sent its request.
-      link.closed(new SessionEndedException(settings.transport + " has ended the session"));
-      discard(link);
+      // A caller may have picked this connection a moment ago, and not yet have sent its request.
+      connection.closed(new SessionEndedException(settings.transport + " has ended the session"));
+      discard(connection);
     }
   }
 
+  @GuardedBy("this")
   private void requireOpen() {
     if (closed) {
-      throw new TransportException(Link.CLOSED);
+      throw new TransportException(ServerConnection.CLOSED);
     }
   }
 }

@@ -39,15 +39,15 @@ final class Handshake {
   private final Connector connector;
   private final Settings settings;
   private final long start = System.nanoTime();
-  private Link link;
+  private ServerConnection connection;
 
   Handshake(Connector connector) {
     this.connector = connector;
     settings = connector.settings;
-    link = connector.open();
+    connection = connector.open();
   }
 
-  Link perform() {
+  ServerConnection perform() {
     try {
       Revision pinned = settings.pinned;
       String reason = "it was asked for";
@@ -57,12 +57,12 @@ final class Handshake {
               : pinned.isStateless()
                   ? stateless(requireNonNull(answerTo(discover(), this::await)), reason)
                   : initialize(pinned, reason);
-      // Detection may have replaced the link.
-      link.established(server);
-      return link;
-    } catch (RuntimeException | Error e) {
-      // The caller hears of the failure now, however long a stubborn child takes to end.
-      Link failed = link;
+      // Detection may have replaced the connection.
+      connection.established(server);
+      return connection;
+    } catch (Throwable e) {
+      // Close in the background: a child process may take seconds to exit.
+      ServerConnection failed = connection;
       Threads.execute(() -> connector.discard(failed));
       throw e;
     }
@@ -74,7 +74,7 @@ final class Handshake {
     String reason;
     try {
       JsonObject discovered =
-          answerTo(probe, link.answersEveryRequest() ? this::await : this::awaitBriefly);
+          answerTo(probe, connection.answersEveryRequest() ? this::await : this::awaitBriefly);
       if (discovered == null) {
         reason = "server/discover got no answer in time";
       } else if (discovered.strings("supportedVersions").contains(STATELESS.id())) {
@@ -85,7 +85,7 @@ final class Handshake {
             requireNonNullElse(newestWithSessions(discovered.strings("supportedVersions")), offer);
       }
     } catch (RpcException e) {
-      // No server that needs the handshake gives these.
+      // Only a stateless server gives these errors, so initialize would not help.
       if (e.code() == RpcException.OVERLOADED
           || e.code() == RpcException.HEADER_MISMATCH
           || e.code() == RpcException.MISSING_CAPABILITY) {
@@ -127,12 +127,12 @@ final class Handshake {
   private ServerDescription restart(TransportException cause) {
     if (cause.getCause() instanceof McpException explained) {
       throw explained;
-    } else if (link.isAlive() || cause instanceof HttpStatusException) {
+    } else if (connection.isAlive() || cause instanceof HttpStatusException) {
       throw cause;
     }
-    Link dead = link;
+    ServerConnection dead = connection;
     Threads.execute(() -> connector.discard(dead));
-    link = connector.open();
+    connection = connector.open();
     return initialize(NEWEST_WITH_SESSIONS, "the server closed the connection on server/discover");
   }
 
@@ -154,7 +154,8 @@ final class Handshake {
   }
 
   private PendingRequests.Pending discover() {
-    return link.send("server/discover", Meta.add(JsonObject.EMPTY, link.identity(STATELESS)));
+    return connection.send(
+        "server/discover", Meta.add(JsonObject.EMPTY, connection.identity(STATELESS)));
   }
 
   /**
@@ -192,13 +193,13 @@ final class Handshake {
             "protocolVersion", offer.id(),
             "capabilities", settings.capabilities(offer),
             "clientInfo", settings.info);
-    JsonObject result = await(link.send("initialize", params));
+    JsonObject result = await(connection.send("initialize", params));
     String answered = result.string("protocolVersion", "no version");
     Revision agreed = Revision.find(answered);
     if (agreed == null || agreed.isStateless() || (settings.pinned != null && agreed != offer)) {
       throw noCommonRevision(List.of(answered));
     }
-    link.send(new Message.Notification("notifications/initialized", JsonObject.EMPTY));
+    connection.send(new Message.Notification("notifications/initialized", JsonObject.EMPTY));
     return describe(result, result.object("serverInfo"), agreed, reason);
   }
 
@@ -211,7 +212,7 @@ final class Handshake {
               + " did not start and answer within "
               + Threads.describe(settings.connectTimeout)
               + " (connectTimeout)"
-              + link.diagnosis());
+              + connection.diagnosis());
     }
     return result;
   }
@@ -221,7 +222,7 @@ final class Handshake {
   }
 
   private Duration timeLeft() {
-    return settings.connectTimeout.minusNanos(link.nanos() - start);
+    return settings.connectTimeout.minusNanos(connection.nanos() - start);
   }
 
   private McpException noCommonRevision(List<String> offered) {

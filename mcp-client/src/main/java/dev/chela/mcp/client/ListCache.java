@@ -1,5 +1,6 @@
 package dev.chela.mcp.client;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.protocol.JsonObject;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -7,19 +8,25 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps one link's lists for as long as the server says that they are fresh. */
+/** Keeps one connection's lists for as long as the server says that they are fresh. */
 final class ListCache {
   /** One list of each kind is kept. It may be private to whoever asked for it. */
   private record Cached(Collection<JsonObject> entries, Object asker, long expires) {}
 
+  @GuardedBy("this")
   private final Map<Listing, Cached> lists = new EnumMap<>(Listing.class);
+
+  @GuardedBy("this")
   private int changes;
+
   private volatile @Nullable OutputSchemas outputSchemas;
+
+  @GuardedBy("this")
   private @Nullable Set<String> taskOnlyTools;
 
-  synchronized @Nullable Collection<JsonObject> get(Listing listing, Object asker) {
+  synchronized @Nullable Collection<JsonObject> get(Listing listing, Object asker, long now) {
     Cached cached = lists.get(listing);
-    return cached != null && cached.expires - System.nanoTime() > 0 && cached.asker.equals(asker)
+    return cached != null && cached.expires - now > 0 && cached.asker.equals(asker)
         ? cached.entries
         : null;
   }
@@ -31,7 +38,7 @@ final class ListCache {
 
   synchronized void put(
       Listing listing, Object asker, Collection<JsonObject> entries, long expires, int version) {
-    if (version == changes && expires - System.nanoTime() > 0) {
+    if (version == changes) {
       lists.put(listing, new Cached(entries, asker, expires));
     }
   }

@@ -38,17 +38,16 @@ enum Listing {
 
   /** Returns each entry once. */
   Collection<JsonObject> fetch(Connector connector, CallOptions options) {
-    Link link = connector.link(options);
-    Object asker = link.asker(options);
-    Collection<JsonObject> cached = link.lists.get(this, asker);
+    ServerConnection connection = connector.connection(options);
+    Object asker = connection.asker(options);
+    long started = connection.settings.nanos();
+    Collection<JsonObject> cached = connection.lists.get(this, asker, started);
     if (cached != null) {
       return cached;
     }
-    int version = link.lists.version();
-
-    long started = System.nanoTime();
+    int version = connection.lists.version();
     // Many servers have tools without declaring so, and asking costs only a quick refusal.
-    boolean declared = link.server().offers(topic.capability());
+    boolean declared = connection.server().offers(topic.capability());
     if (!declared && this != TOOLS) {
       return List.of();
     }
@@ -57,8 +56,8 @@ enum Listing {
     boolean isWhole =
         Pages.follow(
             method,
-            link.settings.maxPages,
-            link.settings.limits,
+            connection.settings.maxPages,
+            connection.settings.limits,
             params -> {
               JsonObject page =
                   page(
@@ -66,26 +65,26 @@ enum Listing {
                       params,
                       options,
                       params.isEmpty() && (!declared || this == TEMPLATES));
-              page.list(field).forEach(entry -> keep(entry, entries, link));
+              page.list(field).forEach(entry -> keep(entry, entries, connection));
               fresh.accumulate(requireNonNullElse(page.number("ttlMs"), 0).longValue());
               return page;
             });
     if (!isWhole) {
       Log.warn(
-          link.settings.transport
+          connection.settings.transport
               + " repeated a cursor in "
               + method
               + ", so paging stopped there");
     }
     if (this == TOOLS) {
-      link.lists.putOutputSchemas(entries.values(), asker, version);
+      connection.lists.putOutputSchemas(entries.values(), asker, version);
     }
-    if (this == TOOLS && link.server().offers("tasks")) {
-      link.lists.putTaskOnlyTools(OlderTasks.namesIn(entries.values()), version);
+    if (this == TOOLS && connection.server().offers("tasks")) {
+      connection.lists.putTaskOnlyTools(OlderTasks.namesIn(entries.values()), version);
     }
-    // Supplied headers may have changed on the way.
-    if (fresh.get() > 0 && asker.equals(link.asker(options))) {
-      link.lists.put(
+    // If supplied headers changed during the fetch, it is unclear whose list this is.
+    if (fresh.get() > 0 && asker.equals(connection.asker(options))) {
+      connection.lists.put(
           this,
           asker,
           entries.values(),
@@ -108,10 +107,11 @@ enum Listing {
     }
   }
 
-  private void keep(@Nullable Object entry, Map<String, JsonObject> entries, Link link) {
+  private void keep(
+      @Nullable Object entry, Map<String, JsonObject> entries, ServerConnection connection) {
     if (!(entry instanceof JsonObject json && json.get(key) instanceof String name)) {
       Log.warn(
-          link.settings.transport
+          connection.settings.transport
               + " listed an entry with no "
               + key
               + ": "
@@ -124,7 +124,7 @@ enum Listing {
       return;
     }
     Log.warn(
-        link.settings.transport
+        connection.settings.transport
             + " listed tool "
             + Json.describe(name)
             + " without \"type\": \"object\" in its input schema; "

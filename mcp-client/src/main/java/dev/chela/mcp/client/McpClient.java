@@ -37,9 +37,11 @@ import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.JsonTypes;
 import java.net.URI;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -104,7 +106,7 @@ public final class McpClient implements AutoCloseable {
 
   /** Returns what the server says of itself, and the revision in use. */
   public ServerDescription server() {
-    return connector.link(options.withoutTimeouts()).server();
+    return connector.connection(options.withoutTimeouts()).server();
   }
 
   /** Returns the tools on every page. One that is malformed is left out, with a warning. */
@@ -224,20 +226,20 @@ public final class McpClient implements AutoCloseable {
 
   /**
    * Runs {@code listener} when the server's tools change, and after a reconnection, when they may
-   * have. Listeners run one at a time on a thread of the client's, and may call the client.
+   * have. Listeners run one at a time on the client's executor, and may call the client.
    */
   public Registration onToolsChanged(Runnable listener) {
-    return connector.subscriptions.add(Topic.TOOLS, listener, connector.link(options));
+    return connector.subscriptions.add(Topic.TOOLS, listener, connector.connection(options));
   }
 
   /** Like {@link #onToolsChanged}, for the lists of resources and templates. */
   public Registration onResourcesChanged(Runnable listener) {
-    return connector.subscriptions.add(Topic.RESOURCES, listener, connector.link(options));
+    return connector.subscriptions.add(Topic.RESOURCES, listener, connector.connection(options));
   }
 
   /** Like {@link #onToolsChanged}, for the list of prompts. */
   public Registration onPromptsChanged(Runnable listener) {
-    return connector.subscriptions.add(Topic.PROMPTS, listener, connector.link(options));
+    return connector.subscriptions.add(Topic.PROMPTS, listener, connector.connection(options));
   }
 
   /**
@@ -246,7 +248,7 @@ public final class McpClient implements AutoCloseable {
    * @throws McpException if the server does not grant the subscription
    */
   public Registration subscribe(String uri, Runnable listener) {
-    return connector.subscriptions.add(uri, listener, connector.link(options));
+    return connector.subscriptions.add(uri, listener, connector.connection(options));
   }
 
   /**
@@ -254,16 +256,17 @@ public final class McpClient implements AutoCloseable {
    * part of the resource, such as a file in a folder. After a reconnection it is the whole.
    */
   public Registration subscribeToParts(String uri, Consumer<String> listener) {
-    return connector.subscriptions.addForParts(uri, listener, connector.link(options));
+    return connector.subscriptions.addForParts(uri, listener, connector.connection(options));
   }
 
   /** Tells a server that keeps a session that the {@linkplain Builder#roots roots} have changed. */
   public void rootsChanged() {
-    Link link = connector.liveLink();
-    if (link != null
-        && !link.server().revision().isStateless()
+    ServerConnection connection = connector.live();
+    if (connection != null
+        && connection.rules.hasSession()
         && (connector.settings.roots != null || connector.settings.forwarder != null)) {
-      link.send(new Message.Notification("notifications/roots/list_changed", JsonObject.EMPTY));
+      connection.send(
+          new Message.Notification("notifications/roots/list_changed", JsonObject.EMPTY));
     }
   }
 
@@ -368,6 +371,26 @@ public final class McpClient implements AutoCloseable {
     }
 
     /**
+     * Sets what runs listeners, and the handlers of requests that the server sends; the default is
+     * a shared pool of daemon threads. It must run them on another thread, and have one for each
+     * that may block at the same time. A request that it rejects gets an error. The client does not
+     * shut it down.
+     */
+    public Builder executor(Executor executor) {
+      settings.executor = requireNonNull(executor);
+      return this;
+    }
+
+    /**
+     * Sets the clock by which kept lists expire and a wait for a task runs out, as for tests. The
+     * timeout of a single request always runs in real time.
+     */
+    public Builder clock(InstantSource clock) {
+      settings.clock = requireNonNull(clock);
+      return this;
+    }
+
+    /**
      * Lets the server ask the user to fill in forms. Like the other handlers of questions, this one
      * may block, does not count against timeouts, and is interrupted if the question is withdrawn.
      */
@@ -437,9 +460,9 @@ public final class McpClient implements AutoCloseable {
     public McpClient connect() {
       McpClient client = build();
       try {
-        client.connector.link(new CallOptions());
+        client.connector.connection(new CallOptions());
         return client;
-      } catch (RuntimeException | Error e) {
+      } catch (Throwable e) {
         client.close();
         throw e;
       }

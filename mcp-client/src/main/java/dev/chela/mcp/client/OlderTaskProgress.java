@@ -1,7 +1,7 @@
 package dev.chela.mcp.client;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.ProgressUpdate;
 import dev.chela.mcp.protocol.internal.logging.Log;
 import dev.chela.mcp.protocol.internal.messages.Meta;
@@ -24,18 +24,25 @@ final class OlderTaskProgress implements AutoCloseable {
   private static final long MIN_POLL_MILLIS = 10;
 
   final Object token;
-  private final Link link;
+  private final ServerConnection connection;
+
+  @GuardedBy("this")
   private final Deque<JsonObject> undelivered = new ArrayDeque<>();
+
+  @GuardedBy("this")
   private PendingRequests.@Nullable Pending awaited;
+
+  @GuardedBy("this")
   private @Nullable String lastStatus;
 
   /** Status messages stand in for progress only until the server reports some. */
+  @GuardedBy("this")
   private boolean wantsStatus = true;
 
-  OlderTaskProgress(Link link) {
-    this.link = link;
-    token = link.nextId();
-    link.olderTasks.put(token, this);
+  OlderTaskProgress(ServerConnection connection) {
+    this.connection = connection;
+    token = connection.nextId();
+    connection.olderTasks.put(token, this);
   }
 
   synchronized void deliverTo(PendingRequests.Pending request) {
@@ -78,9 +85,9 @@ final class OlderTaskProgress implements AutoCloseable {
   private void poll(JsonObject id, CallOptions options) {
     try {
       if (wantsStatus()) {
-        follow(link.request("tasks/get", id, options), id, options);
+        follow(connection.request("tasks/get", id, options), id, options);
       }
-    } catch (McpException e) {
+    } catch (Exception e) {
       Log.debug(() -> "A task's status is no longer followed: " + e.getMessage());
     }
   }
@@ -89,6 +96,7 @@ final class OlderTaskProgress implements AutoCloseable {
     return wantsStatus;
   }
 
+  @GuardedBy("this")
   private void add(JsonObject update) {
     if (undelivered.size() == MAX_UNDELIVERED) {
       undelivered.remove();
@@ -97,6 +105,7 @@ final class OlderTaskProgress implements AutoCloseable {
     deliver();
   }
 
+  @GuardedBy("this")
   private void deliver() {
     while (awaited != null && !undelivered.isEmpty() && awaited.offer(undelivered.element())) {
       undelivered.remove();
@@ -106,6 +115,6 @@ final class OlderTaskProgress implements AutoCloseable {
   @Override
   public synchronized void close() {
     wantsStatus = false;
-    link.olderTasks.remove(token);
+    connection.olderTasks.remove(token);
   }
 }

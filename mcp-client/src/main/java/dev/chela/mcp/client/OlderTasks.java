@@ -1,7 +1,6 @@
 package dev.chela.mcp.client;
 
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.internal.messages.Meta;
 import java.time.Duration;
 import java.util.Collection;
@@ -24,13 +23,13 @@ final class OlderTasks {
   }
 
   static boolean areNeeded(Connector connector, JsonObject params, CallOptions options) {
-    Link link = connector.link(options);
-    if (link.server().revision() != Revision.V2025_11_25
-        || !link.server().offers("tasks")
+    ServerConnection connection = connector.connection(options);
+    if (!connection.rules.clientStartsTasks()
+        || !connection.server().offers("tasks")
         || params.containsKey("task")) {
       return false;
     }
-    Set<String> known = link.lists.taskOnlyTools();
+    Set<String> known = connection.lists.taskOnlyTools();
     return (known != null ? known : namesIn(Listing.TOOLS.fetch(connector, options)))
         .contains(params.string("name", ""));
   }
@@ -40,7 +39,7 @@ final class OlderTasks {
     if (!given.wantsProgress()) {
       return run(connector, params, given, null);
     }
-    try (OlderTaskProgress progress = new OlderTaskProgress(connector.link(given))) {
+    try (OlderTaskProgress progress = new OlderTaskProgress(connector.connection(given))) {
       JsonObject result =
           run(connector, params, given.meta(Meta.PROGRESS_TOKEN, progress.token), progress);
       progress.flush(given.progress);
@@ -59,13 +58,15 @@ final class OlderTasks {
     if (id == null) {
       return started;
     }
-    Link link = connector.lastLink();
+    ServerConnection connection = connector.latest();
     JsonObject task = JsonObject.of("taskId", id);
-    UnclaimedTasks.Entry unclaimed = link.tasks.add(id, options);
+    UnclaimedTasks.Entry unclaimed = connection.tasks.add(id, options);
     try {
       if (progress != null) {
         progress.follow(
-            started.object("task"), task, link.asThisCaller(options).forRequestAboutTask());
+            started.object("task"),
+            task,
+            connection.withCallersHeaders(options).forRequestAboutTask());
       }
       JsonObject result =
           connector.request(

@@ -2,7 +2,6 @@ package dev.chela.mcp.client;
 
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
-import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.mcp.schema.BindingException;
 import dev.chela.mcp.schema.SchemaValidator;
@@ -37,16 +36,16 @@ final class OutputSchemas {
   /** Returns a result, unless it breaks the schema that its tool had when it was last listed. */
   static ToolResult check(
       Connector connector, String tool, ToolResult result, CallOptions options) {
-    Link link = connector.lastLink();
-    OutputSchemas listed = link.lists.outputSchemas();
+    ServerConnection connection = connector.latest();
+    OutputSchemas listed = connection.lists.outputSchemas();
     if (listed == null
         || !options.checksOutput
         || result.isError()
-        || link.server().revision().isBefore(Revision.V2025_06_18)) {
+        || !connection.rules.hasOutputSchemas()) {
       return result;
     }
     String problems = listed.problems(tool, result);
-    if (problems != null && !listed.asker.equals(link.asker(options))) {
+    if (problems != null && !listed.asker.equals(connection.asker(options))) {
       // Another caller's schema may differ, and must not be quoted to this one.
       try {
         problems =

@@ -17,11 +17,14 @@ import dev.chela.mcp.protocol.SamplingResult;
 import dev.chela.mcp.protocol.internal.messages.Meta;
 import dev.chela.mcp.protocol.internal.requests.Pages;
 import dev.chela.mcp.protocol.internal.revisions.Dialect;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.mcp.protocol.transport.ClientTransport;
 import dev.chela.mcp.schema.JsonTypes;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -39,6 +42,8 @@ final class Settings implements Cloneable {
   int maxPages = Pages.DEFAULT_MAX;
   List<Interceptor> interceptors = new ArrayList<>();
   JsonTypes types = JsonTypes.standard();
+  Executor executor = Threads.SHARED;
+  @Nullable InstantSource clock;
   JsonObject declared = JsonObject.EMPTY;
   @Nullable Function<Elicitation, ElicitationResult> forms;
   @Nullable Function<Elicitation, ElicitationResult> urls;
@@ -50,6 +55,11 @@ final class Settings implements Cloneable {
 
   Settings(ClientTransport transport) {
     this.transport = transport;
+  }
+
+  /** Reads the clock. The default is monotonic, unlike {@link InstantSource#system}. */
+  long nanos() {
+    return clock == null ? System.nanoTime() : clock.millis() * 1_000_000;
   }
 
   JsonObject capabilities(Revision revision) {

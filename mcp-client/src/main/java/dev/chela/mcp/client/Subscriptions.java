@@ -2,6 +2,7 @@ package dev.chela.mcp.client;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.client.internal.Callbacks;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
@@ -30,17 +31,21 @@ final class Subscriptions {
   /** By {@link Topic}, or by a resource's URI. */
   private final Map<Object, List<Runnable>> listeners = new ConcurrentHashMap<>();
 
-  private final Callbacks callbacks = new Callbacks();
+  private final Callbacks callbacks;
   private final ChangeStream stream = new ChangeStream(this::resume);
 
-  /** The resources that a session has subscribed to, and the link that it is on. */
+  /** The resources that a session has subscribed to, and the connection that it is on. */
+  @GuardedBy("this")
   private final Set<String> subscribed = new HashSet<>();
 
-  private @Nullable Link sessionLink;
-  private volatile @Nullable Link lastLink;
+  @GuardedBy("this")
+  private @Nullable ServerConnection session;
+
+  private volatile @Nullable ServerConnection latest;
 
   Subscriptions(Settings settings) {
     this.settings = settings;
+    callbacks = new Callbacks(settings.executor);
   }
 
   /** Tells a listener of a URI. Equal ones that wait to be run are run once. */
@@ -52,18 +57,18 @@ final class Subscriptions {
   }
 
   /** Adds a listener to a {@link Topic} or a URI. No change made after this returns is missed. */
-  Registration add(Object subject, Runnable listener, Link link) {
+  Registration add(Object subject, Runnable listener, ServerConnection connection) {
     // Wrapped, so that a listener which is added twice is two registrations.
-    return register(subject, () -> listener.run(), link);
+    return register(subject, () -> listener.run(), connection);
   }
 
-  Registration addForParts(String uri, Consumer<String> listener, Link link) {
-    return register(uri, new Update(part -> listener.accept(part), uri), link);
+  Registration addForParts(String uri, Consumer<String> listener, ServerConnection connection) {
+    return register(uri, new Update(part -> listener.accept(part), uri), connection);
   }
 
-  private Registration register(Object subject, Runnable registered, Link link) {
+  private Registration register(Object subject, Runnable registered, ServerConnection connection) {
     if (subject instanceof String
-        && !link.server().capabilities().object("resources").isTrue("subscribe")) {
+        && !connection.server().capabilities().object("resources").isTrue("subscribe")) {
       throw new McpException(settings.transport + " does not offer subscriptions to resources");
     }
     listeners.merge(
@@ -71,28 +76,28 @@ final class Subscriptions {
         List.of(registered),
         (old, added) -> Stream.concat(old.stream(), added.stream()).toList());
     try {
-      if (!tellServer(link, subject) && subject instanceof String uri) {
+      if (!tellServer(connection, subject) && subject instanceof String uri) {
         throw RpcException.invalidParams(
             "The server did not grant a subscription to " + Json.describe(uri));
       }
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       remove(subject, registered);
       throw e;
     }
     return () -> {
       remove(subject, registered);
-      Link current = lastLink;
-      Threads.execute(() -> tellQuietly(requireNonNullElse(current, link)));
+      ServerConnection current = latest;
+      Threads.execute(() -> tellQuietly(requireNonNullElse(current, connection)));
     };
   }
 
   /**
    * Subscribes again after a break, and runs every listener, since changes may have been missed.
    */
-  void resume(Link link) {
-    lastLink = link;
-    if (tellQuietly(link)) {
-      link.lists.clear();
+  void resume(ServerConnection connection) {
+    latest = connection;
+    if (tellQuietly(connection)) {
+      connection.lists.clear();
       listeners.values().forEach(list -> list.forEach(callbacks::runOnce));
     }
   }
@@ -149,32 +154,32 @@ final class Subscriptions {
         });
   }
 
-  private boolean tellQuietly(Link link) {
+  private boolean tellQuietly(ServerConnection connection) {
     try {
-      tellServer(link, null);
+      tellServer(connection, null);
       return true;
     } catch (McpException e) {
-      if (link.isAlive()) {
+      if (connection.isAlive()) {
         Log.warn("Cannot follow the changes of " + settings.transport + ": " + e.getMessage());
       }
       if (!(e instanceof RpcException refusal) || refusal.code() == RpcException.OVERLOADED) {
-        stream.retry(link);
+        stream.retry(connection);
       }
       return false;
     }
   }
 
   /** Brings the server up to date, and returns whether it has granted the {@code added} URI. */
-  private synchronized boolean tellServer(Link link, @Nullable Object added) {
-    ServerDescription server = link.server();
+  private synchronized boolean tellServer(ServerConnection connection, @Nullable Object added) {
+    ServerDescription server = connection.server();
     List<String> uris =
         listeners.keySet().stream()
             .filter(String.class::isInstance)
             .map(String.class::cast)
             .sorted()
             .toList();
-    if (!server.revision().isStateless()) {
-      tellSession(link, uris, added);
+    if (connection.rules.hasSession()) {
+      tellSession(connection, uris, added);
       return true;
     }
     JsonObject.Builder filter =
@@ -185,49 +190,47 @@ final class Subscriptions {
         filter.put(topic.filter(), true);
       }
     }
-    return stream.listen(link, filter.build()).list("resourceSubscriptions").contains(added);
+    return stream.listen(connection, filter.build()).list("resourceSubscriptions").contains(added);
   }
 
   /** A session gets changes to lists unasked. */
-  private void tellSession(Link link, List<String> uris, @Nullable Object added) {
-    CallOptions options = new CallOptions().timeout(settings.connectTimeout);
-    if (link != sessionLink) {
-      sessionLink = link;
+  @GuardedBy("this")
+  private void tellSession(ServerConnection connection, List<String> uris, @Nullable Object added) {
+    if (connection != session) {
+      session = connection;
       subscribed.clear();
       LogLevel level = settings.logLevel;
-      if (level != null && link.server().offers("logging")) {
-        tolerate(
-            () -> link.exchange("logging/setLevel", JsonObject.of("level", level.id()), options));
+      if (level != null && connection.server().offers("logging")) {
+        send(connection, "logging/setLevel", "level", level.id(), false);
       }
     }
     for (String uri : List.copyOf(subscribed)) {
       if (!listeners.containsKey(uri)) {
         subscribed.remove(uri);
-        tolerate(() -> link.exchange("resources/unsubscribe", JsonObject.of("uri", uri), options));
+        send(connection, "resources/unsubscribe", "uri", uri, false);
       }
     }
     for (String uri : uris) {
-      if (!subscribed.contains(uri)) {
-        Runnable subscribe =
-            () -> {
-              link.exchange("resources/subscribe", JsonObject.of("uri", uri), options);
-              subscribed.add(uri);
-            };
-        if (uri.equals(added)) {
-          subscribe.run();
-        } else {
-          tolerate(subscribe);
-        }
+      if (!subscribed.contains(uri)
+          && send(connection, "resources/subscribe", "uri", uri, uri.equals(added))) {
+        subscribed.add(uri);
       }
     }
   }
 
-  /** One resource that has gone must not cost the other subscriptions. */
-  private void tolerate(Runnable request) {
+  /** Returns whether the server agreed. One refusal must not stop the other subscriptions. */
+  private boolean send(
+      ServerConnection connection, String method, String name, String value, boolean required) {
     try {
-      request.run();
+      connection.exchange(
+          method, JsonObject.of(name, value), new CallOptions().timeout(settings.connectTimeout));
+      return true;
     } catch (RpcException e) {
+      if (required) {
+        throw e;
+      }
       Log.warn(settings.transport + " refused a subscription: " + e.getMessage());
+      return false;
     }
   }
 }

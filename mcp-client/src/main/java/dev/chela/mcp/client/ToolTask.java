@@ -65,7 +65,7 @@ public final class ToolTask {
     this.connector = connector;
     this.options = options;
     id = isTask(result) ? result.string("taskId", "") : null;
-    // What a new task says of itself may lack the result, even if it is complete.
+    // A new task may say "completed" but lack its result, so poll at least once.
     last =
         id != null
             ? result.with("status", "working")
@@ -96,13 +96,13 @@ public final class ToolTask {
    * @throws ToolOutputException as {@link McpClient#callTool} does
    */
   public ToolResult await() {
-    long started = System.nanoTime();
+    long started = now();
     Object reported = null;
-    long heard = started;
+    long lastProgress = started;
     while (true) {
-      JsonObject task = despiteOutage(this::refresh, started);
+      JsonObject task = retrying(this::refresh, started);
       Object progress = report(task, reported);
-      heard = progress.equals(reported) ? heard : System.nanoTime();
+      lastProgress = progress.equals(reported) ? lastProgress : now();
       reported = progress;
       switch (statusOf(task)) {
         case COMPLETED -> {
@@ -113,13 +113,13 @@ public final class ToolTask {
         case CANCELLED -> throw new CancellationException("Task " + id + " was cancelled");
         default -> {}
       }
-      long beforeAnswering = System.nanoTime();
+      long beforeAnswering = now();
       boolean answeredSome = answer(task.object("inputRequests"));
-      started += System.nanoTime() - beforeAnswering;
-      heard = answeredSome ? System.nanoTime() : heard;
+      started += now() - beforeAnswering;
+      lastProgress = answeredSome ? now() : lastProgress;
       if (options.timeout != null
           && options.maxTimeout != null
-          && System.nanoTime() - heard > Threads.nanos(options.timeout)) {
+          && now() - lastProgress > Threads.nanos(options.timeout)) {
         throw new McpTimeoutException(
             "Task " + id + " reported no progress for " + Threads.describe(options.timeout));
       }
@@ -147,12 +147,12 @@ public final class ToolTask {
    * Waits as an ordinary call does: a task that nobody else knows of is cancelled with the wait.
    */
   ToolResult awaitOrCancel() {
-    UnclaimedTasks.Entry unclaimed = connector.lastLink().tasks.add(requireNonNull(id), options);
+    UnclaimedTasks.Entry unclaimed = connector.latest().tasks.add(requireNonNull(id), options);
     try {
       return await();
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       if (e instanceof TransportException) {
-        // The caller has waited long enough for a server that is out of reach.
+        // Cancel in the background, so that the caller does not wait for the server again.
         unclaimed.giveUp();
       } else if (!isOver(last)) {
         boolean interrupted = Thread.interrupted();
@@ -160,8 +160,8 @@ public final class ToolTask {
           connector.request(
               "tasks/cancel",
               JsonObject.of("taskId", id),
-              options.forRequestAboutTask().timeout(UnclaimedTasks.PATIENCE));
-        } catch (RuntimeException alsoFailed) {
+              options.forRequestAboutTask().timeout(UnclaimedTasks.CANCEL_TIMEOUT));
+        } catch (Exception alsoFailed) {
           e.addSuppressed(alsoFailed);
         }
         if (interrupted) {
@@ -174,14 +174,16 @@ public final class ToolTask {
     }
   }
 
-  /** The task outlives a connection, and a request about it does no harm if it comes twice. */
-  private JsonObject despiteOutage(Supplier<JsonObject> request, long started) {
-    long first = System.nanoTime();
+  /**
+   * Retries during an outage. The task outlives a connection, and these requests are idempotent.
+   */
+  private JsonObject retrying(Supplier<JsonObject> request, long started) {
+    long first = now();
     for (long millis = 50; ; millis = Math.min(2 * millis, MAX_RETRY_MILLIS)) {
       try {
         return request.get();
       } catch (McpException e) {
-        if (!mayPass(e) || System.nanoTime() - first > Threads.nanos(options.timeoutOrDefault())) {
+        if (!isTemporary(e) || now() - first > Threads.nanos(options.timeoutOrDefault())) {
           throw e;
         }
         try {
@@ -193,7 +195,7 @@ public final class ToolTask {
     }
   }
 
-  private boolean mayPass(McpException failure) {
+  private boolean isTemporary(McpException failure) {
     if (failure instanceof HttpStatusException http) {
       return http.status() >= 500 || http.status() == 408 || http.status() == 429;
     }
@@ -219,14 +221,14 @@ public final class ToolTask {
           JsonObject responses =
               new Answers(connector.settings)
                   .toAll(JsonObject.of(key, requests.get(key)), options.cancellation);
-          despiteOutage(
+          retrying(
               () ->
                   connector.request(
                       "tasks/update",
                       JsonObject.of("taskId", id, "inputResponses", responses),
                       options.forRequestAboutTask()),
-              System.nanoTime());
-        } catch (RuntimeException e) {
+              now());
+        } catch (Throwable e) {
           answered.remove(key);
           throw e;
         }
@@ -249,8 +251,7 @@ public final class ToolTask {
 
   private void pause(long millis, long started) {
     boolean bounded = options.timeout != null || options.maxTimeout != null;
-    long left =
-        bounded ? Threads.nanos(options.ceiling()) - (System.nanoTime() - started) : Long.MAX_VALUE;
+    long left = bounded ? Threads.nanos(options.ceiling()) - (now() - started) : Long.MAX_VALUE;
     if (left <= 0) {
       throw new McpTimeoutException(
           "Task " + id + " did not end within " + Threads.describe(options.ceiling()));
@@ -266,6 +267,10 @@ public final class ToolTask {
     } catch (InterruptedException e) {
       throw Threads.interrupted("Waiting for task " + id);
     }
+  }
+
+  private long now() {
+    return connector.settings.nanos();
   }
 
   private static boolean isOver(JsonObject task) {

@@ -15,23 +15,24 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tasks of one link that no caller has a handle to: those whose id is on its way, and those
- * that {@code callTool} waits for. Nobody else could cancel them, so they end with their call.
+ * The tasks of one connection that no caller has a handle to: those whose id is on its way, and
+ * those that {@code callTool} waits for. Nobody else could cancel them, so they end with their
+ * call.
  */
 final class UnclaimedTasks {
   /** How long a call that was given up is still listened to. Most servers never answer it. */
-  private static final Duration LATE_ID = Duration.ofSeconds(60);
+  private static final Duration LATE_ID_TIMEOUT = Duration.ofSeconds(60);
 
   /** How long closing waits for an id, and then how long a cancellation may take. */
-  static final Duration PATIENCE = Duration.ofSeconds(2);
+  static final Duration CANCEL_TIMEOUT = Duration.ofSeconds(2);
 
-  private final Link link;
+  private final ServerConnection connection;
 
   /** By the id of the request that may start the task, or else by the entry itself. */
   private final Map<Object, Entry> entries = new ConcurrentHashMap<>();
 
-  UnclaimedTasks(Link link) {
-    this.link = link;
+  UnclaimedTasks(ServerConnection connection) {
+    this.connection = connection;
   }
 
   /** Returns the id in a result of {@code tools/call}, in either protocol; or null. */
@@ -48,7 +49,7 @@ final class UnclaimedTasks {
 
   /** Watches a task that a call is about to wait for. */
   Entry add(String taskId, CallOptions options) {
-    Entry entry = expect(new Object(), link.asThisCaller(options));
+    Entry entry = expect(new Object(), connection.withCallersHeaders(options));
     entry.taskId.complete(taskId);
     return entry;
   }
@@ -70,10 +71,10 @@ final class UnclaimedTasks {
     List<Entry> all = List.copyOf(entries.values());
     for (Entry entry : all) {
       entry.giveUp();
-      link.abandon(entry.key, cause);
+      connection.abandon(entry.key, cause);
       var unused =
           entry.taskId.completeOnTimeout(
-              null, awaitsIds ? PATIENCE.toMillis() : 0, TimeUnit.MILLISECONDS);
+              null, awaitsIds ? CANCEL_TIMEOUT.toMillis() : 0, TimeUnit.MILLISECONDS);
     }
     all.forEach(entry -> entry.over.join());
   }
@@ -91,7 +92,7 @@ final class UnclaimedTasks {
       this.options = options;
     }
 
-    /** Stops watching, since the task has ended or someone else now answers for it. */
+    /** Stops watching, since the task has ended or the caller now has its handle. */
     void release() {
       if (isDecided.compareAndSet(false, true)) {
         forget();
@@ -103,18 +104,18 @@ final class UnclaimedTasks {
       if (isDecided.compareAndSet(false, true)) {
         var unused =
             taskId
-                .completeOnTimeout(null, LATE_ID.toMillis(), TimeUnit.MILLISECONDS)
+                .completeOnTimeout(null, LATE_ID_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
                 .thenAcceptAsync(this::cancel, Threads::execute);
       }
     }
 
-    /** Sends a request's cancellation only once no id is expected, as it would suppress the id. */
+    /** Holds back a cancellation while a task id may come: a cancelled request gets no answer. */
     void afterId(Message cancellation) {
       var unused =
           taskId.thenRun(
               () -> {
                 if (taskId.join() == null) {
-                  link.sendIfOpen(cancellation);
+                  connection.sendIfOpen(cancellation);
                 }
               });
     }
@@ -122,12 +123,12 @@ final class UnclaimedTasks {
     private void cancel(@Nullable String id) {
       try {
         if (id != null) {
-          link.request(
+          connection.request(
               "tasks/cancel",
               JsonObject.of("taskId", id),
-              options.forRequestAboutTask().timeout(PATIENCE));
+              options.forRequestAboutTask().timeout(CANCEL_TIMEOUT));
         }
-      } catch (RuntimeException e) {
+      } catch (Exception e) {
         // Most often the task has ended already, or the server has.
         Log.debug(() -> "Task " + id + " was not cancelled: " + e.getMessage());
       } finally {

@@ -174,7 +174,7 @@ public final class Routing implements AutoCloseable {
                   (name, text) -> registry.entry(name, registry.entries().get(name)).conceal(text));
       if (config.settings().object("search").get("includeParametersDefault")
           instanceof Boolean shown) {
-        settings.schemas(shown);
+        settings = settings.schemas(shown);
       }
       return hasShell ? settings.commands(new ShellRoutes(registry)::command) : settings;
     } catch (IllegalArgumentException e) {

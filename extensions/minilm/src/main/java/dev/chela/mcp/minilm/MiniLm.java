@@ -7,6 +7,7 @@ import ai.onnxruntime.OnnxTensor;
 import ai.onnxruntime.OrtEnvironment;
 import ai.onnxruntime.OrtException;
 import ai.onnxruntime.OrtSession;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
@@ -33,7 +34,10 @@ public final class MiniLm implements Embedder {
   private record Model(OrtEnvironment runtime, OrtSession session, WordPieces tokenizer) {}
 
   // There is one for the process, since it takes a second and 100 MB to load.
+  @GuardedBy("MiniLm.class")
   private static @Nullable Model model;
+
+  @GuardedBy("MiniLm.class")
   private static @Nullable String failure;
 
   /** Loads nothing yet. */

@@ -86,7 +86,7 @@ final class Operations {
         errorType = "tool_error";
       }
       return result;
-    } catch (RuntimeException | Error e) {
+    } catch (Throwable e) {
       code = code(e, call);
       errorType = code != null ? code.toString() : errorType(e);
       throw e;

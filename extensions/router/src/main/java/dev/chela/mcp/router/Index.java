@@ -2,6 +2,7 @@ package dev.chela.mcp.router;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.client.catalogue.Catalogue;
 import dev.chela.mcp.client.catalogue.CatalogueTool;
 import dev.chela.mcp.client.catalogue.ServerStatus;
@@ -29,12 +30,19 @@ final class Index {
   private final Catalogue catalogue;
   private final Path file;
 
-  /** Held while embedding, when searches go on with what there is. */
+  /** Allows one update at a time. Searches do not take it, so embedding does not block them. */
   private final Object updating = new Object();
 
+  @GuardedBy("this")
   private IndexFile stored = IndexFile.EMPTY;
+
+  @GuardedBy("this")
   private Object stamp = "";
+
+  @GuardedBy("this")
   private @Nullable Ranker ranker;
+
+  @GuardedBy("this")
   private List<Object> rankedFor = List.of();
 
   Index(Catalogue catalogue, Path file) {
@@ -112,7 +120,7 @@ final class Index {
           failure = e.getMessage();
         }
       }
-      // Other processes may have the model that this one lacks.
+      // If the model failed here, keep the old vectors: it may work in other processes.
       boolean keepsOld = failure != null && vectors.isEmpty();
       // Another process may have listed other servers meanwhile.
       save(

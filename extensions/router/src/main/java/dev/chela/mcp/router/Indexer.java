@@ -1,5 +1,6 @@
 package dev.chela.mcp.router;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.client.catalogue.Catalogue;
 import dev.chela.mcp.client.catalogue.ServerStatus;
@@ -38,7 +39,7 @@ final class Indexer {
   private final Catalogue catalogue;
   private final Index index;
   private final Supplier<RouterSettings> settings;
-  private final Semaphore turns = new Semaphore(AT_ONCE);
+  private final Semaphore permits = new Semaphore(AT_ONCE);
 
   /** The servers that are being asked. Each leaves once its answer is in the index. */
   private final Map<String, CompletableFuture<Void>> asking = new ConcurrentHashMap<>();
@@ -48,13 +49,25 @@ final class Indexer {
 
   private final Set<String> checking = ConcurrentHashMap.newKeySet();
 
-  // This object's lock guards the rest.
+  @GuardedBy("this")
   private final Map<String, Listing> unsaved = new HashMap<>();
+
+  @GuardedBy("this")
   private CompletableFuture<Void> saving = CompletableFuture.completedFuture(null);
+
+  @GuardedBy("this")
   private boolean isSaveQueued;
+
+  @GuardedBy("this")
   private boolean closed;
+
+  @GuardedBy("this")
   private int dimensions;
+
+  @GuardedBy("this")
   private Instant lastRepair = Instant.MIN;
+
+  @GuardedBy("this")
   private Object repairedFor = "";
 
   Indexer(Catalogue catalogue, Index index, Supplier<RouterSettings> settings) {
@@ -92,7 +105,7 @@ final class Indexer {
     }
   }
 
-  /** Has what lacks a vector embedded, and waits a bounded time unless that has failed before. */
+  /** Embeds the texts that lack a vector. Waits a bounded time, unless the model failed before. */
   void repair(RouterSettings now, int knownDimensions) {
     CompletableFuture<Void> repaired;
     boolean isSlow;
@@ -136,7 +149,7 @@ final class Indexer {
 
   /** Asks a server for its tools. One that fails keeps those that it had. */
   Listing list(String server, RouterSettings now) {
-    turns.acquireUninterruptibly();
+    permits.acquireUninterruptibly();
     try {
       return new Listing(
           Index.version(server, now),
@@ -151,11 +164,11 @@ final class Indexer {
           old == null ? List.of() : old.tools(),
           now.concealer.apply(server, String.valueOf(e.getMessage())));
     } finally {
-      turns.release();
+      permits.release();
     }
   }
 
-  /** Takes no more answers: one that closing cuts short would mark a sound server as failed. */
+  /** Stops saving listings. Otherwise one that closing interrupts would be saved as a failure. */
   void close() {
     synchronized (this) {
       closed = true;
@@ -188,7 +201,7 @@ final class Indexer {
     return save();
   }
 
-  /** One update runs, and one waits to take all that comes meanwhile. */
+  /** Queues an update of the index, unless one is queued already. */
   private synchronized CompletableFuture<Void> save() {
     if (!isSaveQueued && !closed) {
       isSaveQueued = true;

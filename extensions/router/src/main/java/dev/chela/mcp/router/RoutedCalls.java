@@ -76,7 +76,7 @@ final class RoutedCalls {
               context.cancellation()));
     }
     try {
-      return withoutHop(
+      return withoutServerInfo(
           catalogue.call(tool.name(), arguments, options.cancelOn(context.cancellation())).json());
     } finally {
       running.remove(run.id);
@@ -103,10 +103,10 @@ final class RoutedCalls {
   private static Object outcome(Running run, ParkedCall.Step step) {
     return step.isQuestion()
         ? new InputRequired(JsonObject.of(KEY, step.json()), JsonObject.of("call", run.id))
-        : withoutHop(step.json());
+        : withoutServerInfo(step.json());
   }
 
-  private static ToolResult withoutHop(JsonObject result) {
+  private static ToolResult withoutServerInfo(JsonObject result) {
     if (!result.object("_meta").containsKey(Meta.SERVER_INFO)) {
       return new ToolResult(result.without("resultType"));
     }

@@ -2,15 +2,18 @@ package dev.chela.mcp.router;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.chela.mcp.client.catalogue.CatalogueTool;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** How a router searches. Do not change one that a router has; give it another. */
+/** How a router searches. Immutable: each method returns a changed copy. */
+@CheckReturnValue
 public final class RouterSettings {
   static final int MAX_HITS = 20;
 
@@ -23,7 +26,6 @@ public final class RouterSettings {
   int overlapChars = 100;
   UnaryOperator<String> versions = server -> "";
   Function<CatalogueTool, @Nullable String> commands = tool -> null;
-
   BinaryOperator<String> concealer = (server, text) -> text;
 
   /** Makes the defaults, which search by words alone. */
@@ -31,14 +33,12 @@ public final class RouterSettings {
 
   /** Searches by meaning too. */
   public RouterSettings embedder(Embedder embedder) {
-    this.embedder = requireNonNull(embedder);
-    return this;
+    return with(copy -> copy.embedder = requireNonNull(embedder));
   }
 
   /** Sets how many tools a search gives unless it says, from 1 to 20; the default is 5. */
   public RouterSettings hits(int hits) {
-    this.hits = Math.max(1, Math.min(hits, MAX_HITS));
-    return this;
+    return with(copy -> copy.hits = Math.max(1, Math.min(hits, MAX_HITS)));
   }
 
   /** Sets the lowest score of a hit, from 0 to 1; the default is 0.3. */
@@ -46,14 +46,12 @@ public final class RouterSettings {
     if (!(minScore >= 0 && minScore <= 1)) {
       throw new IllegalArgumentException("minScore must be from 0 to 1, but was " + minScore);
     }
-    this.minScore = minScore;
-    return this;
+    return with(copy -> copy.minScore = minScore);
   }
 
   /** Sets whether cards show schemas unless a search says. By default those with no command do. */
   public RouterSettings schemas(boolean shown) {
-    schemas = shown;
-    return this;
+    return with(copy -> copy.schemas = shown);
   }
 
   /**
@@ -61,9 +59,9 @@ public final class RouterSettings {
    * characters. A size of 0 leaves it whole. The overlap is held to half of the size.
    */
   public RouterSettings chunks(int chars, int overlap) {
-    chunkChars = Math.max(0, chars);
-    overlapChars = Math.max(0, Math.min(overlap, chunkChars / 2));
-    return this;
+    RouterSettings sized = with(copy -> copy.chunkChars = Math.max(0, chars));
+    sized.overlapChars = Math.max(0, Math.min(overlap, sized.chunkChars / 2));
+    return sized;
   }
 
   /**
@@ -71,19 +69,31 @@ public final class RouterSettings {
    * what another server of that name once listed. The index stores a hash of it.
    */
   public RouterSettings versions(UnaryOperator<String> versions) {
-    this.versions = requireNonNull(versions);
-    return this;
+    return with(copy -> copy.versions = requireNonNull(versions));
   }
 
   /** Gives the shell command that would call a tool, or null if none would. */
   public RouterSettings commands(Function<CatalogueTool, @Nullable String> commands) {
-    this.commands = requireNonNull(commands);
-    return this;
+    return with(copy -> copy.commands = requireNonNull(commands));
   }
 
   /** Given a server's name and the text of its failure, returns that text without secrets. */
   public RouterSettings concealing(BinaryOperator<String> concealer) {
-    this.concealer = requireNonNull(concealer);
-    return this;
+    return with(copy -> copy.concealer = requireNonNull(concealer));
+  }
+
+  private RouterSettings with(Consumer<RouterSettings> change) {
+    RouterSettings copy = new RouterSettings();
+    copy.embedder = embedder;
+    copy.hits = hits;
+    copy.minScore = minScore;
+    copy.schemas = schemas;
+    copy.chunkChars = chunkChars;
+    copy.overlapChars = overlapChars;
+    copy.versions = versions;
+    copy.commands = commands;
+    copy.concealer = concealer;
+    change.accept(copy);
+    return copy;
   }
 }

@@ -220,7 +220,7 @@ public final class ToolRouter implements AutoCloseable {
     }
   }
 
-  /** Through a router, and above all through this one, a call would escape the filters. */
+  /** Refuses a server that is a router: its mcp_call would bypass this router's tool filters. */
   private static JsonObject refuseRouters(Invocation call, Interceptor.Chain next) {
     JsonObject result = next.proceed(call);
     if (call.method().equals("tools/list")

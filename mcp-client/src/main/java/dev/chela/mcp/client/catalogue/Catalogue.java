@@ -42,12 +42,12 @@ import org.jspecify.annotations.Nullable;
  * which servers are up. For the life of a catalogue, a name never passes to another tool.
  */
 public final class Catalogue implements AutoCloseable {
-  private final Patience patience;
+  private final Timeouts timeouts;
   private final Predicate<String> allowed;
   private final BiConsumer<String, McpClient.Builder> preparation;
   private final Names names = new Names();
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
-  private final Callbacks listenerQueue = new Callbacks();
+  private final Callbacks listenerQueue = new Callbacks(Threads.SHARED);
 
   /** Every server that has been put, in that order, including those that were removed. */
   private final List<Server> servers = new CopyOnWriteArrayList<>();
@@ -55,13 +55,16 @@ public final class Catalogue implements AutoCloseable {
   private final Map<String, Server> byName = new ConcurrentHashMap<>();
   private volatile boolean closed;
 
-  private Catalogue(
-      Patience patience,
-      Predicate<String> allowed,
-      BiConsumer<String, McpClient.Builder> preparation) {
-    this.allowed = allowed;
-    this.preparation = preparation;
-    this.patience = patience;
+  private Catalogue(Builder builder) {
+    allowed = builder.allowed;
+    preparation = builder.preparation;
+    timeouts =
+        new Timeouts(
+            builder.listWait,
+            builder.idleTimeout,
+            builder.failuresToPause,
+            builder.firstPause,
+            builder.longestPause);
   }
 
   /** Returns an empty catalogue with the default settings. */
@@ -102,7 +105,7 @@ public final class Catalogue implements AutoCloseable {
             () -> {
               McpClient.Builder builder = client.get();
               preparation.accept(server, builder);
-              // A builder that serves every connection must not gain an interceptor with each.
+              // The supplier may return the same builder each time. Add the interceptor once.
               if (marked.add(builder)) {
                 builder.intercept(Refusals::markTasks);
               }
@@ -111,7 +114,7 @@ public final class Catalogue implements AutoCloseable {
             requireNonNull(filter));
     if (!byName.containsKey(server)) {
       names.prefix(server);
-      Server added = new Server(server, names, patience, this::changed);
+      Server added = new Server(server, names, timeouts, this::changed);
       byName.put(server, added);
       servers.add(added);
     }
@@ -404,9 +407,7 @@ public final class Catalogue implements AutoCloseable {
     private int failuresToPause = 3;
     private Duration firstPause = Duration.ofSeconds(5);
     private Duration longestPause = Duration.ofMinutes(5);
-
     private Predicate<String> allowed = name -> true;
-
     private BiConsumer<String, McpClient.Builder> preparation = (server, client) -> {};
 
     private Builder() {}
@@ -463,10 +464,7 @@ public final class Catalogue implements AutoCloseable {
 
     /** Returns an empty catalogue. */
     public Catalogue build() {
-      return new Catalogue(
-          new Patience(listWait, idleTimeout, failuresToPause, firstPause, longestPause),
-          allowed,
-          preparation);
+      return new Catalogue(this);
     }
   }
 }

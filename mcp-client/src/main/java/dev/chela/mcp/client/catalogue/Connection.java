@@ -2,6 +2,7 @@ package dev.chela.mcp.client.catalogue;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.RpcException;
@@ -22,7 +23,7 @@ final class Connection {
 
   final Source source;
 
-  // The server's lock guards these.
+  // Only Server uses these, under its lock, which @GuardedBy cannot name from here.
   int leases;
   boolean hasListed;
   boolean stale = true;
@@ -32,6 +33,8 @@ final class Connection {
       CompletableFuture.completedFuture(Map.of());
 
   private volatile @Nullable McpClient client;
+
+  @GuardedBy("this")
   private boolean closed;
 
   Connection(Source source) {

@@ -1,5 +1,6 @@
 package dev.chela.mcp.client.catalogue;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.protocol.ToolDefinition;
 import java.text.Normalizer;
 import java.util.HashMap;
@@ -28,7 +29,10 @@ final class Names {
 
   private record Key(String server, String tool, boolean reserved) {}
 
+  @GuardedBy("this")
   private final Map<String, String> prefixes = new HashMap<>();
+
+  @GuardedBy("this")
   private final Map<Key, String> names = new HashMap<>();
 
   /** The servers that own them, by prefix and by name in lower case, as some hosts ignore case. */

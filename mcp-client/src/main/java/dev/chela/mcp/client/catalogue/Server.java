@@ -3,6 +3,7 @@ package dev.chela.mcp.client.catalogue;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.client.internal.SharedWork;
@@ -36,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * lock is never held while waiting for a server or running a user's code.
  */
 final class Server {
-  /** Keeps a server that announces a change with every list from being asked without rest. */
+  /** Prevents a busy loop with a server that announces a change after every list. */
   private static final Duration RELIST_DELAY = Duration.ofMillis(100);
 
   /** A connection that stays open until it is released, and the tools that were listed on it. */
@@ -44,32 +45,54 @@ final class Server {
 
   final String name;
   private final Names names;
-  private final Patience patience;
+  private final Timeouts timeouts;
   private final Runnable toolsChanged;
 
   /** The connection in use, and earlier ones on which calls still run. */
+  @GuardedBy("this")
   private final Set<Connection> open = new HashSet<>();
 
+  @GuardedBy("this")
   private Connection.@Nullable Source source;
+
+  @GuardedBy("this")
   private @Nullable Connection current;
+
+  @GuardedBy("this")
   private CompletableFuture<?> closing = CompletableFuture.completedFuture(true);
 
   /** The last list, which outlives its connection; null until there has been one. */
+  @GuardedBy("this")
   private @Nullable Map<String, CatalogueTool> tools;
 
+  @GuardedBy("this")
   private long failuresEver;
+
+  @GuardedBy("this")
   private int failuresInRow;
+
+  @GuardedBy("this")
   private boolean failedInCall;
+
+  @GuardedBy("this")
   private @Nullable McpException cause;
+
+  @GuardedBy("this")
   private Duration pause = Duration.ZERO;
+
+  @GuardedBy("this")
   private @Nullable Registration retry;
+
+  @GuardedBy("this")
   private @Nullable Registration idleCheck;
+
+  @GuardedBy("this")
   private long lastUse;
 
-  Server(String name, Names names, Patience patience, Runnable toolsChanged) {
+  Server(String name, Names names, Timeouts timeouts, Runnable toolsChanged) {
     this.name = name;
     this.names = names;
-    this.patience = patience;
+    this.timeouts = timeouts;
     this.toolsChanged = toolsChanged;
   }
 
@@ -127,7 +150,7 @@ final class Server {
     // Counted from the start of the attempt, so that a hanging server is waited for only once.
     long deadline =
         connection.listingStart
-            + (cause instanceof McpTimeoutException ? 0 : Threads.nanos(patience.listWait()));
+            + (cause instanceof McpTimeoutException ? 0 : Threads.nanos(timeouts.listWait()));
     return () -> {
       try {
         listing.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
@@ -169,7 +192,7 @@ final class Server {
           connection,
           SharedWork.await(listing, options.timeout(), options.cancellation(), "It"),
           failuresBefore);
-    } catch (RuntimeException | Error e) {
+    } catch (Throwable e) {
       release(connection);
       throw e;
     }
@@ -190,7 +213,9 @@ final class Server {
     }
   }
 
-  /** Callers may bring their own credentials, and one's bad token must not pause the others. */
+  /**
+   * Counts a failed call, unless it was refused: one caller's bad token must not pause the server.
+   */
   private synchronized void failedInUse(Lease lease, McpException failure) {
     if (Refusals.isRefusal(failure)) {
       return;
@@ -213,7 +238,7 @@ final class Server {
   }
 
   /** Returns the connection, with a listing that is up to date or under way. */
-  private Connection connect() {
+  private synchronized Connection connect() {
     if (current == null) {
       current = new Connection(requireNonNull(source));
       open.add(current);
@@ -246,7 +271,7 @@ final class Server {
         listed(connection, found);
         listing.complete(found);
       }
-    } catch (RuntimeException | Error e) {
+    } catch (Throwable e) {
       McpException failure =
           e instanceof McpException known
               ? known
@@ -259,7 +284,7 @@ final class Server {
     }
   }
 
-  private void listed(Connection connection, Map<String, CatalogueTool> found) {
+  private synchronized void listed(Connection connection, Map<String, CatalogueTool> found) {
     connection.hasListed = true;
     if (connection != current) {
       return;
@@ -295,18 +320,18 @@ final class Server {
     }
   }
 
-  private void recovered() {
+  private synchronized void recovered() {
     cause = null;
     pause = Duration.ZERO;
     retry = cancel(retry);
   }
 
-  private void failed(
+  private synchronized void failed(
       Connection connection, long failuresBefore, McpException failure, boolean inCall) {
     if (connection != current) {
       return;
     } else if (failuresBefore != failuresEver) {
-      // Requests that were in flight together have met one failure.
+      // Requests that were in flight together count as one failure.
       failedInCall |= inCall;
       watchIdleness();
       return;
@@ -315,8 +340,8 @@ final class Server {
     failuresInRow++;
     failedInCall = inCall;
     cause = failure;
-    Duration delay = patience.pause(failuresInRow);
-    boolean pausing = failuresInRow >= patience.failuresToPause();
+    Duration delay = timeouts.pause(failuresInRow);
+    boolean pausing = failuresInRow >= timeouts.failuresToPause();
     pause = pausing ? delay : Duration.ZERO;
     if (pausing || !connection.hasListed) {
       retire();
@@ -337,8 +362,8 @@ final class Server {
   }
 
   /** One timer that looks at the last use is cheaper than a new one for every call. */
-  private void watchIdleness() {
-    Duration timeout = patience.idleTimeout();
+  private synchronized void watchIdleness() {
+    Duration timeout = timeouts.idleTimeout();
     Connection connection = current;
     if (timeout != null && connection != null && idleCheck == null) {
       Duration left = timeout.minusNanos(System.nanoTime() - lastUse);
@@ -362,7 +387,7 @@ final class Server {
   }
 
   /** Gives up the connection, which closes once the calls on it have ended. */
-  private void retire() {
+  private synchronized void retire() {
     Connection old = current;
     current = null;
     idleCheck = cancel(idleCheck);
@@ -371,7 +396,7 @@ final class Server {
     }
   }
 
-  private void discard(Connection connection) {
+  private synchronized void discard(Connection connection) {
     if (open.remove(connection)) {
       Runnable close = () -> Log.guard("Cannot close " + Json.describe(name), connection::close);
       closing =

@@ -1,9 +1,12 @@
 package dev.chela.mcp.client.internal;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.protocol.internal.logging.Log;
-import dev.chela.mcp.protocol.internal.threads.Threads;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Runs listeners one at a time and in order, never on the thread that reads from the server. */
@@ -11,18 +14,32 @@ public final class Callbacks {
   /** Only log messages can pile up like this, and then the oldest are dropped. */
   private static final int MAX_DUE = 100_000;
 
-  private final Set<Runnable> due = new LinkedHashSet<>();
-  private boolean running;
+  private final Executor executor;
 
-  /** Runs a listener soon. One that is already waiting runs once for both reasons. */
-  public synchronized void runOnce(Runnable listener) {
-    if (due.size() == MAX_DUE) {
-      due.remove(due.iterator().next());
+  @GuardedBy("this")
+  private final Set<Runnable> due = new LinkedHashSet<>();
+
+  private final AtomicBoolean running = new AtomicBoolean();
+
+  public Callbacks(Executor executor) {
+    this.executor = executor;
+  }
+
+  /** Runs a listener soon. If it is already queued, it still runs only once. */
+  public void runOnce(Runnable listener) {
+    synchronized (this) {
+      if (due.size() == MAX_DUE) {
+        due.remove(due.iterator().next());
+      }
+      due.add(listener);
     }
-    due.add(listener);
-    if (!running) {
-      running = true;
-      Threads.execute(this::runAll);
+    try {
+      if (!running.getAndSet(true)) {
+        executor.execute(this::runAll);
+      }
+    } catch (RejectedExecutionException e) {
+      running.set(false);
+      Log.warn("The executor rejected a listener, which will run with the next one: " + e);
     }
   }
 
@@ -33,8 +50,8 @@ public final class Callbacks {
   }
 
   private synchronized @Nullable Runnable take() {
-    running = !due.isEmpty();
-    if (!running) {
+    if (due.isEmpty()) {
+      running.set(false);
       return null;
     }
     Runnable first = due.iterator().next();

@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Waiting for work that others share, and that goes on regardless. */
+/** Waits for work that several callers share. One that gives up does not cancel it. */
 public final class SharedWork {
   private SharedWork() {}
 

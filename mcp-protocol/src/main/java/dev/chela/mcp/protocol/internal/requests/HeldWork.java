@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 public final class HeldWork {
   private final Set<Supplier<CompletableFuture<?>>> held = ConcurrentHashMap.newKeySet();
 
-  /** Notes work by what ends it, until the registration is closed. */
+  /** Registers the action that ends some work, until the registration is closed. */
   public Registration add(Supplier<CompletableFuture<?>> abandon) {
     held.add(abandon);
     return () -> held.remove(abandon);

@@ -5,6 +5,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.internal.threads.Threads;
+import java.lang.reflect.UndeclaredThrowableException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -23,14 +24,14 @@ import org.jspecify.annotations.Nullable;
  * the client's requests, and is sent only once.
  */
 public final class ParkedCall {
-  private static final Duration PATIENCE = Duration.ofMinutes(10);
+  private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(10);
 
   /** The call's result, or a question for the client. */
   public record Step(JsonObject json, boolean isQuestion) {}
 
   private record Question(JsonObject request, CompletableFuture<JsonObject> answer) {}
 
-  /** Given when the call has ended in any way, or is to. */
+  /** Cancels the call. It also fires when the call ends, so that its owner can clean up. */
   public final Cancellation cancellation = new Cancellation();
 
   /** Questions, and last the result or the failure. */
@@ -41,7 +42,9 @@ public final class ParkedCall {
 
   private volatile @Nullable Thread worker;
 
-  /** Returns the calls that a question on this thread may belong to. A session does not say. */
+  /**
+   * Returns the calls that a question may belong to, since a server's request does not name one.
+   */
   public static <T> List<T> askers(List<T> calls, Function<T, ParkedCall> parked) {
     List<T> own =
         calls.stream()
@@ -51,7 +54,7 @@ public final class ParkedCall {
     return !own.isEmpty() ? own : active.isEmpty() ? calls : active;
   }
 
-  /** Returns the refusal for when those calls may be different people's. */
+  /** Returns the error for a question that could belong to the calls of different users. */
   public static RpcException unclearAsker(int calls) {
     return new RpcException(
         RpcException.INTERNAL_ERROR,
@@ -68,7 +71,7 @@ public final class ParkedCall {
           Object outcome;
           try {
             outcome = call.get();
-          } catch (RuntimeException | Error e) {
+          } catch (Throwable e) {
             outcome = e;
           }
           worker = null;
@@ -123,7 +126,7 @@ public final class ParkedCall {
         asked.set(question);
         Registration expiry =
             Threads.schedule(
-                    PATIENCE,
+                    ANSWER_TIMEOUT,
                     () -> {
                       if (asked.compareAndSet(question, null)) {
                         cancellation.cancel();
@@ -136,8 +139,8 @@ public final class ParkedCall {
       cancellation.cancel();
       if (event instanceof Error error) {
         throw error;
-      } else if (event instanceof RuntimeException failure) {
-        throw failure;
+      } else if (event instanceof Throwable failure) {
+        throw failure instanceof RuntimeException e ? e : new UndeclaredThrowableException(failure);
       }
       return new Step((JsonObject) event, false);
     } catch (InterruptedException e) {

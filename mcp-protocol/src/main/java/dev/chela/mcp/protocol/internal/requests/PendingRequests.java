@@ -30,7 +30,7 @@ public final class PendingRequests {
   /** Progress that the caller has not yet taken. Past this, the oldest updates are dropped. */
   private static final int MAX_QUEUED_UPDATES = 10_000;
 
-  /** Sleeping and being woken takes longer than a quick peer takes to answer. */
+  /** How long to yield before blocking. A quick peer answers sooner than a thread wakes up. */
   private static final long QUICK_NANOS = 200_000;
 
   /** The time by which every timeout here runs. */

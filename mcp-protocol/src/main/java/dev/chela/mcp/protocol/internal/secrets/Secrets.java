@@ -88,7 +88,7 @@ public final class Secrets {
   /** Returns whether the whole of a named value is probably a secret, by its name or its look. */
   public static boolean isSecret(String name, String value) {
     if (name.equals("PWD")) {
-      // The working folder in an environment, but the password in a connection string.
+      // PWD is the working folder in an environment, but a password in a connection string.
       return !value.matches("(/|[A-Za-z]:\\\\).*") && !isReference(value);
     }
     return isSecretName(name)

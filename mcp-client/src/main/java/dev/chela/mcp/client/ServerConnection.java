@@ -26,18 +26,19 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One connection to the server: sends requests in its revision, and sorts what comes back. */
-final class Link implements ClientTransport.Receiver {
+final class ServerConnection implements ClientTransport.Receiver {
   static final String CLOSED = "The client is closed";
 
   final Settings settings;
@@ -61,10 +62,13 @@ final class Link implements ClientTransport.Receiver {
 
   private volatile @Nullable ServerDescription server;
 
+  /** Until the handshake has ended, the server is taken to keep a session. */
+  volatile RevisionRules rules = new RevisionRules(Revision.V2025_11_25);
+
   /** What each request carries in {@code _meta}. */
   private JsonObject identity = JsonObject.EMPTY;
 
-  Link(Settings settings, Subscriptions subscriptions, Runnable onExpiry) {
+  ServerConnection(Settings settings, Subscriptions subscriptions, Runnable onExpiry) {
     this.onExpiry = onExpiry;
     this.settings = settings;
     this.subscriptions = subscriptions;
@@ -74,10 +78,10 @@ final class Link implements ClientTransport.Receiver {
   }
 
   void established(ServerDescription server) {
-    identity =
-        server.revision().isStateless()
-            ? JsonObject.copyOf(new SentOften(identity(server.revision())))
-            : JsonObject.EMPTY;
+    rules = new RevisionRules(server.revision());
+    if (!rules.hasSession()) {
+      identity = JsonObject.copyOf(new SentOften(identity(server.revision())));
+    }
     this.server = server;
   }
 
@@ -102,13 +106,13 @@ final class Link implements ClientTransport.Receiver {
     return channel.join().answersEveryRequest();
   }
 
-  /** Returns what may make a server answer one caller differently from another. */
+  /** Returns the headers and {@code _meta} by which a server could tell callers apart. */
   Object asker(CallOptions options) {
     return List.of(channel.join().userHeaders(options.headers), options.meta);
   }
 
-  /** Returns options by which another thread can send with the headers that this one would. */
-  CallOptions asThisCaller(CallOptions options) {
+  /** Resolves this thread's supplied headers now, so that another thread can send with them. */
+  CallOptions withCallersHeaders(CallOptions options) {
     return options.withHeaders(channel.join().userHeaders(options.headers));
   }
 
@@ -129,14 +133,14 @@ final class Link implements ClientTransport.Receiver {
     AtomicBoolean taken = new AtomicBoolean();
     Interceptor.Chain wire =
         call ->
-            converse(
+            sendUntilComplete(
                 taken.getAndSet(true) ? nextId() : firstId, call.method(), call.params(), options);
     return wire.behind(settings.interceptors)
         .proceed(new Invocation(method, withMeta, server().revision(), firstId));
   }
 
   /** Sends a request, and again with answers for as long as the server says that it needs some. */
-  private JsonObject converse(
+  private JsonObject sendUntilComplete(
       Object firstId, String method, JsonObject params, CallOptions options) {
     JsonObject sent = params;
     Set<Object> visited = new HashSet<>(0);
@@ -146,7 +150,7 @@ final class Link implements ClientTransport.Receiver {
         result = exchange(round == 0 ? firstId : nextId(), method, sent, options);
       } catch (RpcException e) {
         if (round < RoundLimit.MAX
-            && server().revision() == Revision.V2025_11_25
+            && rules.asksForVisitsByError()
             && answers.visitsRequiredPages(e, visited, options.cancellation)) {
           continue;
         }
@@ -183,9 +187,8 @@ final class Link implements ClientTransport.Receiver {
       throw new CancellationException(method + " was cancelled");
     }
     JsonObject sent = Dialect.request(method, params, server().revision());
-    if (method.equals("tools/call")
-        && (server().revision().isStateless() || params.containsKey("task"))) {
-      return mayStartTask(id, sent, asThisCaller(options));
+    if (method.equals("tools/call") && (rules.serverStartsTasks() || params.containsKey("task"))) {
+      return mayStartTask(id, sent, withCallersHeaders(options));
     }
     return await(send(id, method, sent, options), options);
   }
@@ -195,7 +198,7 @@ final class Link implements ClientTransport.Receiver {
     UnclaimedTasks.Entry task = tasks.expect(id, options);
     Consumer<Message> out =
         message -> {
-          if (message instanceof Message.Request || server().revision().isStateless()) {
+          if (message instanceof Message.Request || rules.serverStartsTasks()) {
             send(message, options);
           } else {
             task.afterId(message);
@@ -205,7 +208,7 @@ final class Link implements ClientTransport.Receiver {
       JsonObject result = await(send(id, "tools/call", params, options, out), options);
       task.release();
       return result;
-    } catch (RuntimeException | Error e) {
+    } catch (Throwable e) {
       task.giveUp();
       throw e;
     }
@@ -278,21 +281,21 @@ final class Link implements ClientTransport.Receiver {
           lists.changed(notification.method());
         }
         subscriptions.notified(notification);
-        if (settings.forwarder != null) {
-          settings.forwarder.tell(notification.method(), notification.params());
+        Forwarder forwarder = settings.forwarder;
+        if (forwarder != null) {
+          Log.guard(
+              "The forwarder failed",
+              () -> forwarder.tell(notification.method(), notification.params()));
         }
       }
-    } else if (message instanceof Message.Request request
-        && server != null
-        && server.revision().isStateless()) {
+    } else if (message instanceof Message.Request request && !rules.hasSession()) {
       Log.warn(
           settings.transport
               + " sent the request "
               + Json.describe(request.method())
               + ", which its protocol version does not allow");
     } else if (message instanceof Message.Request request) {
-      Cancellation withdrawn = answers.open(request.id());
-      Threads.execute(() -> sendIfOpen(answer(request, withdrawn)));
+      answerLater(request, this::sendIfOpen);
     } else if (message instanceof Message.Batch batch) {
       receivedBatch(batch.messages());
     } else if (message instanceof Message.Malformed bad && !bad.isResponse()) {
@@ -327,7 +330,7 @@ final class Link implements ClientTransport.Receiver {
 
   /** A stateless server has no requests of its own, so what it cancels is our subscription. */
   private void cancelled(@Nullable Object id) {
-    if (id != null && server != null && server.revision().isStateless()) {
+    if (id != null && !rules.hasSession()) {
       pending.fail(id, new McpException("The server ended the subscription"));
     } else if (id != null) {
       answers.withdraw(id);
@@ -344,23 +347,35 @@ final class Link implements ClientTransport.Receiver {
       }
     }
     if (!requests.isEmpty()) {
-      Threads.execute(
-          () -> {
-            List<Message> replies =
-                requests.stream()
-                    .map(request -> answer(request, answers.open(request.id())))
-                    .filter(Objects::nonNull)
-                    .toList();
-            sendIfOpen(replies.isEmpty() ? null : new Message.Batch(replies));
-          });
+      Threads.execute(() -> answerInTurn(requests));
+    }
+  }
+
+  private void answerInTurn(List<Message.Request> requests) {
+    List<Message> replies = new ArrayList<>();
+    for (Message.Request request : requests) {
+      CompletableFuture<@Nullable Message> reply = new CompletableFuture<>();
+      answerLater(request, reply::complete);
+      Optional.ofNullable(reply.join()).ifPresent(replies::add);
+    }
+    sendIfOpen(replies.isEmpty() ? null : new Message.Batch(replies));
+  }
+
+  /** Runs handlers on the user's executor. A ping needs none, and must not wait behind them. */
+  private void answerLater(Message.Request request, Consumer<@Nullable Message> reply) {
+    Cancellation withdrawn = answers.open(request.id());
+    try {
+      (request.method().equals("ping") ? Threads.SHARED : settings.executor)
+          .execute(() -> reply.accept(answer(request, withdrawn)));
+    } catch (RejectedExecutionException e) {
+      Threads.execute(() -> reply.accept(answers.refuse(request)));
     }
   }
 
   private @Nullable Message answer(Message.Request request, Cancellation withdrawn) {
-    Revision revision = server == null ? Revision.V2025_11_25 : server.revision();
     try (Registration ignored =
         request.method().equals("ping") ? null : pending.pauseThoseInFlight()) {
-      return answers.reply(request, revision, withdrawn);
+      return answers.reply(request, rules.revision(), withdrawn);
     }
   }
 

@@ -5,11 +5,11 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How long a catalogue waits for things.
+ * A catalogue's timeouts, and its back-off after failures.
  *
  * @param idleTimeout null if connections are kept
  */
-record Patience(
+record Timeouts(
     Duration listWait,
     @Nullable Duration idleTimeout,
     int failuresToPause,
