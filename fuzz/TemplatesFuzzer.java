@@ -1,4 +1,4 @@
-package dev.chela.mcp.server;
+package dev.chela.mcp.server.internal.offerings;
 
 import static dev.chela.fuzz.Input.same;
 import static java.nio.charset.StandardCharsets.UTF_8;

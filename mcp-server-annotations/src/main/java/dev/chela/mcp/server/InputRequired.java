@@ -1,5 +1,6 @@
 package dev.chela.mcp.server;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.chela.mcp.protocol.JsonObject;
 
 /**
@@ -11,6 +12,7 @@ import dev.chela.mcp.protocol.JsonObject;
  * @param requests each question's wire form, a method and its params, by key
  * @param state what to remember for the next call. A stateless client carries it, encrypted
  */
+@CheckReturnValue
 public record InputRequired(JsonObject requests, JsonObject state) {
   /** Asks one question. */
   public static InputRequired of(String key, Question<?> question) {

@@ -9,12 +9,12 @@ import dev.chela.mcp.protocol.Implementation;
 import dev.chela.mcp.protocol.Interceptor;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Limits;
-import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.PromptDefinition;
 import dev.chela.mcp.protocol.ResourceDefinition;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.Store;
 import dev.chela.mcp.protocol.ToolDefinition;
+import dev.chela.mcp.protocol.internal.logging.Log;
 import dev.chela.mcp.protocol.internal.messages.Topic;
 import dev.chela.mcp.protocol.internal.messages.WarmUp;
 import dev.chela.mcp.protocol.internal.threads.Threads;
@@ -22,6 +22,15 @@ import dev.chela.mcp.protocol.transport.Service;
 import dev.chela.mcp.protocol.transport.Session;
 import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.JsonTypes;
+import dev.chela.mcp.server.internal.calls.Settings;
+import dev.chela.mcp.server.internal.declaring.Declarations;
+import dev.chela.mcp.server.internal.declaring.PackageScan;
+import dev.chela.mcp.server.internal.offerings.Entry;
+import dev.chela.mcp.server.internal.offerings.Uris;
+import dev.chela.mcp.server.internal.questions.StateCipher;
+import dev.chela.mcp.server.internal.serving.Engine;
+import dev.chela.mcp.server.internal.serving.Launch;
+import dev.chela.mcp.server.internal.serving.ServerConnection;
 import dev.chela.mcp.stdio.StdioServer;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -29,6 +38,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -42,7 +52,7 @@ import org.jspecify.annotations.Nullable;
  * McpServer.builder("calculator", "1.0").add(new Calculator()).build().run(args);
  * }</pre>
  */
-public final class McpServer implements Service {
+public final class McpServer implements Service, AutoCloseable {
   private final Engine engine;
 
   private McpServer(Engine engine) {
@@ -83,7 +93,9 @@ public final class McpServer implements Service {
    * @throws DeclarationException if a method cannot be served; nothing is added then
    */
   public void add(Object handlers) {
-    engine.offerings.addAll(new Declarations(engine.settings).add(handlers).entries());
+    for (Entry entry : new Declarations(engine.settings).add(handlers).entries()) {
+      engine.changes.listChanged(engine.offerings.add(entry));
+    }
   }
 
   /**
@@ -97,7 +109,7 @@ public final class McpServer implements Service {
 
   /** Removes a tool and tells the clients. Returns whether there was one. Running calls finish. */
   public boolean removeTool(String name) {
-    return engine.offerings.tools.remove(name);
+    return announced(engine.offerings.tools.remove(name), Topic.TOOLS);
   }
 
   /**
@@ -113,7 +125,9 @@ public final class McpServer implements Service {
   /** Removes a resource or a template and tells the clients. Returns whether there was one. */
   public boolean removeResource(String uri) {
     String key = Uris.normal(uri);
-    return engine.offerings.resources.remove(key) || engine.offerings.templates.remove(key);
+    return announced(
+        engine.offerings.resources.remove(key) || engine.offerings.templates.remove(key),
+        Topic.RESOURCES);
   }
 
   /**
@@ -126,7 +140,7 @@ public final class McpServer implements Service {
 
   /** Removes a prompt and tells the clients. Returns whether there was one. */
   public boolean removePrompt(String name) {
-    return engine.offerings.prompts.remove(name);
+    return announced(engine.offerings.prompts.remove(name), Topic.PROMPTS);
   }
 
   /** Tells the clients that have subscribed to a resource that it has changed. */
@@ -154,7 +168,7 @@ public final class McpServer implements Service {
    * returns whether there was one. Revision 2026-07-28 has no way to carry it.
    */
   public boolean notifySessions(String method, JsonObject params) {
-    return engine.changes.notifySessions(new Message.Notification(method, params));
+    return engine.changes.notifySessions(method, params);
   }
 
   @Override
@@ -197,10 +211,28 @@ public final class McpServer implements Service {
     return new ServerConnection(engine, session);
   }
 
+  /**
+   * Fails the running tasks, ends the subscription streams and stops listening to the store. Later
+   * requests are refused, and ordinary calls that are running finish. It closes no transport, store
+   * or executor.
+   */
+  @Override
+  public void close() {
+    engine.close();
+  }
+
+  private boolean announced(boolean changed, Topic list) {
+    if (changed) {
+      engine.changes.listChanged(list);
+    }
+    return changed;
+  }
+
   /** Describes a server. Each setter checks its value at once. */
   public static final class Builder {
     private final Settings settings;
     private final List<Object> handlers = new ArrayList<>();
+    private @Nullable Store store;
 
     private Builder(Implementation info) {
       settings = new Settings(info);
@@ -286,14 +318,14 @@ public final class McpServer implements Service {
     }
 
     /**
-     * Sets the 32-byte keys that seal request state: the first seals, and any opens. By default
+     * Sets the 32-byte keys for request state: the first encrypts, and any decrypts. By default
      * they are those in {@code CHELA_STATE_KEY}. With none, each process makes its own, so a
      * question that was open across a restart has to be asked again.
      */
     public Builder stateKeys(List<byte[]> keys) {
-      if (keys.isEmpty() || keys.stream().anyMatch(key -> key.length != Seal.KEY_BYTES)) {
+      if (keys.isEmpty() || keys.stream().anyMatch(key -> key.length != StateCipher.KEY_BYTES)) {
         throw new IllegalArgumentException(
-            "stateKeys needs one or more keys of " + Seal.KEY_BYTES + " bytes each");
+            "stateKeys needs one or more keys of " + StateCipher.KEY_BYTES + " bytes each");
       }
       settings.stateKeys = keys.stream().map(byte[]::clone).toList();
       return this;
@@ -398,11 +430,11 @@ public final class McpServer implements Service {
     }
 
     /**
-     * Sets where sessions and tasks are kept and changes announced; the default is in memory. With
-     * one that is shared, {@link #build} needs {@link #stateKeys}.
+     * Sets where sessions and tasks are kept and changes announced; by default each server has its
+     * own, in memory. With one that is shared, {@link #build} needs {@link #stateKeys}.
      */
     public Builder store(Store store) {
-      settings.store = requireNonNull(store);
+      this.store = requireNonNull(store);
       return this;
     }
 
@@ -425,6 +457,34 @@ public final class McpServer implements Service {
     }
 
     /**
+     * Sets what runs tasks, and calls that are not quick; the default is a shared pool with no
+     * bound. It must run them on other threads. Work that it rejects goes to that pool, with a
+     * warning.
+     */
+    public Builder executor(Executor executor) {
+      requireNonNull(executor);
+      settings.executor =
+          work -> {
+            try {
+              executor.execute(work);
+            } catch (RejectedExecutionException e) {
+              // The call has been admitted, so dropping it would leave its client waiting for ever.
+              Log.warn("The server's executor rejected a call, so a shared thread runs it");
+              Threads.execute(work);
+            }
+          };
+      return this;
+    }
+
+    /**
+     * Sets the clock for tasks' times and the expiry of request state; the default is the system's.
+     */
+    public Builder clock(InstantSource clock) {
+      settings.clock = requireNonNull(clock);
+      return this;
+    }
+
+    /**
      * Checks every handler and returns the server.
      *
      * @throws DeclarationException naming each method that cannot be served, and the fix
@@ -435,8 +495,10 @@ public final class McpServer implements Service {
       for (Object handler : handlers) {
         declarations.add(handler);
       }
-      engine.offerings.addAll(declarations.entries());
-      engine.start(engine.settings.store);
+      for (Entry entry : declarations.entries()) {
+        engine.offerings.add(entry);
+      }
+      engine.start(store == null ? Store.inMemory() : store);
       return new McpServer(engine);
     }
 

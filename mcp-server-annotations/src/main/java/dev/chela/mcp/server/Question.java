@@ -2,6 +2,7 @@ package dev.chela.mcp.server;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Root;
 import dev.chela.mcp.protocol.SamplingRequest;
@@ -24,9 +25,9 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the type of an accepted answer
  */
 public final class Question<T> {
-  static final String ELICIT = "elicitation/create";
-  static final String SAMPLE = "sampling/createMessage";
-  static final String ROOTS = "roots/list";
+  private static final String ELICIT = "elicitation/create";
+  private static final String SAMPLE = "sampling/createMessage";
+  private static final String ROOTS = "roots/list";
 
   /** Null if the answer is known. */
   private final @Nullable JsonObject request;
@@ -157,7 +158,8 @@ public final class Question<T> {
   /**
    * Returns the question to ask after a response that did not fit, saying what was wrong with it.
    */
-  Question<T> again(JsonObject response) {
+  @CheckReturnValue
+  public Question<T> again(JsonObject response) {
     try {
       var unused = reader.apply(response);
     } catch (BindingException e) {
