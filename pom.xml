@@ -47,9 +47,10 @@
     <formatter.version>1.28.0</formatter.version>
     <junit.version>6.1.3</junit.version>
     <assertj.version>3.27.7</assertj.version>
-    <!-- Failsafe does not heed -DskipTests by itself. -->
+    <!-- The slow parts of the build are off, unless the "full" or "release" profile is on. -->
     <skipTests>false</skipTests>
-    <skipITs>${skipTests}</skipITs>
+    <skipITs>true</skipITs>
+    <release.phase>none</release.phase>
   </properties>
 
   <dependencyManagement>
@@ -133,7 +134,7 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-            <forkCount>2</forkCount>
+            <useModulePath>false</useModulePath>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <properties>
               <configurationParameters>
@@ -148,6 +149,25 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <useModulePath>false</useModulePath>
+            <redirectTestOutputToFile>true</redirectTestOutputToFile>
+            <properties>
+              <configurationParameters>
+                junit.jupiter.execution.timeout.default = 5m
+                jqwik.database =
+              </configurationParameters>
+            </properties>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>integration-test</goal>
+                <goal>verify</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
@@ -291,6 +311,7 @@
               <execution>
                 <id>default-testCompile</id>
                 <configuration>
+                  <useModulePath>false</useModulePath>
                   <compilerArgs combine.children="append">
                     <!-- Tools and properties are called by reflection, which these two checks cannot see. -->
                     <arg>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=dev.chela -Xep:NullAway:OFF -Xep:UnusedMethod:OFF -Xep:UnusedVariable:OFF</arg>
@@ -322,6 +343,29 @@
       </build>
     </profile>
 
+    <!-- What CI runs: also the *IT tests, and the sources, Javadoc and package that they test. -->
+    <profile>
+      <id>full</id>
+      <properties>
+        <!-- Failsafe does not heed -DskipTests by itself. -->
+        <skipITs>${skipTests}</skipITs>
+        <release.phase>package</release.phase>
+      </properties>
+    </profile>
+
+    <!-- Whoever skips the tests wants what is built: the sources, the Javadoc and the package. -->
+    <profile>
+      <id>release</id>
+      <activation>
+        <property>
+          <name>skipTests</name>
+        </property>
+      </activation>
+      <properties>
+        <release.phase>package</release.phase>
+      </properties>
+    </profile>
+
     <profile>
       <id>sources-and-javadoc</id>
       <activation>
@@ -336,6 +380,7 @@
             <version>3.4.0</version>
             <executions>
               <execution>
+                <phase>${release.phase}</phase>
                 <goals>
                   <goal>jar-no-fork</goal>
                 </goals>
@@ -361,6 +406,7 @@
             </configuration>
             <executions>
               <execution>
+                <phase>${release.phase}</phase>
                 <goals>
                   <goal>jar</goal>
                 </goals>

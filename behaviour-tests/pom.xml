@@ -12,6 +12,7 @@
 
   <properties>
     <module.name>dev.chela.behaviour</module.name>
+    <forkCount>2</forkCount>
     <maven.source.skip>true</maven.source.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.install.skip>true</maven.install.skip>

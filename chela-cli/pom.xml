@@ -12,6 +12,7 @@
 
   <properties>
     <module.name>dev.chela.cli</module.name>
+    <forkCount>2</forkCount>
     <annotation.processing/>
   </properties>
 

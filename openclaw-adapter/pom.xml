@@ -12,6 +12,7 @@
 
   <properties>
     <module.name>dev.chela.openclaw</module.name>
+    <forkCount>2</forkCount>
     <annotation.processing/>
   </properties>
 
@@ -166,7 +167,7 @@
             <executions>
               <execution>
                 <id>stage</id>
-                <phase>package</phase>
+                <phase>${release.phase}</phase>
                 <goals>
                   <goal>run</goal>
                 </goals>
@@ -186,7 +187,7 @@
             <executions>
               <execution>
                 <id>tarball</id>
-                <phase>package</phase>
+                <phase>${release.phase}</phase>
                 <goals>
                   <goal>single</goal>
                 </goals>

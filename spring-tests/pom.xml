@@ -168,24 +168,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-          <redirectTestOutputToFile>true</redirectTestOutputToFile>
-          <properties>
-            <configurationParameters>
-              junit.jupiter.execution.timeout.default = 2m
-              jqwik.database =
-            </configurationParameters>
-          </properties>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

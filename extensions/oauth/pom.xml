@@ -67,6 +67,9 @@
               </annotationProcessorPaths>
             </configuration>
           </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+          </plugin>
         </plugins>
       </build>
     </profile>

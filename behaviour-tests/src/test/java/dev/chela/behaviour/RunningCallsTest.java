@@ -33,7 +33,10 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
+@Execution(ExecutionMode.CONCURRENT)
 class RunningCallsTest extends Rig {
   private final BlockingQueue<String> events = new LinkedBlockingQueue<>();
   private final CyclicBarrier together = new CyclicBarrier(50);
@@ -157,6 +160,7 @@ class RunningCallsTest extends Rig {
   }
 
   @Test
+  @Execution(ExecutionMode.SAME_THREAD)
   void progressExtendsATimeoutUpToItsCeiling() {
     McpClient client = connect(new Wire(Wire.Kind.MEMORY, Revision.V2026_07_28), this);
     CallOptions patient =
@@ -174,6 +178,7 @@ class RunningCallsTest extends Rig {
   }
 
   @Wire.Every
+  @Execution(ExecutionMode.SAME_THREAD)
   void blockingCallsDoNotHoldUpEachOther(Wire wire) {
     McpClient client = connect(wire, this).with(new CallOptions().onProgress(update -> {}));
 
@@ -263,6 +268,7 @@ class RunningCallsTest extends Rig {
   }
 
   @Test
+  @Execution(ExecutionMode.SAME_THREAD)
   void moreBusyHandlersThanCoresCanAllBeCancelled() throws Exception {
     Cancellation stop = new Cancellation();
     McpClient client =

@@ -15,10 +15,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a session gives to its owner's other tokens, and to other users. */
+@Execution(ExecutionMode.CONCURRENT)
 class SessionAccessTest extends Guarded {
   private final String wide = token("wide", "hr");
   private final String narrow = token("narrow");

@@ -92,9 +92,9 @@ public abstract class Guarded extends Rig implements Authenticator {
     return token;
   }
 
-  /** Makes a token of Ada's that lasts a second. */
+  /** Makes a token of Ada's that lasts three seconds, time enough to use it on a busy machine. */
   public String expiring() {
-    JsonObject claims = JsonObject.of("exp", System.currentTimeMillis() / 1000.0 + 1);
+    JsonObject claims = JsonObject.of("exp", System.currentTimeMillis() / 1000.0 + 3);
     tokens.put("expiring", new Caller("ada", Set.of("hr"), false, claims));
     return "expiring";
   }

@@ -23,11 +23,14 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What becomes of a response that is open when its token expires or is revoked. */
+@Execution(ExecutionMode.CONCURRENT)
 class AccessEndsTest extends Guarded {
   private static final String META =
       "'_meta':{'io.modelcontextprotocol/protocolVersion':'2026-07-28','progressToken':1,"
@@ -112,7 +115,7 @@ class AccessEndsTest extends Guarded {
     provider.overrides.put("/introspect", "200 " + claims);
     RawHttp lasting = listen(uri, provider.sign(claims));
 
-    JsonObject brief = claims.with("exp", System.currentTimeMillis() / 1000.0 + 1);
+    JsonObject brief = claims.with("exp", System.currentTimeMillis() / 1000.0 + 3);
     provider.overrides.put("/introspect", "200 " + brief);
 
     assertThat(listen(uri, introspects ? "opaque" : provider.sign(brief)).rest()).isEmpty();
@@ -126,7 +129,7 @@ class AccessEndsTest extends Guarded {
     URI uri = Hosts.tomcat(closing(McpEndpoint.of(trusting)));
     listen(uri, "not.a.jwt");
 
-    String jwt = provider.sign(JsonObject.of("exp", System.currentTimeMillis() / 1000.0 + 1));
+    String jwt = provider.sign(JsonObject.of("exp", System.currentTimeMillis() / 1000.0 + 3));
 
     assertThat(listen(uri, jwt).rest()).isEmpty();
   }

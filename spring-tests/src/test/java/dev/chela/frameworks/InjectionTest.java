@@ -40,7 +40,7 @@ import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestParam;
 
 /** Values that a framework would supply must not come from the caller, nor tools go missing. */
-class InjectionIT {
+class InjectionTest {
   @Retention(RetentionPolicy.RUNTIME)
   @AuthenticationPrincipal(expression = "subject")
   @interface Subject {}

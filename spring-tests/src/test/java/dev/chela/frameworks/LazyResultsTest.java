@@ -42,7 +42,7 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Results whose data is not in their properties. */
-class LazyResultsIT {
+class LazyResultsTest {
   private static final String LAZY = "is lazy or asynchronous, so it has no JSON form.";
   private static final Dto DTO = new Dto(1);
 
