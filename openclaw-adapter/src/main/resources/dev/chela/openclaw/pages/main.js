@@ -1,4 +1,5 @@
 // Chooses the view: the inspector for "chela dev", and for "chela ui" what the address names.
+// This folder is served on top of chela-cli's, so './' finds the files of both.
 import { inspector } from './inspector.js';
 import { job, on } from './link.js';
 import './page.js';

@@ -18,7 +18,7 @@
 /**
  * Each event's name, and what it carries.
  * @typedef {object} Events
- * @property {{ target: string }} hello
+ * @property {{ target: string | null }} hello the server to inspect, if the command named one
  * @property {{}} starting
  * @property {Server} ready
  * @property {{ message: string }} failed
