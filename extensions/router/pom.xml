@@ -27,10 +27,17 @@
       <artifactId>mcp-client</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- For its Snowball stemmer alone, which does not log. -->
     <dependency>
-      <groupId>org.apache.lucene</groupId>
-      <artifactId>lucene-analysis-common</artifactId>
-      <version>9.12.3</version>
+      <groupId>org.apache.opennlp</groupId>
+      <artifactId>opennlp-tools</artifactId>
+      <version>2.5.12</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-api</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 

@@ -65,7 +65,7 @@ final class Bm25 {
   Scores score(String query) {
     float[] scores = new float[size];
     double attainable = 0;
-    Set<String> terms = new LinkedHashSet<>(Words.terms(query));
+    Set<String> terms = new LinkedHashSet<>(SearchTerms.of(query));
     for (String term : terms) {
       List<Posting> found = postings.getOrDefault(term, List.of());
       float rarity = rarity(Math.max(1, found.size()));
@@ -101,7 +101,7 @@ final class Bm25 {
             tool.original().name(),
             json.string("title", "") + " " + json.string("description", ""),
             parameters.toString())
-        .map(Words::terms)
+        .map(SearchTerms::of)
         .toList();
   }
 }

@@ -3,6 +3,7 @@ package dev.chela.mcp.router;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.chela.mcp.client.catalogue.CatalogueTool;
+import dev.chela.mcp.protocol.internal.spelling.Words;
 import java.util.ArrayList;
 import java.util.List;
 
