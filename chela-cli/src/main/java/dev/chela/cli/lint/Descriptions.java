@@ -14,14 +14,14 @@ final class Descriptions {
   private static final int CLAUDE_CODE_MAX_LENGTH = 2048;
 
   private static final Set<String> EMPTY_WORDS =
-      Words.of(
+      Keywords.of(
           "todo tbd fixme xxx no none description provided available here do does stuff thing something various helper utility handle process perform run execute operation action data value input string");
 
   private Descriptions() {}
 
   static void check(ToolDefinition tool, List<Finding> findings) {
     String description = tool.description();
-    Set<String> words = Words.of(description);
+    Set<String> words = Keywords.of(description);
     String fix = "Say what it does, when to use it, and what it returns.";
     if (description.isBlank()) {
       findings.add(
@@ -98,7 +98,7 @@ final class Descriptions {
   private static boolean isExplainedElsewhere(
       String name, ToolDefinition tool, Set<String> toolWords) {
     JsonObject schema = tool.inputSchema().object("properties").object(name);
-    Set<String> words = Words.of(name);
+    Set<String> words = Keywords.of(name);
     return (words.isEmpty()
             ? tool.description().contains(name + ":")
             : toolWords.containsAll(words))
@@ -110,10 +110,10 @@ final class Descriptions {
   /** Milder than for a tool: "The ID of the story" is all there is to say of storyId. */
   private static boolean isStandIn(String description, String name) {
     return description.strip().equalsIgnoreCase(name)
-        || EMPTY_WORDS.containsAll(Words.of(description));
+        || EMPTY_WORDS.containsAll(Keywords.of(description));
   }
 
   private static boolean addsNothing(Set<String> words, String name) {
-    return EMPTY_WORDS.containsAll(Words.without(words, Words.of(name)));
+    return EMPTY_WORDS.containsAll(Keywords.without(words, Keywords.of(name)));
   }
 }

@@ -27,9 +27,9 @@ final class Lookalikes {
       // Tools that do different things often share a long note after their first line.
       String opening = tool.description().strip().lines().findFirst().orElse("");
       return new Group(
-          Words.of(tool.name()),
-          Words.of(opening),
-          Words.of(tool.description()),
+          Keywords.of(tool.name()),
+          Keywords.of(opening),
+          Keywords.of(tool.description()),
           new LinkedHashSet<>());
     }
 
@@ -48,7 +48,7 @@ final class Lookalikes {
     /** As with get_gold and get_silver, whose descriptions differ in just that word. */
     private boolean explainsDifference(Group other) {
       return !Collections.disjoint(
-          Words.without(nameWords, other.nameWords), Words.without(words, other.words));
+          Keywords.without(nameWords, other.nameWords), Keywords.without(words, other.words));
     }
   }
 

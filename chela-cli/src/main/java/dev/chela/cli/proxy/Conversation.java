@@ -3,7 +3,7 @@ package dev.chela.cli.proxy;
 import dev.chela.mcp.protocol.Cancellation;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.RpcException;
-import dev.chela.mcp.protocol.internal.requests.ParkedCall;
+import dev.chela.mcp.protocol.internal.requests.ResumableCall;
 import dev.chela.mcp.protocol.internal.revisions.Dialect;
 import dev.chela.mcp.server.RelayedRequest;
 import java.util.Arrays;
@@ -20,7 +20,7 @@ final class Conversation {
   private static final String KEY = "question";
 
   final String state = STATE_PREFIX + UUID.randomUUID();
-  final ParkedCall call = new ParkedCall();
+  final ResumableCall call = new ResumableCall();
   final Cancellation cancellation = call.cancellation;
   private volatile RelayedRequest latest;
 
@@ -41,7 +41,7 @@ final class Conversation {
   /** Takes the client's answer, and returns the call's result or its next question. */
   JsonObject resume(RelayedRequest repeated) {
     Object answer = repeated.context().params().object("inputResponses").get(KEY);
-    ParkedCall.Step step =
+    ResumableCall.Step step =
         subject(repeated).equals(subject(latest))
             ? call.resume(answer, repeated.context().cancellation(), () -> latest = repeated)
             : null;
@@ -64,7 +64,7 @@ final class Conversation {
         "The requestState has expired, has been used, or is for another request. The call was not sent again");
   }
 
-  private JsonObject result(ParkedCall.Step step) {
+  private JsonObject result(ResumableCall.Step step) {
     return step.isQuestion()
         ? JsonObject.of(
             "resultType",

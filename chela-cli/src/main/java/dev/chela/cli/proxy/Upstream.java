@@ -14,8 +14,8 @@ import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.internal.logging.Log;
 import dev.chela.mcp.protocol.internal.messages.Meta;
-import dev.chela.mcp.protocol.internal.requests.ParkedCall;
 import dev.chela.mcp.protocol.internal.requests.PeerError;
+import dev.chela.mcp.protocol.internal.requests.ResumableCall;
 import dev.chela.mcp.protocol.internal.revisions.RelayedError;
 import dev.chela.mcp.protocol.internal.secrets.Secrets;
 import dev.chela.mcp.protocol.internal.threads.Threads;
@@ -229,7 +229,8 @@ final class Upstream implements Forwarder {
   /** A target with a session does not say which call a question belongs to. */
   private Conversation conversationFor(String method) {
     List<Conversation> candidates =
-        ParkedCall.askers(List.copyOf(conversations.values()), conversation -> conversation.call);
+        ResumableCall.askers(
+            List.copyOf(conversations.values()), conversation -> conversation.call);
     if (candidates.isEmpty()) {
       throw new RpcException(
           RpcException.METHOD_NOT_FOUND,
@@ -237,7 +238,7 @@ final class Upstream implements Forwarder {
     } else if (candidates.size() > 1
         && !candidates.get(0).request().context().headers().isEmpty()) {
       // Over HTTP the calls may be different people's.
-      throw ParkedCall.unclearAsker(candidates.size());
+      throw ResumableCall.unclearAsker(candidates.size());
     }
     return candidates.get(0);
   }

@@ -8,7 +8,7 @@ import dev.chela.mcp.protocol.Cancellation;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Message;
-import dev.chela.mcp.protocol.internal.requests.ParkedCall;
+import dev.chela.mcp.protocol.internal.requests.ResumableCall;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
@@ -89,7 +89,7 @@ class CheckedExceptionsTest {
 
   @Test
   void aRelayedCallThatThrowsEnds() {
-    assertThatThrownBy(() -> new ParkedCall().start(() -> fail(), new Cancellation()))
+    assertThatThrownBy(() -> new ResumableCall().start(() -> fail(), new Cancellation()))
         .hasRootCauseMessage("The disk is full");
   }
 

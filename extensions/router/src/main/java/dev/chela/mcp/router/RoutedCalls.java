@@ -10,7 +10,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.mcp.protocol.internal.messages.Meta;
-import dev.chela.mcp.protocol.internal.requests.ParkedCall;
+import dev.chela.mcp.protocol.internal.requests.ResumableCall;
 import dev.chela.mcp.server.InputRequired;
 import dev.chela.mcp.server.RequestContext;
 import dev.chela.mcp.server.ToolException;
@@ -27,7 +27,7 @@ final class RoutedCalls {
 
   private static final class Running {
     final String id = UUID.randomUUID().toString();
-    final ParkedCall call = new ParkedCall();
+    final ResumableCall call = new ResumableCall();
     final String server;
 
     /** A client repeats its request with each answer. */
@@ -86,7 +86,7 @@ final class RoutedCalls {
   /** Gives a waiting call its answer. The server has checked that the state is this request's. */
   Object resume(RequestContext context) {
     Running run = running.get(context.requestState().string("call", ""));
-    ParkedCall.Step step =
+    ResumableCall.Step step =
         run == null
             ? null
             : run.call.resume(
@@ -100,7 +100,7 @@ final class RoutedCalls {
     return outcome(run, step);
   }
 
-  private static Object outcome(Running run, ParkedCall.Step step) {
+  private static Object outcome(Running run, ResumableCall.Step step) {
     return step.isQuestion()
         ? new InputRequired(JsonObject.of(KEY, step.json()), JsonObject.of("call", run.id))
         : withoutServerInfo(step.json());
@@ -118,13 +118,13 @@ final class RoutedCalls {
   private ElicitationResult ask(String server, Elicitation question) {
     List<Running> calls =
         running.values().stream().filter(run -> run.server.equals(server)).toList();
-    List<Running> askers = ParkedCall.askers(calls, run -> run.call);
+    List<Running> askers = ResumableCall.askers(calls, run -> run.call);
     if (askers.isEmpty() || !askers.get(0).takesQuestions()) {
       throw new RpcException(
           RpcException.METHOD_NOT_FOUND,
           "The router's client takes no questions, or has no call under way");
     } else if (askers.size() > 1 && !askers.get(0).latest.headers().isEmpty()) {
-      throw ParkedCall.unclearAsker(askers.size());
+      throw ResumableCall.unclearAsker(askers.size());
     }
     return new ElicitationResult(
         askers

@@ -5,22 +5,20 @@ import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonException;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
-import dev.chela.mcp.protocol.ResourceContents;
-import dev.chela.mcp.protocol.ResourceDefinition;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.mcp.protocol.internal.logging.Log;
+import dev.chela.mcp.protocol.internal.messages.ContentText;
 import dev.chela.mcp.protocol.internal.revisions.Dialect;
 import dev.chela.mcp.protocol.internal.spelling.Spelling;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Text for a model and from one: a tool's result, a server's failure, a call's arguments. */
 public final class ModelText {
+  private static final ContentText BLOCKS = new ContentText(true, value -> value);
+
   private ModelText() {}
 
   /**
@@ -31,7 +29,7 @@ public final class ModelText {
   public static String of(ToolResult result) {
     List<Content> blocks = result.content();
     StringJoiner parts = new StringJoiner("\n");
-    blocks.forEach(block -> parts.add(text(block)));
+    blocks.forEach(block -> parts.add(BLOCKS.of(block)));
     Object structured = result.structuredContent();
     if (structured != null
         && blocks.stream().noneMatch(block -> Dialect.repeats(block, structured))) {
@@ -43,37 +41,6 @@ public final class ModelText {
     }
     // Some providers refuse an empty message.
     return text.isBlank() ? "[The tool succeeded, with no output]" : text;
-  }
-
-  private static String text(Content block) {
-    if (block instanceof Content.Text text) {
-      return text.text();
-    } else if (block instanceof Content.Media media) {
-      return label(media.type() + " not shown", media.mimeType(), size(media::data));
-    } else if (block instanceof Content.ResourceLink link) {
-      ResourceDefinition target = link.resource();
-      return label("link", target.uri(), target.title(), target.mimeType(), target.description());
-    } else if (block instanceof Content.EmbeddedResource embedded) {
-      ResourceContents held = embedded.contents();
-      return held.text() == null
-          ? label("binary resource not shown", held.uri(), held.mimeType(), size(held::bytes))
-          : label("resource", held.uri(), held.mimeType()) + "\n" + held.text();
-    }
-    return Json.write(block);
-  }
-
-  private static String label(String kind, @Nullable String... facts) {
-    return Stream.of(facts)
-        .filter(fact -> fact != null && !fact.isEmpty())
-        .collect(Collectors.joining(", ", "[" + kind + ": ", "]"));
-  }
-
-  private static String size(Supplier<byte[]> data) {
-    try {
-      return data.get().length + " bytes";
-    } catch (IllegalArgumentException e) {
-      return "not valid Base64";
-    }
   }
 
   /**

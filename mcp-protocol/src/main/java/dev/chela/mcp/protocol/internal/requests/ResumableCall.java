@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * our client takes them as a result and then repeats its request. So the call waits here between
  * the client's requests, and is sent only once.
  */
-public final class ParkedCall {
+public final class ResumableCall {
   private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(10);
 
   /** The call's result, or a question for the client. */
@@ -45,12 +45,12 @@ public final class ParkedCall {
   /**
    * Returns the calls that a question may belong to, since a server's request does not name one.
    */
-  public static <T> List<T> askers(List<T> calls, Function<T, ParkedCall> parked) {
+  public static <T> List<T> askers(List<T> calls, Function<T, ResumableCall> callOf) {
     List<T> own =
         calls.stream()
-            .filter(call -> Thread.currentThread().equals(parked.apply(call).worker))
+            .filter(call -> Thread.currentThread().equals(callOf.apply(call).worker))
             .toList();
-    List<T> active = calls.stream().filter(call -> parked.apply(call).asked.get() == null).toList();
+    List<T> active = calls.stream().filter(call -> callOf.apply(call).asked.get() == null).toList();
     return !own.isEmpty() ? own : active.isEmpty() ? calls : active;
   }
 
