@@ -51,10 +51,8 @@ public final class Failures {
     }
     String reference = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
     Log.error(
-        what
-            + " failed (reference "
-            + reference
-            + "). Only a ToolException's message reaches the caller",
+        "%s failed (reference %s). Only a ToolException's message reaches the caller"
+            .formatted(what, reference),
         failure);
     return what
         + " failed with "

@@ -136,11 +136,12 @@ public final class Changes implements Consumer<JsonObject> {
     requireFew(asked.strings("resourceSubscriptions"));
     Object identity = TrialRead.identity(call.exchange());
     Subscriber earlier = newest.get(identity);
+    Set<String> known = earlier == null ? Set.of() : earlier.wishes().keySet();
     List<String> uris =
         asked.strings("resourceSubscriptions").stream()
             .filter(
                 uri ->
-                    (earlier != null && earlier.wishes().containsKey(Subscriber.change(uri)))
+                    known.contains(Subscriber.change(uri))
                         ? offerings.canRead(uri, call.caller())
                         : refusal(uri, call) == null)
             .toList();
@@ -170,7 +171,7 @@ public final class Changes implements Consumer<JsonObject> {
       earlier.refused.stream().filter(stream.wishes()::containsKey).forEach(stream.refused::add);
     }
     call.holdOpen();
-    // No change may come before the acknowledgement, and none after it may be missed.
+    // Under the lock, so that no change comes before the acknowledgement or is missed after it.
     synchronized (announcing) {
       streams.add(stream);
       newest.put(identity, stream);
@@ -178,12 +179,8 @@ public final class Changes implements Consumer<JsonObject> {
           "notifications/subscriptions/acknowledged",
           tag(call).with("notifications", granted.build()));
     }
-    call.cancellation()
-        .onCancel(
-            () -> {
-              streams.remove(stream);
-              newest.remove(identity, stream);
-            });
+    call.cancellation().onCancel(() -> streams.remove(stream));
+    call.cancellation().onCancel(() -> newest.remove(identity, stream));
     // A task may have ended, or asked its question, before its client knew what to listen for.
     wanted.stream().filter(change -> change.startsWith(TASK)).forEach(this::changed);
     return tag(call);
@@ -281,7 +278,7 @@ public final class Changes implements Consumer<JsonObject> {
 
   private void announce(Set<String> changes) {
     synchronized (announcing) {
-      // A session's subscriptions may have to be fetched from the store.
+      // Look at sessions' subscriptions only if needed, since that may read the store.
       boolean anyUpdate = changes.stream().anyMatch(change -> change.startsWith(RESOURCE));
       var inSessions = audience(changes, anyUpdate ? sessions.values() : List.of());
       var onStreams = audience(changes, streams);

@@ -48,21 +48,20 @@ final class Updates {
     for (Set<Subscriber> due = take(change); !due.isEmpty(); due = take(change)) {
       Map<Object, Boolean> readable = new HashMap<>();
       for (Subscriber subscriber : due) {
-        Log.guard(
-            "Cannot tell " + subscriber.sender.caller() + " of a change",
-            () -> {
-              boolean reads =
-                  readable.computeIfAbsent(
-                      TrialRead.identity(subscriber.sender), unused -> reads(change, subscriber));
-              if (reads) {
-                subscriber.refused.remove(change);
-              }
-              // The first refusal is news too: the resource may have been deleted.
-              if (reads || subscriber.refused.add(change)) {
-                tell(change, subscriber);
-              }
-            });
+        String failure = "Cannot tell " + subscriber.sender.caller() + " of a change";
+        Log.guard(failure, () -> checkAndTell(change, subscriber, readable));
       }
+    }
+  }
+
+  private void checkAndTell(String change, Subscriber subscriber, Map<Object, Boolean> readable) {
+    Object identity = TrialRead.identity(subscriber.sender);
+    if (readable.computeIfAbsent(identity, unused -> reads(change, subscriber))) {
+      subscriber.refused.remove(change);
+      tell(change, subscriber);
+    } else if (subscriber.refused.add(change)) {
+      // The first refusal is announced too, because the resource may have been deleted.
+      tell(change, subscriber);
     }
   }
 

@@ -135,17 +135,17 @@ final class AskedParameter {
         throw mistake(String.valueOf(e.getMessage()));
       }
     }
-    Function<String, Question<?>> made = question;
-    return (values, context) ->
-        made.apply(
-            PLACEHOLDER
-                .matcher(template)
-                .replaceAll(
-                    found ->
-                        found.group(1) == null
-                            ? "{"
-                            : Matcher.quoteReplacement(
-                                show(values[names.indexOf(found.group(1))], types))));
+    return (values, context) -> question.apply(fill(template, values, types));
+  }
+
+  private String fill(String template, @Nullable Object[] values, JsonTypes types) {
+    return PLACEHOLDER
+        .matcher(template)
+        .replaceAll(
+            found ->
+                found.group(1) == null
+                    ? "{"
+                    : Matcher.quoteReplacement(show(values[names.indexOf(found.group(1))], types)));
   }
 
   private Source fromResolver(Object target, String name, Type answerType, JsonTypes types) {
@@ -154,11 +154,8 @@ final class AskedParameter {
         || returned.getRawType() != Question.class
         || !isSame(returned.getActualTypeArguments()[0], answerType)) {
       throw mistake(
-          "its resolver "
-              + name
-              + " must return Question<"
-              + boxed(answerType).getTypeName().replace("java.lang.", "")
-              + ">.");
+          "its resolver %s must return Question<%s>."
+              .formatted(name, boxed(answerType).getTypeName().replace("java.lang.", "")));
     }
     List<String> wanted = BoundMethod.parameterNames(resolver, target.getClass(), types);
     Class<?>[] wantedTypes = resolver.getParameterTypes();
@@ -170,11 +167,8 @@ final class AskedParameter {
               resolver.getGenericParameterTypes()[i],
               method.getGenericParameterTypes()[positions[i]])) {
         throw mistake(
-            "its resolver "
-                + name
-                + " must take '"
-                + wanted.get(i)
-                + "' as the type that the handler does.");
+            "its resolver %s must take '%s' as the type that the handler does."
+                .formatted(name, wanted.get(i)));
       }
     }
     return (values, context) -> {
@@ -198,10 +192,8 @@ final class AskedParameter {
     int found = names.indexOf(name);
     if (found < 0) {
       throw mistake(
-          "its question needs '"
-              + name
-              + "', which is not a parameter."
-              + Spelling.suggestion(name, names));
+          "its question needs '%s', which is not a parameter.%s"
+              .formatted(name, Spelling.suggestion(name, names)));
     }
     needs.add(found);
     return found;

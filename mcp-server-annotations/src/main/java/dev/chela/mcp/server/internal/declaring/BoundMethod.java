@@ -35,7 +35,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A method of an object as a handler: binds its arguments, asks its questions, and calls it. */
@@ -98,7 +97,11 @@ final class BoundMethod implements Handler {
     }
     Signature strict = Signature.of(settings.types, method, target.getClass(), unbound);
     signature = settings.ignoreUnknownArguments ? strict.ignoringUnknown() : strict;
-    plan = asked.isEmpty() ? null : planQuestions(asked, settings.types);
+    List<AskedParameter> questions = new ArrayList<>();
+    for (int i : asked) {
+      questions.add(new AskedParameter(target, method, i, signature.names(), settings.types));
+    }
+    plan = asked.isEmpty() ? null : new QuestionPlan(questions);
     for (int i = 0; i < annotations.length; i++) {
       for (Annotation annotation : annotations[i]) {
         if (annotation instanceof Complete complete) {
@@ -203,14 +206,12 @@ final class BoundMethod implements Handler {
       throws ReflectiveOperationException {
     Method completer = completers.get(argument);
     if (completer != null) {
-      Object[] values =
-          Stream.of(completer.getParameterTypes())
-              .map(
-                  type ->
-                      type == String.class
-                          ? typed
-                          : type == JsonObject.class ? others : supply(type, context))
-              .toArray();
+      Class<?>[] types = completer.getParameterTypes();
+      Object[] values = new Object[types.length];
+      values[0] = typed;
+      for (int i = 1; i < types.length; i++) {
+        values[i] = types[i] == JsonObject.class ? others : supply(types[i], context);
+      }
       return ((Collection<?>) requireNonNull(completer.invoke(target, values)))
           .stream().map(String::valueOf).toList();
     }
@@ -220,13 +221,6 @@ final class BoundMethod implements Handler {
     return all.stream()
         .filter(value -> value.regionMatches(true, 0, typed, 0, typed.length()))
         .toList();
-  }
-
-  private QuestionPlan planQuestions(List<Integer> positions, JsonTypes types) {
-    return new QuestionPlan(
-        positions.stream()
-            .map(i -> new AskedParameter(target, method, i, signature.names(), types))
-            .toList());
   }
 
   private Method completer(String name) {

@@ -82,12 +82,8 @@ public final class Declarations {
     Object earlier = origins.putIfAbsent(entry.label(), origin);
     if (earlier != null) {
       mistakes.add(
-          entry.label()
-              + " is declared by both "
-              + describe(earlier)
-              + " and "
-              + describe(origin)
-              + ". Give one another name.");
+          "%s is declared by both %s and %s. Give one another name."
+              .formatted(entry.label(), describe(earlier), describe(origin)));
     }
     entries.add(entry);
   }

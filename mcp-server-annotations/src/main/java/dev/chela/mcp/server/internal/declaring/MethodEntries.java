@@ -121,11 +121,8 @@ final class MethodEntries {
     Set<String> parameters = schema.object("properties").keySet();
     if (!parameters.equals(template.variables())) {
       throw new DeclarationException(
-          "its parameters are "
-              + parameters
-              + ", but its URI's variables are "
-              + template.variables()
-              + ". Make them the same.");
+          "its parameters are %s, but its URI's variables are %s. Make them the same."
+              .formatted(parameters, template.variables()));
     }
     for (String required : schema.strings("required")) {
       if (template.isOptional(required)) {

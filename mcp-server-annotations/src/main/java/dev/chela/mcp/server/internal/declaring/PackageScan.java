@@ -49,10 +49,8 @@ public final class PackageScan {
         }
       } catch (ClassNotFoundException | NoClassDefFoundError e) {
         mistakes.add(
-            name
-                + " has handlers but cannot be loaded: "
-                + e
-                + ". Add what it needs to the class path.");
+            "%s has handlers but cannot be loaded: %s. Add what it needs to the class path."
+                .formatted(name, e));
       } catch (DeclarationException e) {
         mistakes.add(e.getMessage());
       }
@@ -121,11 +119,8 @@ public final class PackageScan {
       if (earlier != null) {
         throw BoundMethod.mistake(
             method,
-            "both "
-                + earlier.getName()
-                + " and "
-                + type.getName()
-                + " would serve it. Make a base class abstract, or add() the one you want in place of scanning.");
+            "both %s and %s would serve it.".formatted(earlier.getName(), type.getName())
+                + " Make a base class abstract, or add() the one you want in place of scanning.");
       }
     }
     objects.add(object);

@@ -39,17 +39,13 @@ final class QuestionPlan {
       }
     }
     while (!waiting.isEmpty()) {
+      AskedParameter first = waiting.values().iterator().next();
+      String circular = "its question depends on its own answer, or on one that does.";
       AskedParameter ready =
           waiting.values().stream()
               .filter(parameter -> Collections.disjoint(parameter.needs, waiting.keySet()))
               .findFirst()
-              .orElseThrow(
-                  () ->
-                      waiting
-                          .values()
-                          .iterator()
-                          .next()
-                          .mistake("its question depends on its own answer, or on one that does."));
+              .orElseThrow(() -> first.mistake(circular));
       parameters.add(ready);
       waiting.remove(ready.position);
     }
@@ -79,11 +75,8 @@ final class QuestionPlan {
       } else if ((values[parameter.position] = parameter.value(answer)) == null) {
         String outcome = answer.outcome() == Confirmation.DECLINED ? "declined" : "dismissed";
         throw new ToolException(
-            "The user "
-                + outcome
-                + " the question \""
-                + parameter.key
-                + "\", so nothing was done.");
+            "The user %s the question \"%s\", so nothing was done."
+                .formatted(outcome, parameter.key));
       }
       state.put(parameter.key, answer == null ? note : note.with("response", response));
     }

@@ -52,13 +52,8 @@ public final class ResourceEntry extends Entry {
       }
     } catch (URISyntaxException e) {
       throw new DeclarationException(
-          "Resource \""
-              + declared
-              + "\" is not a URI: "
-              + e.getReason()
-              + " at index "
-              + e.getIndex()
-              + ".");
+          "Resource \"%s\" is not a URI: %s at index %s."
+              .formatted(declared, e.getReason(), e.getIndex()));
     }
   }
 

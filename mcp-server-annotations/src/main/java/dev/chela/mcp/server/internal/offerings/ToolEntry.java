@@ -165,11 +165,9 @@ public final class ToolEntry extends Entry {
     String name = tool.name();
     if (!isValidName(name)) {
       throw new DeclarationException(
-          "The tool name "
-              + Json.describe(name)
-              + " is one that hosts refuse. Use 1 to "
-              + MAX_NAME_LENGTH
-              + " ASCII letters, digits, '_', '-', '.' or '/'.");
+          "The tool name %s is one that hosts refuse.".formatted(Json.describe(name))
+              + " Use 1 to %s ASCII letters, digits, '_', '-', '.' or '/'."
+                  .formatted(MAX_NAME_LENGTH));
     } else if (!"object".equals(tool.inputSchema().get("type"))) {
       throw new DeclarationException(
           "Tool \"" + name + "\": the input schema needs \"type\": \"object\" at its root.");

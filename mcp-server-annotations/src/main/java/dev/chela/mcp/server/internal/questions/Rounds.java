@@ -116,11 +116,8 @@ public final class Rounds {
       String lacking = Dialect.cannotAsk(method, request.object("params"), call.revision());
       if (lacking != null) {
         throw new ToolException(
-            "This needs "
-                + lacking
-                + ", which the client's protocol version, "
-                + call.revision()
-                + ", lacks.");
+            "This needs %s, which the client's protocol version, %s, lacks."
+                .formatted(lacking, call.revision()));
       } else if (!has(declared, capability, part)) {
         JsonObject parts = part == null ? JsonObject.EMPTY : JsonObject.of(part, JsonObject.EMPTY);
         missing = missing.with(capability, missing.object(capability).withAll(parts));

@@ -59,13 +59,8 @@ public final class StateCipher {
     for (String key : text.strip().split("[,\\s]+", -1)) {
       if (!key.matches("[\\w+/-]{43}=?")) {
         throw new IllegalStateException(
-            "Key "
-                + (keys.size() + 1)
-                + " of "
-                + KEY_VARIABLE
-                + " is not "
-                + KEY_BYTES
-                + " bytes in Base64. To make one: openssl rand -base64 32");
+            "Key %s of %s is not %s bytes in Base64. To make one: openssl rand -base64 32"
+                .formatted(keys.size() + 1, KEY_VARIABLE, KEY_BYTES));
       }
       keys.add(Base64.getDecoder().decode(key.replace('-', '+').replace('_', '/')));
     }
@@ -88,11 +83,8 @@ public final class StateCipher {
     byte[] plain = JsonObject.of("expires", expires, "state", state).toString().getBytes(UTF_8);
     if (plain.length > MAX_STATE_BYTES) {
       throw new ToolException(
-          "The answers so far take "
-              + plain.length
-              + " bytes, and request state holds at most "
-              + MAX_STATE_BYTES
-              + ".");
+          "The answers so far take %s bytes, and request state holds at most %s."
+              .formatted(plain.length, MAX_STATE_BYTES));
     }
     byte[] header = randomBytes(HEADER_BYTES);
     header[0] = VERSION;

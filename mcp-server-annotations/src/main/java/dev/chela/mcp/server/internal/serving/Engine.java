@@ -95,7 +95,7 @@ public final class Engine implements Changes.Server {
     streams.forEach(Runnable::run);
   }
 
-  private void requireOpen() {
+  void requireOpen() {
     if (closed) {
       throw new RpcException(RpcException.INTERNAL_ERROR, "The server has been closed");
     }
@@ -158,7 +158,6 @@ public final class Engine implements Changes.Server {
    * @throws RpcException if it is refused
    */
   Route admit(Message.Request request, Revision revision, Caller caller) {
-    requireOpen();
     Route route;
     try {
       route = route(request.method(), request.params(), revision);

@@ -7,6 +7,7 @@ import dev.chela.mcp.protocol.Invocation;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.StoreException;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.mcp.server.InputRequired;
 import dev.chela.mcp.server.TaskSupport;
 import dev.chela.mcp.server.TaskWork;
@@ -112,8 +113,10 @@ final class Handling {
   private Outcome resumed(@Nullable Object value, @Nullable Throwable failure) {
     if (value instanceof InputRequired || value instanceof TaskWork) {
       // Waiting for the user must not hold the thread that completed the future.
-      return new Outcome.Later(
-          CompletableFuture.supplyAsync(() -> attempt(value), engine.settings.executor));
+      // Nor may it queue on the executor, if an interceptor holds a thread there to wait for it.
+      Executor executor =
+          engine.settings.interceptors.isEmpty() ? engine.settings.executor : Threads.SHARED;
+      return new Outcome.Later(CompletableFuture.supplyAsync(() -> attempt(value), executor));
     }
     return failure == null ? succeeded(value) : failed(failure);
   }

@@ -64,11 +64,9 @@ public final class Launch {
       }
       String[] sides = args[i].split("=", 2);
       if (!known.contains(sides[0])) {
+        String shown = Json.describe(Secrets.mask(args[i]));
         throw new IllegalArgumentException(
-            "Unknown argument "
-                + Json.describe(Secrets.mask(args[i]))
-                + "."
-                + Spelling.suggestion(sides[0], known));
+            "Unknown argument " + shown + "." + Spelling.suggestion(sides[0], known));
       } else if (sides.length == 1 && i + 1 == args.length) {
         throw new IllegalArgumentException(sides[0] + " needs a value.");
       }

@@ -89,6 +89,7 @@ final class Negotiation {
    * some clients send their next request without waiting for the answer.
    */
   Revision classify(Message.Request request, Session session) {
+    boolean isInitialize = request.method().equals("initialize");
     JsonObject meta = Params.optionalObject(request.params(), "_meta");
     if (meta.get(Meta.REVISION) instanceof String asked) {
       Revision revision = Revision.find(asked);
@@ -100,11 +101,11 @@ final class Negotiation {
         return revision;
       }
       boolean namesHandshakeRevision = revision != null && !revision.isStateless();
-      if (!namesHandshakeRevision || (agreed(session) == null && !isInitialize(request))) {
+      if (!namesHandshakeRevision || (agreed(session) == null && !isInitialize)) {
         throw unsupported(asked);
       }
     }
-    if (isInitialize(request)) {
+    if (isInitialize) {
       return initialize(request.params(), session);
     }
     Revision agreed = agreed(session);
@@ -114,11 +115,8 @@ final class Negotiation {
       return Revision.V2025_11_25;
     }
     throw RpcException.invalidParams(
-        "Send \"initialize\" first, or put \""
-            + Meta.REVISION
-            + "\" and \""
-            + Meta.CLIENT_CAPABILITIES
-            + "\" in the request's _meta");
+        "Send \"initialize\" first, or put \"%s\" and \"%s\" in the request's _meta"
+            .formatted(Meta.REVISION, Meta.CLIENT_CAPABILITIES));
   }
 
   JsonObject initializeResult(Revision revision) {
@@ -131,8 +129,8 @@ final class Negotiation {
 
   /** Returns a result as it is sent in a revision. */
   JsonObject outgoing(String method, JsonObject result, Revision revision) {
-    boolean signs = revision.isStateless() && settings.relay == null;
-    return Dialect.result(method, signs ? Meta.add(result, serverMeta) : result, revision);
+    boolean namesServer = revision.isStateless() && settings.relay == null;
+    return Dialect.result(method, namesServer ? Meta.add(result, serverMeta) : result, revision);
   }
 
   private JsonObject introduce(JsonObject result) {
@@ -168,10 +166,8 @@ final class Negotiation {
                 + " does not open this way; "
                 + Revision.V2026_07_28
                 + " names its version in _meta, and earlier ones start with \"initialize\""
-            : "Unsupported protocol version "
-                + Json.describe(asked)
-                + "; this server speaks "
-                + String.join(", ", supported),
+            : "Unsupported protocol version %s; this server speaks %s"
+                .formatted(Json.describe(asked), String.join(", ", supported)),
         JsonObject.of("supported", supported, "requested", asked));
   }
 
@@ -182,9 +178,5 @@ final class Negotiation {
       ids.add(0, revision.id());
     }
     return ids;
-  }
-
-  private static boolean isInitialize(Message.Request request) {
-    return request.method().equals("initialize");
   }
 }

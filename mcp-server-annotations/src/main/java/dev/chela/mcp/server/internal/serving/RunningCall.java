@@ -121,7 +121,7 @@ final class RunningCall implements Call, Progress, TaskCall, LatencyTracker.Trac
     return new Message.Failure(id(), Dialect.error(Failures.toError(failure, method), revision));
   }
 
-  /** Ends the exchange. A cancellation gets here first, since its handler may take long to stop. */
+  /** Ends the exchange. A cancellation calls this without waiting for the handler to stop. */
   private void finish(@Nullable Message reply) {
     synchronized (wire) {
       if (finished) {

@@ -43,7 +43,7 @@ public final class ServerConnection implements Service.Connection {
   /** Counts each call twice, for its reply and its handler: a cancelled handler may run on. */
   private final AtomicInteger unfinished = new AtomicInteger();
 
-  private volatile @Nullable CompletableFuture<Void> drained;
+  private final CompletableFuture<Void> drained = new CompletableFuture<>();
 
   @GuardedBy("this")
   private @Nullable PendingRequests questions;
@@ -81,6 +81,7 @@ public final class ServerConnection implements Service.Connection {
   }
 
   private RunningCall admit(Message.Request request, Exchange exchange) {
+    engine.requireOpen();
     Revision revision = engine.negotiation.classify(request, session);
     Route route = engine.admit(request, revision, exchange.caller());
     RunningCall call = register(new RunningCall(this, exchange, request, revision, route, null));
@@ -134,43 +135,34 @@ public final class ServerConnection implements Service.Connection {
   }
 
   /** Returns the requests that the server has sent to this client. */
-  PendingRequests questions() {
-    PendingRequests pending;
-    synchronized (this) {
-      if (questions != null) {
-        return questions;
-      }
-      pending = new PendingRequests();
+  synchronized PendingRequests questions() {
+    if (questions == null) {
+      PendingRequests pending = new PendingRequests();
+      inputEnded.onCancel(() -> pending.end(new TransportException("it has gone")));
       questions = pending;
     }
-    inputEnded.onCancel(() -> pending.end(new TransportException("it has gone")));
-    return pending;
+    return questions;
   }
 
-  /** Frees a call's id. That comes before its reply, on which the client may use the id again. */
+  /** Frees a call's id before its reply is sent, since the client may then use it again at once. */
   void release(Object id) {
     running.remove(id);
   }
 
   /** Notes that a call's handler has returned, or that its reply has gone to the transport. */
   void partFinished() {
-    if (unfinished.decrementAndGet() == 0 && drained != null) {
+    if (unfinished.decrementAndGet() == 0 && inputEnded.isCancelled()) {
       drained.complete(null);
     }
   }
 
   @Override
   public CompletableFuture<Void> drain() {
-    CompletableFuture<Void> waiting;
-    synchronized (this) {
-      waiting = drained == null ? new CompletableFuture<>() : drained;
-      drained = waiting;
-    }
     inputEnded.cancel();
     if (unfinished.get() == 0) {
-      waiting.complete(null);
+      drained.complete(null);
     }
-    return waiting;
+    return drained;
   }
 
   @Override

@@ -1,0 +1,115 @@
+package dev.chela.mcp.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.ToolResult;
+import dev.chela.testing.BaseRig;
+import dev.chela.testing.CapturedLog;
+import dev.chela.testing.PipedServer;
+import java.time.Instant;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class ExecutorAndClockTest extends BaseRig {
+  private final ExecutorService pool =
+      Executors.newSingleThreadExecutor(work -> new Thread(work, "own"));
+  private final BlockingQueue<String> events = new LinkedBlockingQueue<>();
+  private volatile Instant now = Instant.parse("2001-02-03T04:05:06Z");
+  private final McpServer.Builder builder =
+      McpServer.builder("test", "1.0").add(this).executor(pool).clock(() -> now);
+
+  @AfterEach
+  void stopPool() {
+    pool.shutdownNow();
+  }
+
+  @Tool(task = TaskSupport.OPTIONAL)
+  void where() {
+    events.add(Thread.currentThread().getName());
+  }
+
+  @Tool(task = TaskSupport.REQUIRED)
+  void endless() {
+    events.add("started");
+    try {
+      new CountDownLatch(1).await();
+    } catch (InterruptedException e) {
+      events.add("interrupted");
+    }
+  }
+
+  @Tool
+  String greet(@Ask("Name?") String name) {
+    return "Hello " + name;
+  }
+
+  @Test
+  void tasksRunOnTheExecutor() throws Exception {
+    new DirectClient(closing(builder.build())).call("where");
+
+    assertThat(take(events)).isEqualTo("own");
+  }
+
+  @Test
+  void theCallsOfABatchRunOnTheExecutor() throws Exception {
+    PipedServer server = raw(closing(builder.build()));
+    server.initialize(Revision.V2025_03_26);
+    server.send("[{'jsonrpc':'2.0','id':5,'method':'tools/call','params':{'name':'where'}}]");
+
+    assertThat(take(events)).isEqualTo("own");
+  }
+
+  @Test
+  void aCancellationDoesNotWaitForAFreeThread() throws Exception {
+    DirectClient client = new DirectClient(closing(builder.build()));
+    String id = client.call("endless").string("taskId");
+    assertThat(take(events)).isEqualTo("started");
+    client.ask("tasks/cancel", "{'taskId':'" + id + "'}");
+
+    assertThat(take(events)).isEqualTo("interrupted");
+  }
+
+  @Test
+  void workThatTheExecutorRejectsIsNotLost() throws Exception {
+    CapturedLog log = closing(new CapturedLog());
+    pool.shutdown();
+    new DirectClient(closing(builder.build())).call("where");
+
+    assertThat(take(events)).isEqualTo("chela-worker");
+    assertThat(log.text())
+        .contains("The server's executor rejected a call, so a shared thread runs it");
+  }
+
+  @Test
+  void aTasksTimesComeFromTheClock() throws Exception {
+    DirectClient client = new DirectClient(closing(builder.build()));
+    String task = "{'taskId':'" + client.call("endless").string("taskId") + "'}";
+    now = now.plusSeconds(60);
+    client.ask("tasks/cancel", task);
+
+    assertThat(client.ask("tasks/get", task))
+        .containsEntry("createdAt", "2001-02-03T04:05:06Z")
+        .containsEntry("lastUpdatedAt", "2001-02-03T04:06:06Z");
+  }
+
+  @Test
+  void requestStateExpiresByTheClock() throws Exception {
+    DirectClient client = new DirectClient(closing(builder.build()));
+    String answer =
+        "{'name':'greet','requestState':'%s','inputResponses':{'name':{'action':'accept','content':{'value':'Ada'}}}}"
+            .formatted(client.call("greet").string("requestState"));
+
+    now = now.plusSeconds(599);
+    assertThat(new ToolResult(client.ask("tools/call", answer)).text()).isEqualTo("Hello Ada");
+    now = now.plusSeconds(1);
+    assertThat(client.ask("tools/call", answer).string("message"))
+        .isEqualTo(
+            "The requestState is invalid or has expired. Send the request again without it.");
+  }
+}
