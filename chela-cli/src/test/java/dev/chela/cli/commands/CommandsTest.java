@@ -359,7 +359,7 @@ class CommandsTest {
             err,
             terminal,
             false,
-            Map.of("CHELA_CACHE", folder.toString(), "OPENCLAW_STATE_DIR", folder.toString()));
+            Map.of("CHELA_CACHE", folder.toString()));
     return new Outcome(
         new Cli(console, new PlainHost()).execute(args), out.toString(UTF_8), err.toString(UTF_8));
   }
