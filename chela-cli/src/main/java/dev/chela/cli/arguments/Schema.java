@@ -1,11 +1,9 @@
 package dev.chela.cli.arguments;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.internal.schemas.Schemas;
 import java.math.BigDecimal;
-import java.net.URLDecoder;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -218,26 +216,10 @@ public final class Schema {
     return forms;
   }
 
-  /** Follows a JSON Pointer within the document. */
   private JsonObject referenced(JsonObject schema) {
-    String reference = schema.string("$ref", "");
-    if (!reference.equals("#") && !reference.startsWith("#/")) {
-      return JsonObject.EMPTY;
-    }
-    Object target = root;
-    try {
-      String[] steps = URLDecoder.decode(reference.replace("+", "%2B"), UTF_8).split("/", -1);
-      for (int i = 1; i < steps.length; i++) {
-        String step = steps[i].replace("~1", "/").replace("~0", "~");
-        target =
-            target instanceof List<?> list
-                ? list.get(Integer.parseInt(step))
-                : target instanceof JsonObject object ? object.get(step) : null;
-      }
-    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
-      return JsonObject.EMPTY;
-    }
-    return target instanceof JsonObject found ? found : JsonObject.EMPTY;
+    return Schemas.follow(root, schema.string("$ref", "")) instanceof JsonObject found
+        ? found
+        : JsonObject.EMPTY;
   }
 
   private static boolean fits(@Nullable Object value, JsonObject form) {

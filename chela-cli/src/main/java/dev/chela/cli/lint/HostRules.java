@@ -4,6 +4,7 @@ import dev.chela.cli.arguments.Schema;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.ToolDefinition;
+import dev.chela.mcp.protocol.internal.schemas.Schemas;
 import dev.chela.mcp.schema.BindingException;
 import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.SchemaValidator;
@@ -38,7 +39,7 @@ final class HostRules {
     JsonObject schema = tool.inputSchema();
     checkRoot(name, schema);
     checkValidity(name, schema);
-    Subschemas.forEach(schema, "inputSchema", (part, path) -> checkPart(name, part, path));
+    Schemas.forEach(schema, "inputSchema", (part, path) -> checkPart(name, part, path));
   }
 
   private void checkName(String name) {
@@ -153,7 +154,7 @@ final class HostRules {
               "VS Code refuses an array with no schema for its items, at " + path + ".",
               "Add \"items\" with the elements' schema; {} allows any."));
     }
-    for (String pattern : Subschemas.patterns(schema)) {
+    for (String pattern : Schemas.patterns(schema)) {
       EcmaPattern.traits(pattern)
           .forEach((trait, text) -> findings.add(finding(tool, trait, text, path)));
     }

@@ -2,6 +2,7 @@ package dev.chela.mcp.client;
 
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.internal.schemas.Schemas;
 import dev.chela.mcp.protocol.internal.spelling.Spelling;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -111,12 +112,9 @@ final class SchemaFit {
     for (int i = 0; i < MAX_DEPTH && !schema.containsKey("properties"); i++) {
       String reference = schema.string("$ref", "");
       List<JsonObject> choices = choices(schema);
-      if (reference.equals("#") || reference.startsWith("#/")) {
-        schema = root;
-        for (String step : reference.substring(1).split("/", -1)) {
-          schema =
-              step.isEmpty() ? schema : schema.object(step.replace("~1", "/").replace("~0", "~"));
-        }
+      if (Schemas.isLocal(reference)) {
+        schema =
+            Schemas.follow(root, reference) instanceof JsonObject found ? found : JsonObject.EMPTY;
       } else if (choices.size() == 1) {
         schema = choices.get(0);
       } else {

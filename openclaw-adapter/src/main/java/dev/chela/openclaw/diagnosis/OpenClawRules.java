@@ -1,10 +1,10 @@
 package dev.chela.openclaw.diagnosis;
 
 import dev.chela.cli.lint.Finding;
-import dev.chela.cli.lint.Subschemas;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.internal.revisions.Dialect;
+import dev.chela.mcp.protocol.internal.schemas.Schemas;
 import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.SchemaValidator;
 import dev.chela.mcp.schema.internal.patterns.EcmaPattern;
@@ -134,7 +134,7 @@ public final class OpenClawRules {
   private void checkOutputSchema() {
     JsonObject schema = object.object("outputSchema");
     boolean is2020 = DRAFT_2020_12.equals(schema.get("$schema"));
-    Subschemas.forEach(
+    Schemas.forEach(
         schema,
         "outputSchema",
         (part, at) -> new OpenClawRules(part, at + ".", faults).checkKeywords(is2020));
@@ -183,7 +183,7 @@ public final class OpenClawRules {
     } else {
       each("spelt $id", value -> false, "id");
     }
-    for (String pattern : Subschemas.patterns(object)) {
+    for (String pattern : Schemas.patterns(object)) {
       // For 2020-12, OpenClaw mends this one needless escape.
       String mended = is2020 ? pattern.replace("\\:", ":") : pattern;
       String invalid = EcmaPattern.traits(mended).get(EcmaPattern.Trait.INVALID);

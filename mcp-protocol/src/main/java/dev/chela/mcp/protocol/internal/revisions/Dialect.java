@@ -1,7 +1,5 @@
 package dev.chela.mcp.protocol.internal.revisions;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.chela.mcp.protocol.Content;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonException;
@@ -11,6 +9,7 @@ import dev.chela.mcp.protocol.ResourceDefinition;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolResult;
+import dev.chela.mcp.protocol.internal.schemas.Schemas;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -261,7 +260,7 @@ public final class Dialect {
   private static JsonObject wrapSchema(JsonObject schema) {
     // References in a schema with an $id are relative to it, wherever it sits.
     boolean anchored = schema.containsKey("$id");
-    JsonObject inner = anchored ? schema : (JsonObject) requireNonNull(repoint(schema));
+    JsonObject inner = anchored ? schema : Schemas.rewrite(schema, Dialect::repoint);
     JsonObject.Builder outer = JsonObject.builder().putOptional("$schema", inner.get("$schema"));
     if (!anchored) {
       outer.putOptional("$defs", inner.get("$defs"));
@@ -274,31 +273,12 @@ public final class Dialect {
         .build();
   }
 
-  /** Makes local references follow the schema to its place under {@code result}. */
-  private static @Nullable Object repoint(@Nullable Object json) {
-    if (json instanceof List<?> list) {
-      return list.stream().map(Dialect::repoint).toList();
-    } else if (json instanceof JsonObject object) {
-      JsonObject.Builder copy = JsonObject.builder();
-      object.forEach((name, value) -> copy.put(name, repoint(name, value)));
-      String ref = object.string("$ref", "");
-      if (ref.equals("#") || (ref.startsWith("#/") && !ref.startsWith("#/$defs/"))) {
-        copy.put("$ref", "#/properties/result" + ref.substring(1));
-      }
-      return copy.build();
-    }
-    return json;
-  }
-
-  private static @Nullable Object repoint(String keyword, @Nullable Object value) {
-    if (value instanceof JsonObject schemas
-        && keyword.matches("properties|patternProperties|dependentSchemas|\\$defs|definitions")) {
-      // These keys are names, and not keywords.
-      JsonObject.Builder copy = JsonObject.builder();
-      schemas.forEach((name, schema) -> copy.put(name, repoint(schema)));
-      return copy.build();
-    }
-    return keyword.matches("const|enum|default|examples") ? value : repoint(value);
+  /** Makes a local reference follow the schema to its place under {@code result}. */
+  private static JsonObject repoint(JsonObject schema) {
+    String ref = schema.string("$ref", "");
+    return Schemas.isLocal(ref) && !ref.startsWith("#/$defs/")
+        ? schema.with("$ref", "#/properties/result" + ref.substring(1))
+        : schema;
   }
 
   private static JsonObject content(JsonObject block, Revision revision) {

@@ -102,7 +102,7 @@ public final class CustomConstraints {
       Object receiver, Method method, @Nullable Object[] values, List<String> names) {
     Set<ConstraintViolation<Object>> violations =
         new HashSet<>(validator.forExecutables().validateParameters(receiver, method, values));
-    // These have been checked as the schema states them, or are on a value yet to be supplied.
+    // Skip standard constraints: they are checked already, or are on a parameter supplied later.
     violations.removeIf(
         one -> {
           Annotation constraint = one.getConstraintDescriptor().getAnnotation();

@@ -99,7 +99,7 @@ final class JacksonBeans {
     var ignorals = shapes.config.getDefaultPropertyIgnorals(site.raw(), description.getClassInfo());
     object.lenient = ignorals != null && ignorals.getIgnoreUnknown();
     addMembers(object, site, handler, NameTransformer.NOP);
-    // A class with nothing to bind is more likely a service than data, unless it is one of a kind.
+    // A class with no properties is probably a service, unless it is sealed or annotated.
     boolean empty = object.members.isEmpty() && object.others == null && !site.raw().isRecord();
     return empty
             && Annotations.hierarchy(site.raw()).stream().noneMatch(Class::isSealed)

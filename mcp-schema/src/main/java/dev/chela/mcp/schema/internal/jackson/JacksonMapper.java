@@ -180,7 +180,7 @@ public final class JacksonMapper implements LibraryMapper {
     private interface Tagged {}
   }
 
-  /** Keeps Jackson from writing a lazy value's bookkeeping, where only its class gives it away. */
+  /** Refuses a lazy value that is declared as Object, whose inner fields Jackson would write. */
   private static final class Containers extends ValueSerializerModifier {
     @Override
     public ValueSerializer<?> modifySerializer(
@@ -262,7 +262,9 @@ public final class JacksonMapper implements LibraryMapper {
     return forResults;
   }
 
-  /** A read-only member, such as an id that the server assigns, is what a client came for. */
+  /**
+   * Lets a client read the read-only members of a result, such as an id that the server assigns.
+   */
   private static final class ReadOnlyToo extends NopAnnotationIntrospector {
     @Override
     public JsonProperty.@Nullable Access findPropertyAccess(

@@ -71,7 +71,8 @@ final class MappedModel extends Model {
             ? Problems.of(unreadable)
             : (mode == Mode.RESULT ? resultShape() : input).bind(json, mode, depth);
     if (checked instanceof Problems && unreadable == null && mode != Mode.RESULT) {
-      // No object will be made to check, so the caller would hear of constraints only next time.
+      // Constraints are checked on the finished object, and there will be none. Check the JSON
+      // instead, so that the caller learns of every problem at once.
       return requireNonNull(
           input.bind(json, mode == Mode.ARGUMENTS ? Mode.REVIEW : Mode.LENIENT_REVIEW, depth));
     }

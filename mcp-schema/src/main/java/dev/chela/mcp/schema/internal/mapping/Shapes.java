@@ -149,7 +149,7 @@ public abstract class Shapes {
     return plain == null ? null : plain.bind(json, Model.Mode.ARGUMENTS, 0);
   }
 
-  /** Adds a member; {@code required} and {@code description} are the library's own word. */
+  /** Adds a member; {@code required} and {@code description} are what the library says. */
   public final void add(
       ObjectShape object,
       String name,
@@ -159,10 +159,7 @@ public abstract class Shapes {
       @Nullable String description,
       String place) {
     Param param = Member.param(property.annotations);
-    String defaultText =
-        param == null || param.defaultValue().equals(Param.NO_DEFAULT)
-            ? null
-            : param.defaultValue();
+    String defaultText = Member.defaultText(param);
     if (param != null && !param.name().isEmpty() && !param.name().equals(name)) {
       report(
           place,

@@ -68,13 +68,6 @@ public final class Signature {
    */
   public static Signature of(
       ModelRegistry types, Method method, Class<?> owner, boolean[] supplied) {
-    if (supplied.length != method.getParameterCount()) {
-      throw new IllegalArgumentException(
-          "supplied has "
-              + supplied.length
-              + " entries, but must have one for each parameter of "
-              + method);
-    }
     ModelBuilder builder = new ModelBuilder(types, true);
     String where = JavaType.of(method.getDeclaringClass()) + "." + method.getName();
     boolean kotlin = Annotations.isKotlin(method.getDeclaringClass());
@@ -215,10 +208,6 @@ public final class Signature {
    * @throws BindingException if a required argument is null, or one cannot be written as JSON
    */
   public JsonObject encode(@Nullable Object[] arguments) {
-    if (arguments.length != names.size()) {
-      throw new IllegalArgumentException(
-          "Expected " + names.size() + " arguments but got " + arguments.length);
-    }
     return (JsonObject)
         requireNonNull(Problems.check(members.encode(arguments, true, 0), mode.subject));
   }

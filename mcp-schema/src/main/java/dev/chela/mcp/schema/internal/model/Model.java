@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
  * kind at start-up, only to verify their caller.
  */
 public abstract class Model {
-  /** A message's default limit. A level takes several frames, so 1000 can overflow a stack. */
+  /**
+   * The parser's default depth limit. Each level takes several frames, so 1000 could overflow the
+   * stack.
+   */
   public static final int MAX_DEPTH = 256;
 
   /** Which way a value travels, and so how strictly it is bound and described. */
@@ -46,9 +49,7 @@ public abstract class Model {
   /** Returns the Java value, or {@link Problems}. */
   public abstract @Nullable Object bind(@Nullable Object json, Mode mode, int depth);
 
-  /**
-   * Returns the JSON value, or {@link Problems} with the first problem. Shapes have no use for it.
-   */
+  /** Returns the JSON value, or {@link Problems} with the first problem. Shapes never encode. */
   public @Nullable Object encode(@Nullable Object value, int depth) {
     return unfit(value);
   }
@@ -122,7 +123,7 @@ public abstract class Model {
 
   /** Returns the array or object that a caller sent as JSON text, or else the value as it is. */
   public static @Nullable Object unquote(@Nullable Object json, Mode mode, int depth) {
-    // Text within text, or a default that needs itself, can go deeper than any one message.
+    // The parser limits depth, but JSON quoted inside JSON, or a recursive default, gets past it.
     if (depth > MAX_DEPTH) {
       throw new BindingException(
           mode.subject + " $: nests more than " + MAX_DEPTH + " levels deep.");

@@ -60,7 +60,7 @@ public final class Problems {
    * @param fallback what to say when there is no such message
    */
   public static Problems thrown(@Nullable Throwable cause, Model.Mode mode, String fallback) {
-    // The JDK words a NumberFormatException, around text that may not be the caller's.
+    // A NumberFormatException's message quotes its input, which may be the server's own data.
     if (cause instanceof IllegalArgumentException
         && !(cause instanceof NumberFormatException)
         && cause.getMessage() != null) {

@@ -28,7 +28,7 @@ public final class Annotations {
   static @Nullable String library(Annotation annotation) {
     String library = library(annotation.annotationType().getName());
     // Both libraries let users bundle their annotations in one of their own.
-    for (Annotation meta : library == null ? onItself(annotation) : new Annotation[0]) {
+    for (Annotation meta : library == null ? metaAnnotations(annotation) : new Annotation[0]) {
       library = library != null ? library : library(meta.annotationType().getName());
     }
     return library;
@@ -45,8 +45,8 @@ public final class Annotations {
         : null;
   }
 
-  static Annotation[] onItself(Annotation annotation) {
-    // Each kind of annotation that is read costs a proxy class, so the usual ones are not opened.
+  static Annotation[] metaAnnotations(Annotation annotation) {
+    // Reading meta-annotations creates proxy classes, which slows start-up. Skip the common ones.
     Class<?> type = annotation.annotationType();
     return type == Param.class
             || isJdk(type)
@@ -83,7 +83,7 @@ public final class Annotations {
   }
 
   private static boolean isConstraint(Annotation annotation) {
-    for (Annotation meta : onItself(annotation)) {
+    for (Annotation meta : metaAnnotations(annotation)) {
       if (meta.annotationType().getName().endsWith(".validation.Constraint")) {
         return true;
       }

@@ -53,7 +53,7 @@ public final class Frameworks {
           "rx.Single",
           "scala.concurrent.Future");
 
-  /** These are suppliers only in passing, and their properties show what they hold. */
+  /** These implement Supplier, but are not lazy: their properties hold their data. */
   private static final Set<String> PAGES =
       Set.of(
           "org.springframework.data.domain.Slice",
@@ -216,7 +216,7 @@ public final class Frameworks {
       return false;
     }
     seen.add(name);
-    for (Annotation meta : Annotations.onItself(annotation)) {
+    for (Annotation meta : Annotations.metaAnnotations(annotation)) {
       if (injects(meta, seen)) {
         return true;
       }

@@ -49,7 +49,7 @@ public final class KotlinClasses {
         || !(Annotations.isJdk(type) || type.isEnum() || JsonView.class.isAssignableFrom(type));
   }
 
-  /** Defaults live in a static twin, which takes the object, the parameters, masks and a marker. */
+  /** Kotlin puts defaults in a static NAME$default(receiver, parameters, masks, marker). */
   private static boolean hasDefaults(Method method) {
     List<Class<?>> homes = new ArrayList<>();
     for (Class<?> declarer : Annotations.hierarchy(method.getDeclaringClass())) {

@@ -1,5 +1,6 @@
 package dev.chela.mcp.schema.internal.reflect;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.schema.DeclarationException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -47,7 +48,8 @@ public final class SourceNotes {
 
   private static final SourceNotes NONE = new SourceNotes(new Properties());
 
-  /** A class with a thousand tools is asked about a thousand times. */
+  /** Every tool of a class needs the same notes, so they are read once. */
+  @GuardedBy("SourceNotes.class")
   private static final Map<Class<?>, SourceNotes> CACHE = new WeakHashMap<>();
 
   private final Properties facts;

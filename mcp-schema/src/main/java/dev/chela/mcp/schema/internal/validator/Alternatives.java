@@ -1,5 +1,6 @@
 package dev.chela.mcp.schema.internal.validator;
 
+import dev.chela.mcp.protocol.internal.schemas.Schemas;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -56,7 +57,7 @@ final class Alternatives {
             .add(violation);
       }
     }
-    // A list of allowed values says more than their type, and a branch more than its oneOf.
+    // Drop the vaguer error: a type beside an enum, and a oneOf beside the errors of its branches.
     Set<List<Object>> listed = new HashSet<>();
     kept.stream()
         .filter(Alternatives::listsValues)
@@ -82,7 +83,7 @@ final class Alternatives {
       }
       depth += DESCENDING.contains(step) ? 1 : 0;
       // A member's name may look like a keyword.
-      i += SchemaOutline.NAMED.contains(step) ? 1 : 0;
+      i += Schemas.NAMED.contains(step) ? 1 : 0;
     }
     return null;
   }
@@ -112,7 +113,7 @@ final class Alternatives {
                             .filter(violation -> !LooseArguments.forgives(violation))
                             .count())
                 .thenComparingInt(List::size));
-    // A tag that fits no branch may be that of any.
+    // If the tag fits no branch, list every branch's tag as allowed.
     for (Violation tag : tags(best, depth).toList()) {
       rightKind.stream()
           .flatMap(branch -> tags(branch, depth))

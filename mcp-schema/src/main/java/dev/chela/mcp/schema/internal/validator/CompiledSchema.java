@@ -13,6 +13,7 @@ import com.networknt.schema.regex.RegularExpression;
 import com.networknt.schema.serialization.NodeReader;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.internal.schemas.Schemas;
 import dev.chela.mcp.schema.BindingException;
 import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.internal.model.Model;
@@ -139,9 +140,9 @@ final class CompiledSchema {
    */
   JsonObject around(Error error) {
     SchemaLocation place = error.getSchemaLocation();
-    String pointer = place.getFragment().toString();
+    String pointer = "#" + place.getFragment().toString().replace("%", "%25");
     return Objects.equals(place.getAbsoluteIri(), schema.getSchemaLocation().getAbsoluteIri())
-            && SchemaOutline.follow(source, pointer.replaceFirst("/[^/]*$", ""))
+            && Schemas.follow(source, pointer.replaceFirst("/[^/]*$", ""))
                 instanceof JsonObject found
         ? found
         : JsonObject.EMPTY;
@@ -149,9 +150,7 @@ final class CompiledSchema {
 
   /** Returns a schema together with the local definition that it refers to. */
   JsonObject resolved(JsonObject part) {
-    String target = part.string("$ref", "");
-    return target.startsWith("#/")
-            && SchemaOutline.follow(source, target) instanceof JsonObject found
+    return Schemas.follow(source, part.string("$ref", "")) instanceof JsonObject found
         ? found.withAll(part)
         : part;
   }

@@ -1,6 +1,7 @@
 package dev.chela.mcp.schema.internal.validator;
 
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.internal.schemas.Schemas;
 import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.internal.model.DecimalModel;
 import dev.chela.mcp.schema.internal.model.Model;
@@ -37,7 +38,7 @@ final class Contradictions {
   }
 
   static void refuse(JsonObject root, String dialect) {
-    List<JsonObject> parts = SchemaOutline.subschemas(root);
+    List<JsonObject> parts = Schemas.all(root);
     Problems found =
         SchemaOutline.hasIds(parts.subList(1, parts.size()))
             ? null
@@ -77,10 +78,10 @@ final class Contradictions {
     String target = schema.string("$ref", "");
     if (way.contains(target)) {
       return Problems.of("its $ref leads back to itself. Point it at a definition.");
-    } else if ((target.equals("#") || target.startsWith("#/")) && !target.contains("%")) {
+    } else if (Schemas.isLocal(target) && !target.contains("%")) {
       List<String> further = new ArrayList<>(way);
       further.add(target);
-      Problems found = gather(SchemaOutline.follow(root, target), all, further);
+      Problems found = gather(Schemas.follow(root, target), all, further);
       if (found != null) {
         return found;
       }
@@ -108,7 +109,7 @@ final class Contradictions {
       for (Object branch : schema.list(keyword)) {
         List<@Nullable Object> chosen = new ArrayList<>();
         for (JsonObject other : all) {
-          // What these two lead to is in the list already.
+          // The schemas under $ref and allOf are in the list already.
           chosen.add(
               (other.equals(schema) ? other.without(keyword) : other)
                   .without("$ref")

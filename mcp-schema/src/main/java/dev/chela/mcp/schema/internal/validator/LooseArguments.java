@@ -74,7 +74,7 @@ final class LooseArguments {
     }
     JsonNode node = violation.value();
     if (node.isNull() || (node.isString() && node.stringValue().isEmpty())) {
-      // A map's entry is data, and where null is allowed "" may mean that as well as nothing.
+      // Drop only a declared property, never a map's entry. Where null is allowed, "" is ambiguous.
       return violation.isInNamedMember() && !violation.wants("null") ? ABSENT : null;
     } else if (!node.isString() && !node.isFloatingPointNumber()) {
       return null;

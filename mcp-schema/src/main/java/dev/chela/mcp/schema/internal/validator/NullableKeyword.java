@@ -1,10 +1,10 @@
 package dev.chela.mcp.schema.internal.validator;
 
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.internal.schemas.Schemas;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  * validator's own support for it misses references and unions, and lets a null into the elements.
  */
 final class NullableKeyword {
-  private static final List<String> DATA = List.of("const", "enum", "default", "examples");
 
   /** The keywords that can refuse a null through another schema. */
   private static final List<String> INDIRECT =
@@ -22,27 +21,9 @@ final class NullableKeyword {
 
   private NullableKeyword() {}
 
-  static JsonObject rewrite(JsonObject schema) {
-    JsonObject.Builder parts = JsonObject.builder();
-    for (Map.Entry<String, @Nullable Object> keyword : schema.entrySet()) {
-      Object value = keyword.getValue();
-      if (SchemaOutline.NAMED.contains(keyword.getKey()) && value instanceof JsonObject named) {
-        JsonObject.Builder each = JsonObject.builder();
-        named.forEach((name, part) -> each.put(name, within(part)));
-        value = each.build();
-      } else if (!DATA.contains(keyword.getKey())) {
-        value = within(value);
-      }
-      parts.put(keyword.getKey(), value);
-    }
-    return schema.isTrue("nullable") ? allowingNull(parts.build()) : parts.build();
-  }
-
-  private static @Nullable Object within(@Nullable Object value) {
-    if (value instanceof List<?> several) {
-      return several.stream().map(NullableKeyword::within).toList();
-    }
-    return value instanceof JsonObject schema ? rewrite(schema) : value;
+  static JsonObject rewrite(JsonObject root) {
+    return Schemas.rewrite(
+        root, schema -> schema.isTrue("nullable") ? allowingNull(schema) : schema);
   }
 
   /** Leaves keywords where they are if it can, since a reference may point into them. */

@@ -1,6 +1,7 @@
 package dev.chela.mcp.schema.internal.validator;
 
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.internal.schemas.Schemas;
 import dev.chela.mcp.schema.internal.model.DecimalModel;
 import dev.chela.mcp.schema.internal.model.Model;
 import java.math.BigDecimal;
@@ -60,7 +61,7 @@ final class QuickCheck {
         || schema.containsKey("items")) {
       return null;
     } else if (schema.get("$ref") instanceof String target) {
-      return schema.containsKey("anyOf") ? null : SchemaOutline.follow(root, target);
+      return schema.containsKey("anyOf") ? null : Schemas.follow(root, target);
     }
     for (Object branch : schema.list("anyOf")) {
       if (branch instanceof JsonObject object
@@ -79,12 +80,12 @@ final class QuickCheck {
       case "required" ->
           !(json instanceof JsonObject object)
               || (rule instanceof List<?> names && object.keySet().containsAll(names));
-      case "minimum" -> !(json instanceof Number) || isOrdered(rule, json);
-      case "maximum" -> !(json instanceof Number) || isOrdered(json, rule);
-      case "minLength" -> !(json instanceof String text) || isOrdered(rule, length(text));
-      case "maxLength" -> !(json instanceof String text) || isOrdered(length(text), rule);
-      case "minItems" -> !(json instanceof List<?> list) || isOrdered(rule, list.size());
-      case "maxItems" -> !(json instanceof List<?> list) || isOrdered(list.size(), rule);
+      case "minimum" -> !(json instanceof Number) || isAtMost(rule, json);
+      case "maximum" -> !(json instanceof Number) || isAtMost(json, rule);
+      case "minLength" -> !(json instanceof String text) || isAtMost(rule, length(text));
+      case "maxLength" -> !(json instanceof String text) || isAtMost(length(text), rule);
+      case "minItems" -> !(json instanceof List<?> list) || isAtMost(rule, list.size());
+      case "maxItems" -> !(json instanceof List<?> list) || isAtMost(list.size(), rule);
       case "properties", "additionalProperties", "items", "anyOf", "$defs", "definitions" -> true;
       case "exclusiveMinimum",
           "exclusiveMaximum",
@@ -94,7 +95,7 @@ final class QuickCheck {
           "minProperties",
           "maxProperties" ->
           false;
-      default -> !SchemaOutline.NAMED.contains(keyword) && !SchemaOutline.UNNAMED.contains(keyword);
+      default -> !Schemas.NAMED.contains(keyword) && !Schemas.UNNAMED.contains(keyword);
     };
   }
 
@@ -110,7 +111,7 @@ final class QuickCheck {
     return text.codePointCount(0, text.length());
   }
 
-  private static boolean isOrdered(@Nullable Object low, @Nullable Object high) {
+  private static boolean isAtMost(@Nullable Object low, @Nullable Object high) {
     BigDecimal from = DecimalModel.decimal(low);
     BigDecimal to = DecimalModel.decimal(high);
     return from != null && to != null && from.compareTo(to) <= 0;

@@ -1,6 +1,7 @@
 package dev.chela.mcp.schema.internal.validator;
 
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.internal.schemas.Schemas;
 import dev.chela.mcp.schema.DeclarationException;
 import dev.chela.mcp.schema.internal.patterns.EcmaPattern;
 import java.util.HashSet;
@@ -33,7 +34,7 @@ final class SchemaSurvey {
     root = written.containsKeyAtAnyDepth("nullable") ? NullableKeyword.rewrite(written) : written;
     // Draft 4 gives several keywords another form.
     boolean valid = !dialect.contains("draft-04");
-    for (JsonObject schema : SchemaOutline.subschemas(root)) {
+    for (JsonObject schema : Schemas.all(root)) {
       for (Map.Entry<String, @Nullable Object> keyword : schema.entrySet()) {
         valid &= isValid(keyword.getKey(), keyword.getValue());
       }
@@ -60,18 +61,6 @@ final class SchemaSurvey {
               && arePatterns(named.keySet())
               && areSchemas(named.values());
       case "required" -> value instanceof List<?> names && areNames(names);
-      case "items",
-          "contains",
-          "additionalItems",
-          "additionalProperties",
-          "unevaluatedItems",
-          "unevaluatedProperties",
-          "propertyNames",
-          "not",
-          "if",
-          "then",
-          "else" ->
-          isSchema(value);
       case "allOf", "anyOf", "oneOf", "prefixItems" ->
           value instanceof List<?> parts && !parts.isEmpty() && areSchemas(parts);
       case "enum" -> value instanceof List<?> values && !values.isEmpty() && areDistinct(values);
@@ -92,7 +81,7 @@ final class SchemaSurvey {
       case "$schema" -> value != null && value.equals(root.get("$schema"));
       case "$ref" -> value instanceof String target && leadsToSurveyedSchema(target);
       case "id", "dependencies", "dependentRequired", "dependentSchemas", "contentSchema" -> false;
-      default -> !keyword.startsWith("$");
+      default -> Schemas.UNNAMED.contains(keyword) ? isSchema(value) : !keyword.startsWith("$");
     };
   }
 
@@ -102,7 +91,7 @@ final class SchemaSurvey {
                 || target.startsWith("#/definitions/")
                 || target.startsWith("#/properties/"))
             && !target.contains("%")
-            && isSchema(SchemaOutline.follow(root, target)));
+            && isSchema(Schemas.follow(root, target)));
   }
 
   private boolean isSchema(@Nullable Object value) {

@@ -4,6 +4,7 @@ import com.networknt.schema.Error;
 import com.networknt.schema.path.NodePath;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.internal.schemas.Schemas;
 import dev.chela.mcp.protocol.internal.spelling.Spelling;
 import dev.chela.mcp.schema.internal.model.Model;
 import dev.chela.mcp.schema.internal.model.Problems;
@@ -73,7 +74,7 @@ final class Violation {
       String step = route.get(i).toString();
       last = Alternatives.DESCENDING.contains(step) ? step : last;
       // A member's name may look like a keyword.
-      i += SchemaOutline.NAMED.contains(step) ? 1 : 0;
+      i += Schemas.NAMED.contains(step) ? 1 : 0;
     }
     return last.equals("properties");
   }

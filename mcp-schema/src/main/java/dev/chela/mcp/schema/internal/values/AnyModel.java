@@ -52,7 +52,7 @@ public final class AnyModel extends Model {
     } else if (value instanceof JsonView view) {
       return view.json();
     } else if (value.getClass() == Object.class) {
-      // Its model is this one, which would ask again without end.
+      // Looking up the model of Object would lead back here for ever.
       return Problems.of("Object has no JSON form. Use " + ModelBuilder.PLAIN_TYPES + ".");
     }
     Model model;

@@ -55,10 +55,7 @@ public final class Member {
         param == null || param.description().isEmpty()
             ? source.notes.get(source.key, position, SourceNotes.DOC)
             : param.description();
-    this.defaultText =
-        param == null || param.defaultValue().equals(Param.NO_DEFAULT)
-            ? null
-            : param.defaultValue();
+    this.defaultText = defaultText(param);
     this.header = param == null ? "" : param.header();
     this.optional = defaultText != null || model.present() != model;
   }
@@ -109,6 +106,12 @@ public final class Member {
       }
     }
     return null;
+  }
+
+  public static @Nullable String defaultText(@Nullable Param param) {
+    return param == null || param.defaultValue().equals(Param.NO_DEFAULT)
+        ? null
+        : param.defaultValue();
   }
 
   void checkDefault(ModelBuilder builder) {

@@ -152,7 +152,7 @@ public final class ModelBuilder {
   private Model mapped(JavaType type, List<Annotation> annotations, String place) {
     String library = Annotations.firstLibrary(annotations);
     library = library != null ? library : types.customizer(type.raw);
-    // Where a mapper may have been given a form for the type, its shapes decide.
+    // A lazy type is refused here, unless the mapper may have a custom serializer for it.
     String problem = library == null ? Frameworks.container(type) : null;
     if (problem != null) {
       return report(place, problem);
@@ -229,10 +229,10 @@ public final class ModelBuilder {
   }
 
   public void finish() {
-    // Only now is every type complete that a default may contain.
+    // Defaults are checked last, since they need the finished model of every type in them.
     boolean sound = !hasProblems();
     for (Member member : defaulted) {
-      // A stand-in for a faulty part would put the blame on a good default.
+      // After an error some models are placeholders, which could reject a valid default.
       if (sound || !member.model.present().isStructured()) {
         member.checkDefault(this);
       }

@@ -153,7 +153,7 @@ final class RecordModel extends ObjectModel {
       return constructor.newInstance(values);
     } catch (InvocationTargetException e) {
       Throwable cause = e.getTargetException();
-      // A result's reader owns the record, and so may see all that it threw.
+      // A client reading a result may see the whole exception; a remote caller sees only its class.
       return Problems.thrown(
           cause,
           mode,
