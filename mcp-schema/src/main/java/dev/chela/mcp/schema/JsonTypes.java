@@ -26,8 +26,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives Java types and methods their JSON form. It is immutable and safe to share between threads,
- * and examines each class only once.
+ * Gives Java types their JSON form. It is immutable and safe to share between threads, and examines
+ * each class only once.
  */
 @SuppressWarnings("exports") // The superclass has no public member.
 public final class JsonTypes extends ModelRegistry {
