@@ -68,4 +68,24 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- In a profile, so that -Dquick does not build what only the tests need. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.chela</groupId>
+          <artifactId>test-rig</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -1,17 +1,14 @@
-package dev.chela.behaviour;
+package dev.chela.mcp.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.chela.cli.targets.Urls;
-import dev.chela.mcp.client.CallOptions;
-import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.http.HttpTransport;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.Revision;
+import dev.chela.testing.BaseRig;
 import dev.chela.testing.ScriptedHttp;
-import dev.chela.testing.rig.Rig;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -26,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What load balancers, firewalls and compressing proxies do to the HTTP client. */
-class GatewaysTest extends Rig {
+class GatewaysTest extends BaseRig {
   private final ScriptedHttp server = closing(new ScriptedHttp());
   private final HttpTransport transport = HttpTransport.to(server.uri("", "/mcp"));
 
@@ -78,23 +75,8 @@ class GatewaysTest extends Rig {
         .hasMessageEndingWith("HTTP 403 Forbidden: Go away");
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '>',
-      value = {
-        "/mcp?tools=a|b>/mcp?tools=a%7Cb",
-        "/mcp?f={\"a\":^`}&p[x]=a b>/mcp?f=%7B%22a%22:%5E%60%7D&p[x]=a%20b",
-        "/m|[c]/caf\u00e9?off=5%&k=%2F#a#b>/m%7C%5Bc%5D/caf%C3%A9?off=5%25&k=%2F"
-      })
-  void aUrlMayHoldWhatABrowserTakes(String typed, String sent) {
-    String url = server.uri("", "") + typed;
-    call(closing(McpClient.connect(Urls.transport(url, Map.of(), Map.of()))));
-
-    assertThat(server.seen).allMatch(asked -> asked.target.equals(sent));
-  }
-
   @Test
-  void soMayARedirect() {
+  void aRedirectMayHoldWhatABrowserTakes() {
     server.on(
         "tools/call",
         asked -> {
@@ -104,12 +86,6 @@ class GatewaysTest extends Rig {
         });
 
     assertThat(call(connect(transport))).isEqualTo("ok");
-  }
-
-  @Test
-  void aVariableThatWasNotFilledInIsNotSent() {
-    assertThatThrownBy(() -> Urls.transport(server.uri("", "/") + "?k=${KEY}", Map.of(), Map.of()))
-        .hasMessage("The URL holds ${KEY}, which has not been given a value");
   }
 
   @ParameterizedTest

@@ -1,9 +1,7 @@
-package dev.chela.docs;
+package dev.chela.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.chela.examples.Calculator;
-import dev.chela.examples.CatalogueToolProvider;
 import dev.chela.mcp.client.catalogue.Catalogue;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.transport.InMemoryTransport;

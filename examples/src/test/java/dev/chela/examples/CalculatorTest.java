@@ -1,9 +1,7 @@
-package dev.chela.docs;
+package dev.chela.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.chela.examples.Calculator;
-import dev.chela.examples.CalculatorClient;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.ToolResult;

@@ -1,9 +1,8 @@
-package dev.chela.docs;
+package dev.chela.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.chela.examples.Database;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.protocol.Cancellation;
 import dev.chela.mcp.protocol.Json;

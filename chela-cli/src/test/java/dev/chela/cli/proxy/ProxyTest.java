@@ -1,9 +1,8 @@
-package dev.chela.behaviour;
+package dev.chela.cli.proxy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.chela.cli.proxy.Proxy;
 import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.http.HttpTransport;

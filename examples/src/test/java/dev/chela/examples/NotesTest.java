@@ -1,8 +1,7 @@
-package dev.chela.docs;
+package dev.chela.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.chela.examples.Notes;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.protocol.Content;
 import dev.chela.mcp.protocol.ElicitationResult;

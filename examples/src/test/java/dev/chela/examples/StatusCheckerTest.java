@@ -1,9 +1,8 @@
-package dev.chela.docs;
+package dev.chela.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.chela.examples.StatusChecker;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.ToolResult;

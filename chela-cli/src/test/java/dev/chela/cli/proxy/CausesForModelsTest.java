@@ -1,9 +1,8 @@
-package dev.chela.behaviour;
+package dev.chela.cli.proxy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.chela.cli.proxy.Proxy;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.client.catalogue.Catalogue;
 import dev.chela.mcp.client.catalogue.ModelText;
