@@ -266,10 +266,11 @@ class AccessEndsTest extends Guarded {
 
   @Test
   void ourClientResumesWithTheTokenThatItsSupplierHasByThen() throws Exception {
-    AtomicReference<String> token = new AtomicReference<>(expiring());
+    AtomicReference<String> token = new AtomicReference<>(fresh);
     HttpTransport transport =
         HttpTransport.to(serve()).headers(() -> Map.of("Authorization", "Bearer " + token.get()));
     McpClient client = closing(client(transport).revision(Revision.V2025_11_25).connect());
+    token.set(expiring());
     var call = inBackground(() -> client.callTool("report", Map.of()));
     await(running);
     token.set(fresh);
