@@ -14,7 +14,6 @@ public final class Folders {
       return Path.of(chosen).toAbsolutePath();
     }
     Path shared = Path.of(environment.getOrDefault("XDG_CACHE_HOME", ""));
-
     return (shared.isAbsolute() ? shared : home(environment).resolve(".cache")).resolve("chela");
   }
 

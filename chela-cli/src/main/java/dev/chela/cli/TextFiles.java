@@ -29,10 +29,7 @@ public final class TextFiles {
     return secret;
   }
 
-  /**
-   * Reads a secret from the file that a flag names. A wrong name may be the secret, so is not
-   * shown.
-   */
+  /** Reads the secret in a flag's file. A wrong name may be the secret, so it is not shown. */
   public static String secret(Path file, String flag) {
     if (!Files.exists(file)) {
       throw new ChelaException(flag + " names a file that does not exist");

@@ -31,7 +31,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 
 /** Calls one tool. {@link Options} says why it has no annotations. */
-public final class CallCommand implements Callable<Integer> {
+final class CallCommand implements Callable<Integer> {
   private static final int MAX_LISTED_TOOLS = 30;
 
   private static final int URL_ELICITATION_REQUIRED = -32042;

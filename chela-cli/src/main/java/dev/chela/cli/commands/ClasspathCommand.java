@@ -12,7 +12,7 @@ import picocli.CommandLine.Command;
       "  javac -proc:full -cp \"$(chela classpath)\" -d out Calculator.java",
       "  java -cp \"out:$(chela classpath)\" Calculator"
     })
-public final class ClasspathCommand implements Callable<Integer> {
+final class ClasspathCommand implements Callable<Integer> {
   private final Console console;
 
   ClasspathCommand(Console console) {

@@ -151,7 +151,7 @@ public class Cli {
     for (String name : args.length > 0 && names().contains(args[0]) ? List.of(args[0]) : names()) {
       parser.addSubcommand(name, command(name, args));
     }
-    // "--args @file" is ours to read.
+    // Picocli must not expand "--args @file": the command reads that file itself.
     return parser.setExpandAtFiles(false);
   }
 

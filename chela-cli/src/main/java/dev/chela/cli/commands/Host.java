@@ -24,9 +24,6 @@ public interface Host {
   /** Removes from a child's environment the secrets that its command has no use for. */
   void withholdSecrets(Map<String, String> environment, List<String> command);
 
-  /** Returns the resource folder, such as {@code /com/example/}, of its files for the pages. */
-  String pageFolder();
-
   /** Returns the server that is saved under a name. It need not exist until it is used. */
   SavedTarget saved(String name);
 

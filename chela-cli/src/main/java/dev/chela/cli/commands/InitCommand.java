@@ -31,7 +31,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     description = "Start a Maven project with one tool, a test and a runnable jar.",
     footer = {"%nExample:", "  chela init weather"})
-public final class InitCommand implements Callable<Integer> {
+final class InitCommand implements Callable<Integer> {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{(\\w+)}}");
 
   /** The template of each file, by its path in the project. */

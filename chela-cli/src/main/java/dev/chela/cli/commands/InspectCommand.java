@@ -16,19 +16,14 @@ import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.PromptDefinition;
 import dev.chela.mcp.protocol.ResourceDefinition;
 import dev.chela.mcp.protocol.ToolDefinition;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     customSynopsis = "chela inspect [OPTIONS] TARGET",
@@ -39,7 +34,7 @@ import picocli.CommandLine.Parameters;
       "  chela inspect http://127.0.0.1:8080/mcp",
       "  chela inspect --stdio 'node server.js' --json"
     })
-public final class InspectCommand implements Callable<Integer> {
+final class InspectCommand extends TargetCommand {
   /** Each hint's key, and how it reads when true and when false. */
   private static final List<List<String>> HINTS =
       List.of(
@@ -48,20 +43,11 @@ public final class InspectCommand implements Callable<Integer> {
           List.of("idempotentHint", "idempotent", "not idempotent"),
           List.of("openWorldHint", "open world", "closed world"));
 
-  private final Console console;
-  private final TargetOptions target;
-  @Mixin CommandSpec targetOptions;
-
-  @Parameters(hidden = true)
-  private List<String> words = new ArrayList<>();
-
   @Option(names = "--json", description = "Print {tools, resources, resourceTemplates, prompts}.")
   private boolean json;
 
   InspectCommand(Console console, Host host) {
-    this.console = console;
-    target = new TargetOptions(host);
-    targetOptions = target.spec();
+    super(console, host);
   }
 
   @Override

@@ -20,14 +20,10 @@ import dev.chela.mcp.protocol.internal.revisions.Dialect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     customSynopsis = "chela lint [OPTIONS] TARGET",
@@ -43,26 +39,15 @@ import picocli.CommandLine.Parameters;
       "  chela lint Calculator.java",
       "  chela lint --stdio 'node server.js' --json"
     })
-public final class LintCommand implements Callable<Integer> {
+final class LintCommand extends TargetCommand {
   private static final int FOUND_ERRORS = 1;
   private static final int MAX_COSTS = 50;
-
-  private final Console console;
-  private final Host host;
-  private final TargetOptions target;
-  @Mixin CommandSpec targetOptions;
-
-  @Parameters(hidden = true)
-  private List<String> words = new ArrayList<>();
 
   @Option(names = "--json", description = "Print {ok, findings, tools, tokens}.")
   private boolean json;
 
   LintCommand(Console console, Host host) {
-    this.console = console;
-    this.host = host;
-    target = new TargetOptions(host);
-    targetOptions = target.spec();
+    super(console, host);
   }
 
   @Override

@@ -11,7 +11,6 @@ import dev.chela.cli.pages.PageServer;
 import dev.chela.cli.source.CompileException;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.protocol.Json;
-import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.secrets.PrivateFiles;
 import dev.chela.mcp.protocol.internal.secrets.Secrets;
 import dev.chela.mcp.protocol.transport.ClientTransport;
@@ -117,16 +116,6 @@ public abstract class PageCommand implements Callable<Integer>, PageBackend {
   }
 
   @Override
-  public String pageFolder() {
-    return host.pageFolder();
-  }
-
-  @Override
-  public JsonObject run(String job, JsonObject request, Consumer<JsonObject> updates) {
-    throw new ChelaException("The page cannot run that");
-  }
-
-  @Override
   public Subject subject(String name, Consumer<String> log) {
     return subject(TargetOptions.forSavedNames(host), List.of(name), log);
   }
@@ -168,13 +157,6 @@ public abstract class PageCommand implements Callable<Integer>, PageBackend {
           line.reset();
         } else {
           line.write(next);
-        }
-      }
-
-      @Override
-      public void write(byte[] bytes, int offset, int length) {
-        for (int i = offset; i < offset + length; i++) {
-          write(bytes[i]);
         }
       }
     };

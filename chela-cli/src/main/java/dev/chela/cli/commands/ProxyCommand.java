@@ -6,13 +6,9 @@ import dev.chela.cli.proxy.Proxy;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.internal.secrets.Secrets;
 import dev.chela.mcp.server.McpServer;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Parameters;
 
 @Command(
     customSynopsis = "chela proxy [OPTIONS] TARGET",
@@ -28,23 +24,14 @@ import picocli.CommandLine.Parameters;
       "  chela proxy https://example.com/mcp",
       "  chela proxy --stdio 'node server.js' --transport sse --token-file token"
     })
-public final class ProxyCommand implements Callable<Integer> {
-
-  private final Console console;
-
-  @Parameters(hidden = true)
-  private List<String> words = new ArrayList<>();
+final class ProxyCommand extends TargetCommand {
 
   @Mixin private TokenOption token = new TokenOption();
 
-  private final TargetOptions target;
-  @Mixin CommandSpec targetOptions;
   @Mixin private ServeOptions serving = new ServeOptions();
 
   ProxyCommand(Console console, Host host) {
-    this.console = console;
-    target = new TargetOptions(host);
-    targetOptions = target.spec();
+    super(console, host);
   }
 
   @Override

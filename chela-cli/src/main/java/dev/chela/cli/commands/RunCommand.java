@@ -33,7 +33,7 @@ import picocli.CommandLine.Parameters;
       "  chela run Calculator.java --transport streamable-http --port 8080",
       "  chela run Orders.java --classpath 'lib/*'"
     })
-public final class RunCommand implements Callable<Integer> {
+final class RunCommand implements Callable<Integer> {
   private final Console console;
 
   @Parameters(paramLabel = "FILE.java", description = "The source file.")

@@ -76,7 +76,7 @@ public final class TargetOptions {
     if (stdio.getValue() == null && words.isEmpty()) {
       throw new ChelaException("Name a server. " + HELP);
     }
-    // First, because the value of a header with no quotes is among the words, which errors quote.
+    // Check headers first. An unquoted one's value is among the words, which errors would print.
     if (!Urls.headers(Options.values(headers)).isEmpty() && !isUrl(words)) {
       throw new ChelaException("--header is for a target that is a URL");
     }
@@ -125,7 +125,7 @@ public final class TargetOptions {
     McpClient client = builder.build();
     Thread worker = Thread.currentThread();
     CountDownLatch ended = new CountDownLatch(1);
-    // Ctrl-C reaches the child too. A client left open would take its death for a reason to retry.
+    // Ctrl-C kills the child too. Close the client, or it would restart the child.
     Thread onExit =
         new Thread(
             () -> {
@@ -233,7 +233,7 @@ public final class TargetOptions {
     try {
       return client.server();
     } catch (McpTimeoutException e) {
-      // The client names its setting, which here is an option.
+      // Name the command's option in place of the client's setting.
       throw new ChelaException(
           String.valueOf(e.getMessage())
               .replace("(connectTimeout)", "(--timeout allows more time)"),

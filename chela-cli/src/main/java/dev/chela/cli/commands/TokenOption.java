@@ -10,7 +10,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The bearer token of a command that lends its credentials to its clients. */
+/** The bearer token that clients need, because the command uses the user's credentials. */
 public final class TokenOption {
   @Option(
       names = "--token-file",

@@ -3,6 +3,7 @@ package dev.chela.cli.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.cli.ChelaException;
 import dev.chela.mcp.protocol.internal.secrets.Secrets;
 import java.io.BufferedReader;
@@ -62,9 +63,10 @@ public final class Console {
 
   public boolean verbose;
 
-  /** Set on Ctrl-C. What fails from then on is no news to the user. */
+  /** Set on Ctrl-C. Failures after that are not reported. */
   public volatile boolean exiting;
 
+  @GuardedBy("this")
   private final List<String> hidden = new ArrayList<>();
 
   /** Hides the secrets of the saved server that is in use. */
@@ -73,12 +75,15 @@ public final class Console {
   /** What to add when a tool is not found, if the target's tools are filtered. */
   public String unknownToolAdvice = "";
 
+  @GuardedBy("this")
   private boolean showsStatus;
 
   /** The thread that shows what {@link #busy} was last given, until that is over. */
+  @GuardedBy("this")
   private @Nullable Thread ticker;
 
   /** What the user is typing an answer to, or an empty string. */
+  @GuardedBy("this")
   private String prompt = "";
 
   public Console(
@@ -251,6 +256,7 @@ public final class Console {
     }
   }
 
+  @GuardedBy("this")
   private void draw(String text) {
     if (errIsTerminal && prompt.isEmpty()) {
       String line = oneLine(text);
@@ -264,6 +270,7 @@ public final class Console {
     erase();
   }
 
+  @GuardedBy("this")
   private void erase() {
     if (showsStatus) {
       err.print(ERASE_LINE);

@@ -1,5 +1,6 @@
 package dev.chela.cli.console;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.cli.ChelaException;
 import dev.chela.mcp.protocol.Elicitation;
 import dev.chela.mcp.protocol.ElicitationResult;
@@ -32,6 +33,7 @@ public final class Questions {
   private volatile String asker;
 
   /** A read cannot be interrupted, so one that a withdrawn question began serves the next. */
+  @GuardedBy("turn")
   private @Nullable CompletableFuture<Optional<String>> reading;
 
   public Questions(Console console, String target) {
@@ -54,7 +56,7 @@ public final class Questions {
     }
     try {
       if (reading != null && reading.isDone()) {
-        // That line was typed before this question was shown, for another.
+        // Discard a line that was typed for an earlier question, which was then withdrawn.
         reading = null;
       }
       console.log(Console.oneLine(asker) + " asks:");
@@ -68,6 +70,7 @@ public final class Questions {
     }
   }
 
+  @GuardedBy("turn")
   private ElicitationResult form(JsonObject schema) {
     List<FormField> fields = FormField.allOf(schema);
     if (fields.isEmpty()) {
@@ -78,7 +81,9 @@ public final class Questions {
     console.log("Type :decline to refuse, or :cancel to dismiss the question.");
     while (true) {
       JsonObject.Builder answers = JsonObject.builder();
-      fields.forEach(field -> answers.putOptional(field.name(), fill(field)));
+      for (FormField field : fields) {
+        answers.putOptional(field.name(), fill(field));
+      }
       String choice =
           fields.size() == 1
               ? "yes"
@@ -92,6 +97,7 @@ public final class Questions {
   }
 
   /** Only a typed yes is a yes, whatever default the server gives. */
+  @GuardedBy("turn")
   private ElicitationResult confirm(FormField field) {
     quote(field.description());
     boolean yes = agrees(field.label().replaceFirst("\\??$", "?"));
@@ -101,6 +107,7 @@ public final class Questions {
         : ElicitationResult.decline();
   }
 
+  @GuardedBy("turn")
   private @Nullable Object fill(FormField field) {
     console.log("");
     quote(field.description());
@@ -115,6 +122,7 @@ public final class Questions {
   }
 
   /** Nothing here opens or fetches the page. */
+  @GuardedBy("turn")
   private ElicitationResult visit(String url) {
     console.log("URL:  " + Console.oneLine(url));
     Matcher address = WEB_ADDRESS.matcher(url);
@@ -134,11 +142,13 @@ public final class Questions {
     return ElicitationResult.accept();
   }
 
+  @GuardedBy("turn")
   private boolean agrees(String question) {
     return choose(question + " [y/N]", "no", "yes").equals("yes");
   }
 
   /** Returns the word that is typed whole or by its initial; the first is the default. */
+  @GuardedBy("turn")
   private String choose(String prompt, String... words) {
     while (true) {
       String typed = line(prompt).strip();
@@ -158,6 +168,7 @@ public final class Questions {
     text.strip().lines().forEach(line -> console.log("  " + line));
   }
 
+  @GuardedBy("turn")
   private String line(String prompt) {
     console.prompt(prompt);
     if (reading == null) {

@@ -259,18 +259,7 @@ final class Inspector {
   }
 
   private JsonObject masked(JsonObject json) {
-    JsonObject.Builder shown = JsonObject.builder();
-    json.forEach((name, value) -> shown.put(mask(name), maskedValue(value)));
-    return shown.build();
-  }
-
-  private @Nullable Object maskedValue(@Nullable Object value) {
-    if (value instanceof List<?> items) {
-      return items.stream().map(this::maskedValue).toList();
-    }
-    return value instanceof JsonObject object
-        ? masked(object)
-        : value instanceof String text ? mask(text) : value;
+    return (JsonObject) requireNonNull(JsonStrings.map(json, this::mask, this::mask));
   }
 
   /** A server may echo the token that a sign-in gave it. */

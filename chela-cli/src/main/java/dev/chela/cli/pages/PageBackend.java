@@ -1,8 +1,10 @@
 package dev.chela.cli.pages;
 
+import dev.chela.cli.ChelaException;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.transport.ClientTransport;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -13,15 +15,17 @@ public interface PageBackend {
   /** Returns the name of the one server to inspect, or null if the page manages the saved ones. */
   @Nullable String onlyTarget();
 
-  /** Returns a resource folder, such as {@code /com/example/}, with more files for the page. */
-  String pageFolder();
+  /** Opens a file that adds to the inspector's or replaces one of them, or returns null. */
+  default @Nullable InputStream pageFile(String name) {
+    return null;
+  }
 
   /** Does a job that is not the inspector's. {@code updates} reach the page before the result. */
-  JsonObject run(String job, JsonObject request, Consumer<JsonObject> updates);
+  default JsonObject run(String job, JsonObject request, Consumer<JsonObject> updates) {
+    throw new ChelaException("The page cannot run that");
+  }
 
-  /**
-   * Returns a server that is to be inspected, and has the lines of its log given to {@code log}.
-   */
+  /** Returns a server to inspect. {@code log} takes the lines of its log. */
   Subject subject(String name, Consumer<String> log);
 
   /** A server that can be started again and again. */

@@ -133,7 +133,7 @@ public final class PageServer implements AutoCloseable {
   }
 
   private @Nullable InputStream open(String name) {
-    InputStream added = backend.getClass().getResourceAsStream(backend.pageFolder() + name);
+    InputStream added = backend.pageFile(name);
     return added != null ? added : PageServer.class.getResourceAsStream(name);
   }
 

@@ -3,6 +3,7 @@ package dev.chela.cli.pages;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.cli.ChelaException;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
@@ -34,7 +35,11 @@ public final class Tab implements Session.Listener.AutoDemanding {
   private final Map<Object, FutureTask<?>> running = new ConcurrentHashMap<>();
   private final AtomicLong unsent = new AtomicLong();
   private volatile @Nullable Session session;
+
+  @GuardedBy("this")
   private @Nullable Inspector inspector;
+
+  @GuardedBy("this")
   private boolean closed;
 
   Tab(PageBackend backend) {

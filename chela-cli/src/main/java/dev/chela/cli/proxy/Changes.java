@@ -50,7 +50,7 @@ final class Changes {
     return !subscriptions.isEmpty();
   }
 
-  /** A session hears of changes to lists unasked. Only the first call has an effect. */
+  /** A session gets list changes without subscribing. Only the first call has an effect. */
   void followLists(BiConsumer<String, JsonObject> session) {
     if (!followsLists.getAndSet(true)) {
       for (Topic topic : Topic.values()) {
@@ -83,7 +83,7 @@ final class Changes {
     if (!(request.context().params().get("notifications") instanceof JsonObject asked)) {
       throw RpcException.invalidParams(request.method() + " needs \"notifications\", an object");
     }
-    // No change may come before the acknowledgement, and none after it may be missed.
+    // Subscribe first, so that no change is missed, but hold changes until the acknowledgement.
     CompletableFuture<JsonObject> acknowledged = new CompletableFuture<>();
     BiConsumer<String, JsonObject> stream =
         (method, params) -> {
@@ -170,7 +170,7 @@ final class Changes {
     };
   }
 
-  /** Follows everything at another target, where any of it may differ. */
+  /** Moves every subscription to a new target, and reports each as changed. */
   void moveTo(McpClient next) {
     target = next;
     for (Watch watch : watches) {

@@ -1,5 +1,6 @@
 package dev.chela.cli.proxy;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.cli.ChelaException;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.client.catalogue.ModelText;
@@ -33,8 +34,10 @@ public final class Proxy implements Relay, AutoCloseable {
   private final Predicate<String> permitted;
 
   /** By session, or by caller and capabilities, the least recently used first. */
+  @GuardedBy("this")
   private final Map<Object, Upstream> upstreams = new LinkedHashMap<>(16, 0.75f, true);
 
+  @GuardedBy("this")
   private boolean closed;
 
   /**
@@ -108,7 +111,7 @@ public final class Proxy implements Relay, AutoCloseable {
     if (closed) {
       throw new McpException("The proxy is stopping");
     }
-    boolean stateless = request.revision().isStateless();
+    boolean stateless = !Translation.hasSession(request);
     Object key =
         stateless
             ? List.of(request.context().caller().name(), Translation.capabilities(request))
@@ -127,6 +130,7 @@ public final class Proxy implements Relay, AutoCloseable {
   }
 
   /** Many clients never end their sessions. One that does come back is connected again. */
+  @GuardedBy("this")
   private void makeRoom() {
     if (upstreams.size() >= MAX_CONNECTIONS) {
       Upstream idle =
@@ -151,7 +155,7 @@ public final class Proxy implements Relay, AutoCloseable {
       upstream = upstreams.get(key);
     }
     if (upstream != null) {
-      // Listed until it has closed, so that an exit meanwhile waits for its process.
+      // Keep it in the map while it closes, so that close() waits for its process too.
       upstream.close();
       synchronized (this) {
         upstreams.remove(key);

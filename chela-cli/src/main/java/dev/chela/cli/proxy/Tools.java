@@ -29,7 +29,7 @@ final class Tools {
 
   JsonObject call(JsonObject params, CallOptions options, RelayedRequest request) {
     Map<String, String> headers = request.context().headers();
-    if (request.revision().isStateless() && !headers.isEmpty()) {
+    if (!Translation.hasSession(request) && !headers.isEmpty()) {
       checkHeaders(params, headers);
     }
     JsonObject tool = listed.getOrDefault(params.string("name", ""), JsonObject.EMPTY);

@@ -2,16 +2,32 @@ package dev.chela.cli.proxy;
 
 import dev.chela.mcp.client.ServerDescription;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.internal.messages.Meta;
+import dev.chela.mcp.protocol.internal.requests.PeerError;
+import dev.chela.mcp.protocol.internal.revisions.RelayedError;
 import dev.chela.mcp.server.InputRequired;
 import dev.chela.mcp.server.RelayedRequest;
 import dev.chela.mcp.server.RequestContext;
 import java.util.function.Predicate;
 
-/** Takes out of a message what is true of one hop only. The SDK puts in what the next needs. */
+/**
+ * Removes from a message what concerns only the connection that it came over, and answers the
+ * proxy's questions about revisions. The SDK adds what the next connection needs.
+ */
 final class Translation {
-
   private Translation() {}
+
+  static boolean hasSession(RelayedRequest request) {
+    return !request.revision().isStateless();
+  }
+
+  /** Between two sessions an error passes unchanged. Otherwise the SDK translates its code. */
+  static RpcException error(PeerError error, ServerDescription server, RelayedRequest request) {
+    return hasSession(request) && !server.revision().isStateless()
+        ? new RelayedError(error.json())
+        : error;
+  }
 
   /** Returns the client's capabilities, as the target is told them. */
   static JsonObject capabilities(RelayedRequest request) {
@@ -39,7 +55,7 @@ final class Translation {
       offered = offered.without("completions");
     }
     return JsonObject.of("capabilities", offered)
-        .withOptional("serverInfo", request.revision().isStateless() ? null : server.info())
+        .withOptional("serverInfo", hasSession(request) ? server.info() : null)
         .withOptional(
             "instructions", server.instructions().isEmpty() ? null : server.instructions());
   }
@@ -55,7 +71,7 @@ final class Translation {
             Meta.CLIENT_CAPABILITIES,
             Meta.LOG_LEVEL,
             Meta.PROGRESS_TOKEN);
-    if (request.revision().isStateless()) {
+    if (!hasSession(request)) {
       return params;
     }
     // After an InputRequired, the server has asked the session for us.
@@ -66,7 +82,7 @@ final class Translation {
   }
 
   static Object result(JsonObject result, ServerDescription server, RelayedRequest request) {
-    if (request.revision().isStateless()) {
+    if (!hasSession(request)) {
       return result.object("_meta").containsKey(Meta.SERVER_INFO)
           ? result
           : Meta.add(result, JsonObject.of(Meta.SERVER_INFO, server.info()));

@@ -1,5 +1,6 @@
 package dev.chela.cli.proxy;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.Forwarder;
 import dev.chela.mcp.client.McpClient;
@@ -16,7 +17,6 @@ import dev.chela.mcp.protocol.internal.logging.Log;
 import dev.chela.mcp.protocol.internal.messages.Meta;
 import dev.chela.mcp.protocol.internal.requests.PeerError;
 import dev.chela.mcp.protocol.internal.requests.ResumableCall;
-import dev.chela.mcp.protocol.internal.revisions.RelayedError;
 import dev.chela.mcp.protocol.internal.secrets.Secrets;
 import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.mcp.server.RelayedRequest;
@@ -43,6 +43,8 @@ final class Upstream implements Forwarder {
   private final JsonObject capabilities;
   private volatile McpClient target;
   private volatile Tools tools;
+
+  @GuardedBy("this")
   private Object version;
 
   /** Earlier targets, on which calls may still run. */
@@ -52,7 +54,7 @@ final class Upstream implements Forwarder {
   private final Changes changes;
   private final boolean answersQuestions;
 
-  /** The way to the client between its requests, or null if the clients are stateless. */
+  /** The session's first request, used to reach the client at any time; null if stateless. */
   private final @Nullable RelayedRequest session;
 
   /** Opens when the session's handshake is over, before which the client takes no questions. */
@@ -61,7 +63,7 @@ final class Upstream implements Forwarder {
   /** The newest first. */
   private final Deque<RelayedRequest> running = new ConcurrentLinkedDeque<>();
 
-  private final Map<String, Conversation> conversations = new ConcurrentHashMap<>();
+  private final Map<String, StatelessCall> statelessCalls = new ConcurrentHashMap<>();
 
   Upstream(
       McpClient.Builder builder,
@@ -73,7 +75,7 @@ final class Upstream implements Forwarder {
     capabilities = Translation.capabilities(first);
     answersQuestions =
         Stream.of("elicitation", "sampling", "roots").anyMatch(capabilities::containsKey);
-    session = first.revision().isStateless() ? null : first;
+    session = Translation.hasSession(first) ? first : null;
     target = client(builder, capabilities, this);
     tools = new Tools(target);
     changes = new Changes(target, permitted);
@@ -82,7 +84,7 @@ final class Upstream implements Forwarder {
   private static McpClient client(
       McpClient.Builder builder, JsonObject capabilities, Forwarder forwarder) {
     capabilities.keySet().forEach(name -> builder.capability(name, capabilities.object(name)));
-    // Clients choose their levels later and apart, so all are asked for, and tell() sifts them.
+    // Each client sets its own log level later, so ask for every level; log() filters them.
     return builder.onLog(LogLevel.DEBUG, message -> {}).forwardTo(forwarder).build();
   }
 
@@ -94,14 +96,14 @@ final class Upstream implements Forwarder {
       version = latest;
       target = next;
       tools = new Tools(next);
-      // The last process may hold a port or a lock that the next one needs.
+      // Close the old process first: it may hold a port or a lock that the new one needs.
       closeRetired(1);
       changes.moveTo(next);
     }
   }
 
   private void closeRetired(int idleRequests) {
-    if (!retired.isEmpty() && running.size() <= idleRequests && conversations.isEmpty()) {
+    if (!retired.isEmpty() && running.size() <= idleRequests && statelessCalls.isEmpty()) {
       for (McpClient old = retired.poll(); old != null; old = retired.poll()) {
         old.close();
       }
@@ -121,11 +123,11 @@ final class Upstream implements Forwarder {
   }
 
   boolean isIdle() {
-    return running.isEmpty() && conversations.isEmpty() && !changes.hasSubscribers();
+    return running.isEmpty() && statelessCalls.isEmpty() && !changes.hasSubscribers();
   }
 
   void close() {
-    conversations.values().forEach(conversation -> conversation.cancellation.cancel());
+    statelessCalls.values().forEach(call -> call.cancellation.cancel());
     retired.forEach(McpClient::close);
     target.close();
   }
@@ -138,7 +140,7 @@ final class Upstream implements Forwarder {
     try {
       return Translation.result(result(request, server), server, request);
     } catch (PeerError e) {
-      throw server.revision().isStateless() || session == null ? e : new RelayedError(e.json());
+      throw Translation.error(e, server, request);
     }
   }
 
@@ -160,26 +162,26 @@ final class Upstream implements Forwarder {
       try {
         target.rootsChanged();
       } catch (McpException e) {
-        // A target that has gone asks afresh when it is back.
+        // The target is down. It will ask for the roots again when it reconnects.
       }
     }
   }
 
   private JsonObject forward(RelayedRequest request) {
     String state = request.context().params().string("requestState", "");
-    if (state.startsWith(Conversation.STATE_PREFIX) && session == null) {
-      Conversation waiting = conversations.get(state);
+    if (state.startsWith(StatelessCall.STATE_PREFIX) && session == null) {
+      StatelessCall waiting = statelessCalls.get(state);
       if (waiting == null) {
-        throw Conversation.unknownState();
+        throw StatelessCall.unknownState();
       }
       return waiting.resume(request);
     } else if (session != null || !answersQuestions || !MAY_ASK.contains(request.method())) {
       return send(() -> request, request.context().cancellation());
     }
-    Conversation conversation = new Conversation(request);
-    conversations.put(conversation.state, conversation);
-    var unused = conversation.cancellation.onCancel(() -> conversations.remove(conversation.state));
-    return conversation.start(() -> send(conversation::request, conversation.cancellation));
+    StatelessCall call = new StatelessCall(request);
+    statelessCalls.put(call.state, call);
+    var unused = call.cancellation.onCancel(() -> statelessCalls.remove(call.state));
+    return call.start(() -> send(call::request, call.cancellation));
   }
 
   /** Sends the client's request. Progress goes to {@code latest}, since a client may repeat it. */
@@ -216,7 +218,7 @@ final class Upstream implements Forwarder {
   @Override
   public JsonObject ask(String method, JsonObject params) {
     if (session == null) {
-      return conversationFor(method).ask(method, params);
+      return callThatAsks(method).ask(method, params);
     }
     try {
       initialized.await();
@@ -227,10 +229,9 @@ final class Upstream implements Forwarder {
   }
 
   /** A target with a session does not say which call a question belongs to. */
-  private Conversation conversationFor(String method) {
-    List<Conversation> candidates =
-        ResumableCall.askers(
-            List.copyOf(conversations.values()), conversation -> conversation.call);
+  private StatelessCall callThatAsks(String method) {
+    List<StatelessCall> candidates =
+        ResumableCall.askers(List.copyOf(statelessCalls.values()), each -> each.call);
     if (candidates.isEmpty()) {
       throw new RpcException(
           RpcException.METHOD_NOT_FOUND,
@@ -249,7 +250,7 @@ final class Upstream implements Forwarder {
       log(params);
     } else if (!method.matches(
         "notifications/(\\w+/list_changed|resources/updated|subscriptions/.*|tasks.*)")) {
-      // Those are followed by Changes, or concern this hop alone.
+      // The excluded ones are forwarded by Changes, or concern only this connection.
       tellSession(method, params);
     }
   }
@@ -265,7 +266,7 @@ final class Upstream implements Forwarder {
             request -> {
               boolean hasOthers =
                   requests.size() > 1
-                      || conversations.values().stream()
+                      || statelessCalls.values().stream()
                           .anyMatch(call -> !call.request().equals(request));
               if (session == null && hasOthers && !request.context().headers().isEmpty()) {
                 // Over HTTP the requests may be different people's.
@@ -284,7 +285,7 @@ final class Upstream implements Forwarder {
     }
   }
 
-  /** Over HTTP a client need not have a stream open for what belongs to no request. */
+  /** Prefers a running request, since an HTTP client need not keep the session's stream open. */
   private RelayedRequest nearest(RelayedRequest session) {
     return running.stream().filter(Upstream::carriesMessages).findFirst().orElse(session);
   }

@@ -71,7 +71,7 @@ final class JarCache {
         return entry;
       }
       jar = pack(contents.get());
-      // First, since it may make the room. The user's folder may hold other things too.
+      // Clean up first, to free space. Delete only our files: the folder may hold others.
       prune(real, "[0-9a-f]{64}\\.jar", KEPT_UNUSED);
       prune(real, "[0-9a-f]{64}\\.jar\\.\\d+\\.tmp|" + TEMPORARY, PrivateFiles.ABANDONED);
       PrivateFiles.replace(entry, jar);

@@ -5,6 +5,7 @@ import dev.chela.mcp.protocol.transport.ClientTransport;
 import dev.chela.mcp.stdio.StdioTransport;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
 /**
@@ -17,7 +18,7 @@ final class LoggedChild implements ClientTransport {
 
   private final StdioTransport child;
   private final Consumer<String> log;
-  private final List<String> shown = new ArrayList<>();
+  private final List<String> shown = new CopyOnWriteArrayList<>();
 
   LoggedChild(StdioTransport child, Consumer<String> log) {
     this.child = child.withoutQuotedOutput();
@@ -26,10 +27,7 @@ final class LoggedChild implements ClientTransport {
 
   @Override
   public Channel open(Receiver receiver, Limits limits) {
-    List<String> shownBefore;
-    synchronized (shown) {
-      shownBefore = new ArrayList<>(shown);
-    }
+    List<String> shownBefore = new ArrayList<>(shown);
     return child
         .onStderr(
             line -> {
@@ -42,10 +40,8 @@ final class LoggedChild implements ClientTransport {
 
   private void show(String line) {
     log.accept(line);
-    synchronized (shown) {
-      if (shown.size() < MAX_REMEMBERED_LINES) {
-        shown.add(line);
-      }
+    if (shown.size() < MAX_REMEMBERED_LINES) {
+      shown.add(line);
     }
   }
 

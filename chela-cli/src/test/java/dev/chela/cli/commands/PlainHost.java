@@ -28,11 +28,6 @@ final class PlainHost implements Host {
   public void withholdSecrets(Map<String, String> environment, List<String> command) {}
 
   @Override
-  public String pageFolder() {
-    return "/none/";
-  }
-
-  @Override
   public SavedTarget saved(String name) {
     throw TargetOptions.unknown(name, Set.of());
   }

@@ -50,16 +50,6 @@ class InspectorTest {
     }
 
     @Override
-    public String pageFolder() {
-      return "/none/";
-    }
-
-    @Override
-    public JsonObject run(String job, JsonObject request, Consumer<JsonObject> updates) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
     public Subject subject(String name, Consumer<String> log) {
       return this;
     }

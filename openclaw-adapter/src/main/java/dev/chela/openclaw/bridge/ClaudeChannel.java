@@ -60,7 +60,7 @@ final class ClaudeChannel {
   }
 
   void announce(Event event) {
-    Conversation from = event.conversation();
+    Chat from = event.conversation();
     if (options.channel() == Bridge.ChannelMode.OFF) {
       return;
     } else if (from != null && "user".equals(event.role())) {

@@ -33,8 +33,7 @@ final class ConversationTools {
    * @param nextOffset the offset of the next page, if there may be one
    */
   record Conversations(
-      List<Conversation> conversations,
-      @Param(name = "next_offset") @Nullable Integer nextOffset) {}
+      List<Chat> conversations, @Param(name = "next_offset") @Nullable Integer nextOffset) {}
 
   /**
    * Lists the conversations that OpenClaw has on its channels, such as Telegram or Slack, the most
@@ -62,15 +61,15 @@ final class ConversationTools {
                 "includeLastMessage",
                 includeLastMessage)
             .withOptional("search", search);
-    List<Conversation> found = new ArrayList<>();
+    List<Chat> found = new ArrayList<>();
     int next = offset;
     // The Gateway cannot filter by route, so its pages are read until ours is full.
     for (int rows = limit + 1; ; rows = SESSIONS_A_REQUEST) {
       JsonObject page =
           gateway.socket().request("sessions.list", query.with("limit", rows).with("offset", next));
       for (JsonObject session : page.objects("sessions", row -> row)) {
-        Optional<Conversation> match =
-            Conversation.of(session.string("key", ""), session)
+        Optional<Chat> match =
+            Chat.of(session.string("key", ""), session)
                 .filter(
                     each ->
                         channel == null
@@ -88,7 +87,7 @@ final class ConversationTools {
     }
   }
 
-  record Found(Conversation conversation) {}
+  record Found(Chat conversation) {}
 
   /**
    * Gives one conversation's route, title and last message.
@@ -97,7 +96,7 @@ final class ConversationTools {
    */
   @Tool(name = "conversation_get", readOnly = true, openWorld = false)
   Found get(@Param(name = "session_key") @NotBlank String sessionKey) {
-    return new Found(Conversation.find(gateway.socket(), sessionKey));
+    return new Found(Chat.find(gateway.socket(), sessionKey));
   }
 
   /**
@@ -125,7 +124,7 @@ final class ConversationTools {
     List<ChatMessage> latest = ChatMessage.latest(socket, sessionKey, offset + limit + 1);
     if (latest.isEmpty()) {
       // The Gateway says the same of a mistyped key.
-      var unused = Conversation.find(socket, sessionKey);
+      var unused = Chat.find(socket, sessionKey);
     }
     int end = Math.max(0, latest.size() - offset);
     int start = Math.max(0, end - limit);
@@ -166,7 +165,7 @@ final class ConversationTools {
                     "Message not found: "
                         + Json.describe(messageId)
                         + " in "
-                        + Conversation.find(socket, sessionKey).sessionKey()
+                        + Chat.find(socket, sessionKey).sessionKey()
                         + ". Give a message's __openclaw.id, or an event's messageId."));
   }
 

@@ -17,7 +17,7 @@ record Event(
     long cursor,
     String type,
     @Nullable String sessionKey,
-    @Nullable Conversation conversation,
+    @Nullable Chat conversation,
     @Nullable String messageId,
     @Nullable Number messageSeq,
     @Nullable String role,
@@ -36,7 +36,7 @@ record Event(
         cursor,
         "message",
         key,
-        Conversation.of(key, raw).orElse(null),
+        Chat.of(key, raw).orElse(null),
         raw.string("messageId"),
         raw.number("messageSeq"),
         message.role(),
@@ -49,20 +49,8 @@ record Event(
   }
 
   static Event approval(long cursor, String gatewayName, JsonObject raw) {
-    return new Event(
-        cursor,
-        gatewayName.replace('.', '_'),
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        raw,
-        null,
-        null,
-        null,
-        null);
+    String type = gatewayName.replace('.', '_');
+    return new Event(cursor, type, null, null, null, null, null, null, raw, null, null, null, null);
   }
 
   static Event permissionRequest(long cursor, JsonObject params) {

@@ -1,6 +1,7 @@
 package dev.chela.openclaw.bridge;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -12,10 +13,14 @@ import org.jspecify.annotations.Nullable;
 final class EventQueue {
   static final int CAPACITY = 1_000;
 
+  @GuardedBy("this")
   private final Deque<Event> events = new ArrayDeque<>();
+
+  @GuardedBy("this")
   private long last;
 
   /** The highest cursor that a client has been given. A higher one is another run's. */
+  @GuardedBy("this")
   private long issued;
 
   /** Says that events after the cursor are no longer in the queue. */
@@ -63,7 +68,7 @@ final class EventQueue {
             .filter(event -> event.cursor() > from && event.concerns(sessionKey))
             .limit(limit)
             .toList();
-    // Past the events of other conversations too, so that their leaving the queue is no gap.
+    // Move past other conversations' events too, or their eviction would be reported as a gap.
     long next = found.size() == limit ? found.get(limit - 1).cursor() : last;
     issued = Math.max(issued, next);
     return new Slice(found, next, gap);

@@ -137,7 +137,7 @@ final class Follower implements Gateway.Listener {
       for (JsonObject row : page.objects("sessions", each -> each)) {
         String key = row.string("key", "");
         unlisted.remove(key);
-        Conversation.of(key, row).ifPresent(routed -> existing.add(key));
+        Chat.of(key, row).ifPresent(routed -> existing.add(key));
       }
       offset += PAGE;
     } while (page.isTrue("hasMore"));
@@ -236,7 +236,7 @@ final class Follower implements Gateway.Listener {
 
   private void message(GatewaySocket socket, JsonObject payload) {
     String key = payload.string("sessionKey", "");
-    Conversation.of(key, payload).ifPresent(routed -> existing.add(key));
+    Chat.of(key, payload).ifPresent(routed -> existing.add(key));
     String id = payload.string("messageId", new ChatMessage(payload.object("message")).id());
     boolean isRepeat =
         !id.isEmpty()

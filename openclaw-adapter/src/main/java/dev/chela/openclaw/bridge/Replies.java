@@ -28,7 +28,7 @@ final class Replies {
    */
   JsonObject send(String sessionKey, String text) {
     GatewaySocket socket = gateway.socket();
-    Conversation conversation = Conversation.find(socket, sessionKey);
+    Chat conversation = Chat.find(socket, sessionKey);
     String key = UUID.randomUUID().toString();
     JsonObject params = conversation.route().with("message", text).with("idempotencyKey", key);
     long start = System.nanoTime();
@@ -38,7 +38,7 @@ final class Replies {
       String cause = String.valueOf(cutOff.getMessage());
       GatewaySocket next = socket.isOpen() ? socket : gateway.successor(socket, PATIENCE);
       try {
-        // The keys are in the Gateway's memory. After a restart, a repeat would be delivered again.
+        // A restarted Gateway forgets idempotency keys, so a retry would be delivered twice.
         if (next != null
             && next.isSameProcess(socket)
             && System.nanoTime() - start < KEY_LIFE.toNanos()) {
@@ -60,7 +60,7 @@ final class Replies {
   /** By default all direct chats share one session, whose route leads to whoever wrote last. */
   void tellOwner(String sessionKey, String text) {
     GatewaySocket socket = gateway.socket();
-    String key = Conversation.find(socket, sessionKey).sessionKey();
+    String key = Chat.find(socket, sessionKey).sessionKey();
     if (key.matches("global|agent:[^:]+:[^:]+")
         && !ChatMessage.latest(socket, key, 200).stream()
             .filter(message -> message.role().equals("user"))

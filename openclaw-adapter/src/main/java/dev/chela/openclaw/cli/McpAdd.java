@@ -1,7 +1,6 @@
 package dev.chela.openclaw.cli;
 
 import dev.chela.cli.ChelaException;
-import dev.chela.cli.commands.Cli;
 import dev.chela.cli.targets.ShellWords;
 import dev.chela.cli.targets.Urls;
 import dev.chela.mcp.protocol.HttpStatusException;
@@ -39,10 +38,7 @@ import picocli.CommandLine.Parameters;
       "  chela mcp add files --command npx --arg -y --arg some-server",
       "  chela mcp add docs --url https://example.com/mcp --auth oauth"
     })
-final class McpAdd extends McpCommand {
-  @Parameters(index = "0", paramLabel = "NAME")
-  private String name = "";
-
+final class McpAdd extends McpCommand.Named {
   @Parameters(
       index = "1",
       arity = "0..1",
@@ -138,7 +134,7 @@ final class McpAdd extends McpCommand {
     if (server.usesOAuth()) {
       print("Sign in with: chela mcp login " + ShellWords.quote(name));
     }
-    return Cli.OK;
+    return OK;
   }
 
   private void requireNew(Registry registry) {

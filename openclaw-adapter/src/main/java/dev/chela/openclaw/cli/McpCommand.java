@@ -18,12 +18,19 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Parameters;
 
 /** A command that reads or edits a list of saved servers. */
 abstract class McpCommand extends GroupCommand {
   /** Lower case first, as OpenClaw has it. */
   static final Comparator<String> ALPHABETICAL =
       String.CASE_INSENSITIVE_ORDER.thenComparing(Comparator.reverseOrder());
+
+  /** A command about the one server that its first word names. */
+  abstract static class Named extends McpCommand {
+    @Parameters(index = "0", paramLabel = "NAME")
+    String name = "";
+  }
 
   @Override
   public Integer call() {

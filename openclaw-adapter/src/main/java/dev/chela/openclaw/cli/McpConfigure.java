@@ -1,7 +1,6 @@
 package dev.chela.openclaw.cli;
 
 import dev.chela.cli.ChelaException;
-import dev.chela.cli.commands.Cli;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.openclaw.registry.EntryRules;
@@ -10,7 +9,6 @@ import dev.chela.openclaw.registry.SavedServer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     description =
@@ -20,10 +18,7 @@ import picocli.CommandLine.Parameters;
       "  chela mcp configure docs --timeout 120 --probe",
       "  chela mcp configure docs --disable"
     })
-final class McpConfigure extends McpCommand {
-  @Parameters(paramLabel = "NAME")
-  private String name = "";
-
+final class McpConfigure extends McpCommand.Named {
   @Mixin private EntryOptions options = new EntryOptions();
 
   @Option(names = "--enable", description = "Switch it on.")
@@ -58,12 +53,11 @@ final class McpConfigure extends McpCommand {
     } else if (options.needsHttp() && server.isStdio()) {
       throw new ChelaException("--auth and the OAuth and TLS flags are for a server with a url");
     } else if (probe && !disable) {
-
       requireWorking(server.with(changed(server)), true);
     }
     edit(registry, name, this::changed);
     print("Updated MCP server " + Json.write(name) + " in " + registry.installation() + ".");
-    return Cli.OK;
+    return OK;
   }
 
   private JsonObject changed(SavedServer server) {

@@ -2,7 +2,6 @@ package dev.chela.openclaw.cli;
 
 import dev.chela.cli.ChelaException;
 import dev.chela.cli.Folders;
-import dev.chela.cli.commands.Cli;
 import dev.chela.cli.targets.ShellWords;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
@@ -28,10 +27,7 @@ final class McpEdits {
   @Command(
       description = "Save a whole entry, without connecting. A mask from show keeps what is saved.",
       footer = {"%nExample:", "  chela mcp set docs '{\"url\": \"https://example.com/mcp\"}'"})
-  static final class Replace extends McpCommand {
-    @Parameters(index = "0", paramLabel = "NAME")
-    private String name = "";
-
+  static final class Replace extends McpCommand.Named {
     @Parameters(index = "1", paramLabel = "JSON")
     private String json = "";
 
@@ -48,22 +44,19 @@ final class McpEdits {
           name,
           now -> EntryRules.canonical(Masking.unmask(entry, now.entries().object(name))));
       print("Saved MCP server " + Json.write(name) + " to " + registry.installation() + ".");
-      return Cli.OK;
+      return OK;
     }
   }
 
   @Command(
       description = "Remove a server.",
       footer = {"%nExample:", "  chela mcp unset docs"})
-  static final class Unset extends McpCommand {
-    @Parameters(paramLabel = "NAME")
-    private String name = "";
-
+  static final class Unset extends McpCommand.Named {
     @Override
     int run(Registry registry) {
       save(registry, registry.server(name).name(), now -> null);
       print("Removed MCP server " + Json.write(name) + " from " + registry.installation() + ".");
-      return Cli.OK;
+      return OK;
     }
   }
 
@@ -74,10 +67,7 @@ final class McpEdits {
         "  chela mcp tools files --include 'read_*,list_*'",
         "  chela mcp tools files --clear"
       })
-  static final class Tools extends McpCommand {
-    @Parameters(paramLabel = "NAME")
-    private String name = "";
-
+  static final class Tools extends McpCommand.Named {
     @Option(
         names = "--include",
         paramLabel = "CSV",
@@ -118,7 +108,7 @@ final class McpEdits {
               + " in "
               + registry.installation()
               + ".");
-      return Cli.OK;
+      return OK;
     }
 
     private static @Nullable List<String> sorted(String option, @Nullable String csv) {
@@ -182,7 +172,7 @@ final class McpEdits {
       saved.forEach(name -> print("- " + name));
       warnings.forEach(console::warn);
       refused.forEach(console::warn);
-      return refused.isEmpty() ? Cli.OK : FAILED;
+      return refused.isEmpty() ? OK : FAILED;
     }
   }
 
@@ -190,10 +180,7 @@ final class McpEdits {
       description =
           "Have OpenClaw reach a server through chela proxy, in any revision and with Chela's sign-in.",
       footer = {"%nExample:", "  chela mcp wrap docs"})
-  static final class Wrap extends McpCommand {
-    @Parameters(paramLabel = "NAME")
-    private String name = "";
-
+  static final class Wrap extends McpCommand.Named {
     @Override
     int run(Registry registry) {
       save(
@@ -211,17 +198,14 @@ final class McpEdits {
               + Json.write(name)
               + " through chela proxy. To undo that: chela mcp unwrap "
               + ShellWords.quote(name));
-      return Cli.OK;
+      return OK;
     }
   }
 
   @Command(
       description = "Undo wrap.",
       footer = {"%nExample:", "  chela mcp unwrap docs"})
-  static final class Unwrap extends McpCommand {
-    @Parameters(paramLabel = "NAME")
-    private String name = "";
-
+  static final class Unwrap extends McpCommand.Named {
     @Override
     int run(Registry registry) {
       if (!registry.server(name).isWrapped()) {
@@ -229,7 +213,7 @@ final class McpEdits {
       }
       save(registry, name, now -> now.server(name).direct().written());
       print("OpenClaw now reaches " + Json.write(name) + " directly.");
-      return Cli.OK;
+      return OK;
     }
   }
 
@@ -242,7 +226,7 @@ final class McpEdits {
       registry.requestReload();
       print(
           "Running Chela processes will connect afresh on their next use. An OpenClaw Gateway follows the config by itself, and is not affected.");
-      return Cli.OK;
+      return OK;
     }
   }
 }

@@ -1,6 +1,5 @@
 package dev.chela.openclaw.cli;
 
-import dev.chela.cli.commands.Cli;
 import dev.chela.cli.console.Console;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
@@ -92,7 +91,7 @@ final class McpReports {
           json ? masked(registry) : JsonObject.EMPTY,
           "OpenClaw-managed MCP servers",
           sorted(registry, null).stream().map(server -> "- " + server).toList());
-      return Cli.OK;
+      return OK;
     }
   }
 
@@ -112,7 +111,7 @@ final class McpReports {
           shown,
           "OpenClaw-managed MCP server" + (name == null ? "s" : " " + Json.write(name)),
           List.of(Json.writeIndented(shown)));
-      return Cli.OK;
+      return OK;
     }
   }
 
@@ -128,7 +127,7 @@ final class McpReports {
           JsonObject.of("path", registry.installation().toString(), "servers", all),
           "MCP server status",
           all.stream().map(this::lines).toList());
-      return Cli.OK;
+      return OK;
     }
 
     private static JsonObject status(SavedServer server) {
@@ -232,7 +231,7 @@ final class McpReports {
       if (!ok) {
         console.log("MCP doctor found errors.");
       }
-      return ok ? Cli.OK : FAILED;
+      return ok ? OK : FAILED;
     }
   }
 
@@ -278,7 +277,7 @@ final class McpReports {
                     .collect(Collectors.joining(", "))
                 + ".");
       }
-      return failures.isEmpty() ? Cli.OK : FAILED;
+      return failures.isEmpty() ? OK : FAILED;
     }
 
     private static String lines(Probe probe) {

@@ -97,7 +97,7 @@ final class McpServe extends GroupCommand {
     new Bridge(() -> GatewayAddress.find(installation, flags()), installation.ownFolder(), options)
         .server()
         .run();
-    return Cli.OK;
+    return OK;
   }
 
   private GatewayAddress.Flags flags() {

@@ -1,7 +1,6 @@
 package dev.chela.openclaw.cli;
 
 import dev.chela.cli.ChelaException;
-import dev.chela.cli.commands.Cli;
 import dev.chela.cli.targets.ShellWords;
 import dev.chela.mcp.oauth.OAuthClient;
 import dev.chela.mcp.oauth.SignIn;
@@ -18,7 +17,6 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** The commands under {@code chela mcp} for OAuth. The tokens are Chela's own, never OpenClaw's. */
 final class McpSignIn {
@@ -73,10 +71,7 @@ final class McpSignIn {
         "  chela mcp login docs",
         "  chela mcp login docs --client-id my-app --client-secret-file secret.txt"
       })
-  static final class Login extends McpCommand {
-    @Parameters(paramLabel = "NAME")
-    private String name = "";
-
+  static final class Login extends McpCommand.Named {
     @Option(
         names = "--code",
         paramLabel = "CODE",
@@ -132,7 +127,7 @@ final class McpSignIn {
                   + typed
                   + " --code 'ADDRESS'");
           if (!signIn.isListening()) {
-            return Cli.OK;
+            return OK;
           }
           signIn.await(Duration.ofMinutes(5));
         }
@@ -148,7 +143,7 @@ final class McpSignIn {
                       + ", or openclaw mcp login "
                       + typed
                       + ".");
-      return Cli.OK;
+      return OK;
     }
 
     private JsonObject withClient(SavedServer server) {
@@ -167,10 +162,7 @@ final class McpSignIn {
   @Command(
       description = "Sign out of a server, and revoke the tokens where the provider can.",
       footer = {"%nExample:", "  chela mcp logout docs"})
-  static final class Logout extends McpCommand {
-    @Parameters(paramLabel = "NAME")
-    private String name = "";
-
+  static final class Logout extends McpCommand.Named {
     @Override
     Registry registry() {
       return Registry.holding(openClaw.installation(), name);
@@ -180,7 +172,7 @@ final class McpSignIn {
     int run(Registry registry) {
       Connections.oauth(signingIn(registry, name)).signOut();
       print("MCP OAuth credentials cleared for " + Json.write(name) + ".");
-      return Cli.OK;
+      return OK;
     }
   }
 }

@@ -54,11 +54,6 @@ final class OpenClaw implements Host {
   }
 
   @Override
-  public String pageFolder() {
-    return "/dev/chela/openclaw/pages/";
-  }
-
-  @Override
   public SavedTarget saved(String name) {
     return new SavedName(
         new LiveRegistry(installation(), installation -> Registry.holding(installation, name)),

@@ -80,7 +80,7 @@ final class RouterCommands {
       McpServer.Builder server = McpServer.builder("chela-router", Cli.version());
       token.protect(server, "router", serving, console);
       routing.router().serve(server).run(serving.arguments().toArray(new String[0]));
-      return Cli.OK;
+      return OK;
     }
   }
 
@@ -105,7 +105,7 @@ final class RouterCommands {
       ToolResult found =
           routing.router().cards(String.join(" ", words), limit, schema ? true : null);
       console.print(json ? Json.writeIndented(found.structuredContent()) : found.text());
-      return Cli.OK;
+      return OK;
     }
   }
 
@@ -154,7 +154,7 @@ final class RouterCommands {
                 + ".\n"
                 + ranking(overview));
       }
-      return Cli.OK;
+      return OK;
     }
   }
 
@@ -228,7 +228,7 @@ final class RouterCommands {
               + ranking(overview));
       return failed.isEmpty()
               && (router.modelFailure() == null || !config.settings().containsKey("embedding"))
-          ? Cli.OK
+          ? OK
           : FAILED;
     }
 

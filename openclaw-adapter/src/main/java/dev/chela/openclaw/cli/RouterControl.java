@@ -1,7 +1,6 @@
 package dev.chela.openclaw.cli;
 
 import dev.chela.cli.ChelaException;
-import dev.chela.cli.commands.Cli;
 import dev.chela.cli.targets.Urls;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.McpException;
@@ -16,7 +15,12 @@ import picocli.CommandLine.Command;
 @Command(
     description = "Choose a routed server from a menu, and switch, test, change or sign in to it.",
     footer = {"%nExample:", "  chela router control"})
-final class RouterControl extends RouterEdits.Edit {
+final class RouterControl extends McpCommand {
+  @Override
+  Registry registry() {
+    return Registry.routed(openClaw.installation());
+  }
+
   @Override
   int run(Registry first) {
     for (Registry registry = first; ; registry = registry()) {
@@ -33,7 +37,7 @@ final class RouterControl extends RouterEdits.Edit {
       String choice = servers.isEmpty() ? "" : console.ask("Which server? (Enter to end)");
       if (choice.isEmpty()) {
         print(servers.isEmpty() ? "No servers are routed. Add one with chela router add." : "");
-        return Cli.OK;
+        return OK;
       }
       try {
         boolean isNumber =

@@ -1,7 +1,6 @@
 package dev.chela.openclaw.cli;
 
 import dev.chela.cli.ChelaException;
-import dev.chela.cli.commands.Cli;
 import dev.chela.cli.targets.ShellWords;
 import dev.chela.cli.targets.Urls;
 import dev.chela.mcp.protocol.Json;
@@ -24,16 +23,16 @@ final class RouterEdits {
   private RouterEdits() {}
 
   /** A running router follows the list by itself, but its entry in OpenClaw has to be told. */
-  abstract static class Edit extends McpCommand {
+  abstract static class Edit extends McpCommand.Named {
     @Override
     Registry registry() {
       return Registry.routed(openClaw.installation());
     }
 
-    final int done(String what, String name) {
+    final int done(String what) {
       Setup.refresh(openClaw.installation());
       print(what + " " + Json.write(name) + ".");
-      return Cli.OK;
+      return OK;
     }
   }
 
@@ -45,9 +44,6 @@ final class RouterEdits {
         "  chela router add docs https://example.com/mcp --auth oauth"
       })
   static final class Add extends Edit {
-    @Parameters(index = "0", paramLabel = "NAME")
-    private String name = "";
-
     @Parameters(
         index = "1..*",
         arity = "1..*",
@@ -140,7 +136,7 @@ final class RouterEdits {
             requireNew(now);
             return saved;
           });
-      int code = done("Added", name);
+      int code = done("Added");
       print("The next search, or chela router reindex, will index it.");
       return code;
     }
@@ -159,9 +155,6 @@ final class RouterEdits {
       description = "Stop routing to a server, and forget it.",
       footer = {"%nExample:", "  chela router remove files"})
   static final class Remove extends Edit {
-    @Parameters(paramLabel = "NAME")
-    private String name = "";
-
     @Override
     int run(Registry registry) {
       save(registry, registry.server(name).name(), now -> null);
@@ -171,7 +164,7 @@ final class RouterEdits {
                 + ShellWords.quote(name)
                 + " --enable");
       }
-      return done("Removed", name);
+      return done("Removed");
     }
   }
 
@@ -179,13 +172,10 @@ final class RouterEdits {
       description = "Route to a server again.",
       footer = {"%nExample:", "  chela router enable files"})
   static final class Enable extends Edit {
-    @Parameters(paramLabel = "NAME")
-    private String name = "";
-
     @Override
     int run(Registry registry) {
       edit(registry, name, server -> server.written().without("enabled"));
-      return done("Enabled", name);
+      return done("Enabled");
     }
   }
 
@@ -193,13 +183,10 @@ final class RouterEdits {
       description = "Stop routing to a server, but keep its entry.",
       footer = {"%nExample:", "  chela router disable files"})
   static final class Disable extends Edit {
-    @Parameters(paramLabel = "NAME")
-    private String name = "";
-
     @Override
     int run(Registry registry) {
       edit(registry, name, server -> server.written().with("enabled", false));
-      return done("Disabled", name);
+      return done("Disabled");
     }
   }
 }

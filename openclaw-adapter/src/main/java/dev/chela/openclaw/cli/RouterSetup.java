@@ -1,7 +1,6 @@
 package dev.chela.openclaw.cli;
 
 import dev.chela.cli.ChelaException;
-import dev.chela.cli.commands.Cli;
 import dev.chela.cli.targets.ShellWords;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
@@ -89,7 +88,7 @@ final class RouterSetup extends McpCommand {
           "The config's tools section withholds the router. Allow " + Setup.NAME + "__* there.");
     }
     print("Next: chela router reindex. To undo this: chela router setup --undo");
-    return Cli.OK;
+    return OK;
   }
 
   private List<String> choose(Registry registry) {
@@ -136,6 +135,6 @@ final class RouterSetup extends McpCommand {
     } else if (undo) {
       print("The router is not in " + installation + ".");
     }
-    return Cli.OK;
+    return OK;
   }
 }

@@ -11,9 +11,11 @@ import dev.chela.openclaw.registry.Masking;
 import dev.chela.openclaw.registry.Registry;
 import dev.chela.openclaw.registry.SavedServer;
 import dev.chela.openclaw.registry.ToolPolicy;
+import java.io.InputStream;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
+import java.util.function.ToIntBiFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 
@@ -26,14 +28,11 @@ final class UiCommand extends PageCommand {
       "mcp (list|status|doctor|probe|add|set|configure|unset|login|logout)|router (list|search)";
 
   private final OpenClaw openClaw;
-  private final Runner commands;
 
   /** Runs one command line, and returns its exit code. */
-  interface Runner {
-    int run(Console console, String... args);
-  }
+  private final ToIntBiFunction<Console, String[]> commands;
 
-  UiCommand(Console console, OpenClaw openClaw, Runner commands) {
+  UiCommand(Console console, OpenClaw openClaw, ToIntBiFunction<Console, String[]> commands) {
     super(console, openClaw);
     this.openClaw = openClaw;
     this.commands = commands;
@@ -42,6 +41,11 @@ final class UiCommand extends PageCommand {
   @Override
   public @Nullable String onlyTarget() {
     return null;
+  }
+
+  @Override
+  public @Nullable InputStream pageFile(String name) {
+    return UiCommand.class.getResourceAsStream("/dev/chela/openclaw/pages/" + name);
   }
 
   @Override
@@ -76,7 +80,7 @@ final class UiCommand extends PageCommand {
               }
             },
             err::add);
-    int exit = commands.run(captured, args.toArray(String[]::new));
+    int exit = commands.applyAsInt(captured, args.toArray(String[]::new));
     return JsonObject.of("exit", exit, "out", out.toString(), "err", err.toString());
   }
 

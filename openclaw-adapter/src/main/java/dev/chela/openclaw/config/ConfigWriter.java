@@ -179,13 +179,13 @@ public final class ConfigWriter {
       if (text.equals(textOrEmptyObject(link))) {
         return;
       }
-      // An editing fault must never reach the user's file.
+      // Check the edited text, so that a bug in the editor cannot damage the user's file.
       var unused = Json5.parse(text, "Nothing was changed, because the edit would break " + link);
       byte[] contents = text.getBytes(UTF_8);
       next = PrivateFiles.draft(file, contents);
       if (Files.exists(file)) {
         byte[] old = Files.readAllBytes(file);
-        // Copies of one text, from tries that failed at the last step, would push out the history.
+        // Skip an identical backup. Repeated failed writes would otherwise push out the older ones.
         if (!Files.isReadable(backup) || Files.mismatch(backup, file) >= 0) {
           backupOfOld = PrivateFiles.draft(backup, old);
         }

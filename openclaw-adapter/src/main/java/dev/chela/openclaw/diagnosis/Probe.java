@@ -212,7 +212,7 @@ public final class Probe {
                   + typed
                   + " --timeout 60"));
     }
-    if (!isProxied && revision.isStateless() && !listsForOpenClaw()) {
+    if (!isProxied && OpenClawRules.REVISION.isBefore(revision) && !listsForOpenClaw()) {
       isProxied = true;
       issues.add(
           Issue.error(

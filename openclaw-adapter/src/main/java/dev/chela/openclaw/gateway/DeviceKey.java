@@ -59,7 +59,7 @@ final class DeviceKey {
     } catch (IOException e) {
       throw new ChelaException("Cannot write " + file + ": " + e, e);
     } catch (GeneralSecurityException | IllegalArgumentException e) {
-      // The cause would quote the key.
+      // The cause is left out, because its message would quote the private key.
       throw new ChelaException(
           file + " is damaged. Delete it to get a new key, which has to be paired again.");
     }

@@ -1,5 +1,6 @@
 package dev.chela.openclaw.gateway;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.cli.ChelaException;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.logging.Log;
@@ -10,7 +11,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSession;
@@ -47,13 +47,25 @@ public final class Gateway implements AutoCloseable {
   private final List<String> scopes;
   private final String version;
 
-  // This object's lock guards the rest.
-  private @Nullable Thread keeper;
+  @GuardedBy("this")
+  private @Nullable Thread connector;
+
+  @GuardedBy("this")
   private @Nullable GatewaySocket current;
+
+  @GuardedBy("this")
   private String outage = "The Gateway has not answered yet.";
+
+  @GuardedBy("this")
   private boolean isTrying = true;
+
+  @GuardedBy("this")
   private @Nullable RuntimeException failure;
+
+  @GuardedBy("this")
   private long nextSecretAt = System.nanoTime();
+
+  @GuardedBy("this")
   private boolean hasFailed;
 
   /**
@@ -72,7 +84,7 @@ public final class Gateway implements AutoCloseable {
 
   /** Starts connecting, and goes on trying until it is closed or its secret is refused. */
   public synchronized void start(Listener listener) {
-    keeper = Threads.start("chela-gateway", () -> keep(listener));
+    connector = Threads.start("chela-gateway", () -> stayConnected(listener));
   }
 
   /**
@@ -82,13 +94,14 @@ public final class Gateway implements AutoCloseable {
    * @throws GatewayException saying why there is none
    */
   public synchronized GatewaySocket socket() {
-    await(() -> current == null || current.isOpen(), 1_000);
-    long start = System.nanoTime();
+    long deadline = deadline(1_000);
+    while (current != null && !current.isOpen() && waitUntil(deadline)) {}
+    deadline = deadline(CONNECT_LIMIT_MILLIS);
     boolean wasTrying = isTrying;
-    awaitAttempt(CONNECT_LIMIT_MILLIS);
-    // An attempt that began before this call says nothing of a Gateway that has come up since.
+    awaitAttempt(deadline);
+    // The Gateway may have started after that attempt began, so make one more.
     if (wasTrying && !(failure instanceof GatewayException.BadSecret)) {
-      awaitAttempt(CONNECT_LIMIT_MILLIS - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
+      awaitAttempt(deadline);
     }
     if (current == null) {
       throw new GatewayException(outage);
@@ -96,14 +109,15 @@ public final class Gateway implements AutoCloseable {
     return current;
   }
 
-  private void awaitAttempt(long millis) {
+  @GuardedBy("this")
+  private void awaitAttempt(long deadline) {
     if (failure instanceof GatewayException.BadSecret) {
       retryRefusedSecret();
     } else if (current == null && !isAboutToOpen()) {
       isTrying = true;
       notifyAll();
     }
-    await(() -> !isTrying && !isAboutToOpen(), millis);
+    while ((isTrying || isAboutToOpen()) && waitUntil(deadline)) {}
   }
 
   /** Starts one more attempt if the secret was refused, unless that was done a moment ago. */
@@ -118,8 +132,9 @@ public final class Gateway implements AutoCloseable {
   }
 
   /** Waits for a connection to follow one that was lost, and returns null if none comes. */
-  public synchronized @Nullable GatewaySocket successor(GatewaySocket lost, Duration patience) {
-    await(() -> current != null && !current.equals(lost), patience.toMillis());
+  public synchronized @Nullable GatewaySocket successor(GatewaySocket lost, Duration timeout) {
+    long deadline = deadline(timeout.toMillis());
+    while ((current == null || current.equals(lost)) && waitUntil(deadline)) {}
     return lost.equals(current) ? null : current;
   }
 
@@ -130,15 +145,17 @@ public final class Gateway implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    if (keeper != null) {
-      keeper.interrupt();
+    if (connector != null) {
+      connector.interrupt();
     }
   }
 
+  @GuardedBy("this")
   private boolean isAboutToOpen() {
     return failure instanceof GatewayException.Busy busy && busy.pauseMillis < CONNECT_LIMIT_MILLIS;
   }
 
+  @GuardedBy("this")
   private long pauseAfterFailure(long usual) {
     if (failure instanceof GatewayException.Busy busy) {
       return Math.max(FIRST_PAUSE_MILLIS, busy.pauseMillis);
@@ -146,7 +163,7 @@ public final class Gateway implements AutoCloseable {
     return failure instanceof GatewayException.BadSecret ? Long.MAX_VALUE : usual;
   }
 
-  private void keep(Listener listener) {
+  private void stayConnected(Listener listener) {
     try {
       for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MILLIS)) {
         long start = System.nanoTime();
@@ -155,7 +172,8 @@ public final class Gateway implements AutoCloseable {
             System.nanoTime() - start > TimeUnit.MILLISECONDS.toNanos(LONGEST_PAUSE_MILLIS);
         pause = lasted ? FIRST_PAUSE_MILLIS : pause;
         synchronized (this) {
-          await(() -> isTrying, pauseAfterFailure(pause));
+          long deadline = deadline(pauseAfterFailure(pause));
+          while (!isTrying && waitUntil(deadline)) {}
           isTrying = true;
         }
       }
@@ -216,12 +234,17 @@ public final class Gateway implements AutoCloseable {
     }
   }
 
-  private void await(BooleanSupplier condition, long millis) {
-    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
+  private static long deadline(long millis) {
+    return System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
+  }
+
+  /** Waits for a change of state. Returns false, without waiting, once the deadline has passed. */
+  @GuardedBy("this")
+  private boolean waitUntil(long deadline) {
+    long nanos = deadline - System.nanoTime();
     try {
-      while (!condition.getAsBoolean() && deadline - System.nanoTime() > 0) {
-        TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
-      }
+      TimeUnit.NANOSECONDS.timedWait(this, nanos);
+      return nanos > 0;
     } catch (InterruptedException e) {
       throw Threads.interrupted("Waiting for the Gateway");
     }

@@ -166,7 +166,7 @@ public record GatewayAddress(
       return host.matches("(?i)localhost|.*\\.(local|ts\\.net)\\.?");
     }
     try {
-      // Of a literal, this looks nothing up.
+      // The host is an IP literal here, so this makes no DNS query.
       InetAddress address = InetAddress.getAllByName(host)[0];
       byte[] bytes = address.getAddress();
       boolean isOverlay =

@@ -233,7 +233,7 @@ public final class GatewaySocket implements AutoCloseable {
     if (open != null) {
       open.disconnect();
     }
-    // The next send fails and comes back here, so all who wait are let go in turn.
+    // Each queued send then fails and calls this again, which releases every waiting sender.
     turnToSend.release();
   }
 

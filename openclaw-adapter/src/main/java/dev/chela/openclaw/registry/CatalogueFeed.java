@@ -1,5 +1,6 @@
 package dev.chela.openclaw.registry;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.client.catalogue.Catalogue;
 import dev.chela.mcp.protocol.internal.threads.Threads;
@@ -16,8 +17,10 @@ public final class CatalogueFeed {
   private final Catalogue catalogue;
 
   /** What each server in the catalogue was put there with. */
+  @GuardedBy("this")
   private final Map<String, Object> applied = new HashMap<>();
 
+  @GuardedBy("this")
   private @Nullable Registry followed;
 
   /** Takes a catalogue that has no servers of its own. */

@@ -37,10 +37,9 @@ public final class EntryRules {
           "disabled",
           "enabled");
 
-  /** OpenClaw's keys, then one for people and Chela's own. OpenClaw ignores any other. */
-  private static final List<String> KEYS =
+  /** The keys that say how to reach a server. The others apply on both sides of a proxy. */
+  static final List<String> ADDRESS_KEYS =
       List.of(
-          "enabled",
           "command",
           "args",
           "env",
@@ -49,18 +48,26 @@ public final class EntryRules {
           "transport",
           "type",
           "headers",
-          "connectionTimeoutMs",
-          "requestTimeoutMs",
-          "supportsParallelToolCalls",
           "auth",
           "oauth",
           "sslVerify",
           "clientCert",
           "clientKey",
-          "toolFilter",
-          "codex",
-          "description",
           "chela");
+
+  /** Every key of an entry. OpenClaw itself ignores description and chela, and any not listed. */
+  private static final List<String> KEYS =
+      Stream.concat(
+              ADDRESS_KEYS.stream(),
+              Stream.of(
+                  "enabled",
+                  "connectionTimeoutMs",
+                  "requestTimeoutMs",
+                  "supportsParallelToolCalls",
+                  "toolFilter",
+                  "codex",
+                  "description"))
+          .toList();
 
   static final List<String> OAUTH_KEYS =
       List.of("identity", "authProfileId", "scope", "redirectUrl", "clientMetadataUrl");

@@ -127,7 +127,7 @@ final class ForeignKeys {
     List<String> tools = entry.strings(key);
     JsonObject filter = entry.object("toolFilter");
     if (tools.isEmpty()) {
-      // There an empty list allows nothing, and OpenClaw takes no empty list.
+      // In the other host an empty list allows nothing, but OpenClaw refuses an empty list.
       return excluding(entry.without(key), EVERY_TOOL);
     } else if (tools.equals(EVERY_TOOL) && key.equals("tools")) {
       return entry.without(key);

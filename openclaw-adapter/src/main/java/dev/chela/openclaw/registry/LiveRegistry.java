@@ -1,5 +1,6 @@
 package dev.chela.openclaw.registry;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.cli.ChelaException;
 import dev.chela.mcp.protocol.internal.logging.Log;
 import dev.chela.openclaw.config.Installation;
@@ -20,8 +21,14 @@ public final class LiveRegistry {
 
   private final Installation installation;
   private final Function<Installation, Registry> reader;
+
+  @GuardedBy("this")
   private Registry registry;
+
+  @GuardedBy("this")
   private List<Object> stamps = List.of();
+
+  @GuardedBy("this")
   private String lastFault = "";
 
   /**

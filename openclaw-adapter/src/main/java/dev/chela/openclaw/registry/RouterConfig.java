@@ -244,7 +244,7 @@ public final class RouterConfig {
     if (entry.get("disabled") instanceof String quoted && quoted.matches("true|false")) {
       entry = entry.with("disabled", Boolean.valueOf(quoted));
     }
-    // There the type decides, whereas in OpenClaw a command does.
+    // In the router's file the type decides the transport. In OpenClaw a command does.
     entry = entry.string("type", "stdio").equals("stdio") ? entry : entry.without("command");
     return EntryRules.canonical(entry)
         .with(

@@ -1,5 +1,6 @@
 package dev.chela.openclaw.registry;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.client.catalogue.Catalogue;
 import dev.chela.mcp.protocol.Interceptor;
 import dev.chela.mcp.protocol.Invocation;
@@ -34,9 +35,13 @@ public final class ToolGate implements Interceptor {
   private final String name;
 
   /** The server's last whole list. A tool's qualified name depends on the names of the others. */
+  @GuardedBy("this")
   private Set<String> listed = Set.of();
 
+  @GuardedBy("this")
   private @Nullable Registry judgedBy;
+
+  @GuardedBy("this")
   private Set<String> admitted = Set.of();
 
   /** Takes the name of a saved server. */
@@ -55,7 +60,7 @@ public final class ToolGate implements Interceptor {
   @Override
   public JsonObject intercept(Invocation call, Chain next) {
     if (call.method().startsWith("tasks/")) {
-      // These follow a call that was let through.
+      // A task can only come from a call that was already let through.
       return next.proceed(call);
     }
     Registry registry = live.get();
@@ -115,7 +120,7 @@ public final class ToolGate implements Interceptor {
       return true;
     }
     String qualified = withNames(registry, names -> names.reserveName(name, utility));
-    // It has the second name if one of the server's own tools has taken the first.
+    // A utility tool gets the second name if one of the server's tools has the first.
     return !policy.denies(qualified) && !policy.denies(qualified + "-2");
   }
 

@@ -83,7 +83,7 @@ final class WorkspaceRules {
         .object("env")
         .forEach(
             (name, value) -> {
-              // Any setting but a credential may be an address to which the server sends its own.
+              // Any other variable may be an address, to which the server would send its secrets.
               if (!Secrets.isSecretName(name) && (holdsSecrets || isDropped(name))) {
                 allowed.removeAll(Variables.namedIn(value));
               }

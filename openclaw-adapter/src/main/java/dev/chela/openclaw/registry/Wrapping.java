@@ -16,24 +16,6 @@ import java.util.stream.Stream;
 public final class Wrapping {
   private static final int FORMAT = 1;
 
-  /** What says how to reach a server. The other keys apply on both sides of the proxy. */
-  private static final List<String> ADDRESS =
-      List.of(
-          "command",
-          "args",
-          "env",
-          "cwd",
-          "url",
-          "transport",
-          "type",
-          "headers",
-          "auth",
-          "oauth",
-          "sslVerify",
-          "clientCert",
-          "clientKey",
-          "chela");
-
   private static final String LISTING_TIMEOUT = "requestTimeoutMs";
 
   private Wrapping() {}
@@ -113,7 +95,7 @@ public final class Wrapping {
     JsonObject.Builder kept = JsonObject.builder();
     entry.forEach(
         (key, value) -> {
-          if (ADDRESS.contains(key) == address) {
+          if (EntryRules.ADDRESS_KEYS.contains(key) == address) {
             kept.put(key, value);
           }
         });

@@ -2,6 +2,7 @@ package dev.chela.openclaw.router;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.cli.ChelaException;
 import dev.chela.mcp.client.catalogue.Catalogue;
 import dev.chela.mcp.protocol.JsonObject;
@@ -35,8 +36,14 @@ public final class Routing implements AutoCloseable {
   private final CatalogueFeed feed;
   private final boolean hasShell;
   private volatile ToolPolicy policy;
+
+  @GuardedBy("this")
   private Registry followed;
-  private Registry policed;
+
+  @GuardedBy("this")
+  private Registry policySource;
+
+  @GuardedBy("this")
   private RouterSettings settings;
 
   /**
@@ -50,8 +57,8 @@ public final class Routing implements AutoCloseable {
     live = new LiveRegistry(installation, Routing::checked);
     saved = new LiveRegistry(installation, Registry::read);
     followed = live.get();
-    policed = saved.get();
-    policy = new ToolPolicy(policed);
+    policySource = saved.get();
+    policy = new ToolPolicy(policySource);
     settings = settingsOf(followed, hasShell);
     RouterConfig config = followed.routerConfig();
     Catalogue.Builder catalogue = Catalogue.builder().allow(name -> !policy.denies(name));
@@ -142,9 +149,9 @@ public final class Routing implements AutoCloseable {
   private synchronized RouterSettings settings() {
     Registry now = live.get();
     Registry config = saved.get();
-    if (!now.equals(followed) || !config.equals(policed)) {
+    if (!now.equals(followed) || !config.equals(policySource)) {
       followed = now;
-      policed = config;
+      policySource = config;
       policy = new ToolPolicy(config);
       feed.follow(now);
       settings = settingsOf(now, hasShell);

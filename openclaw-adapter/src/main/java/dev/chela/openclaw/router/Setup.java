@@ -255,7 +255,7 @@ public final class Setup {
   }
 
   private static String prefix(Registry registry, String name) {
-    // For its names alone. It starts nothing.
+    // The catalogue is used only to work out names. It starts no server.
     try (Catalogue names = Catalogue.create()) {
       new CatalogueFeed(names).follow(registry);
       names.put(

@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One call at the target for a stateless client, which repeats its request with each answer. */
-final class Conversation {
+final class StatelessCall {
   /** Starts a {@code requestState} of ours. Any other is the target's. */
   static final String STATE_PREFIX = "chela-proxy:";
 
@@ -24,7 +24,7 @@ final class Conversation {
   final Cancellation cancellation = call.cancellation;
   private volatile RelayedRequest latest;
 
-  Conversation(RelayedRequest first) {
+  StatelessCall(RelayedRequest first) {
     latest = first;
   }
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param threadId a number or a string
  * @param updatedAt in milliseconds since 1970
  */
-record Conversation(
+record Chat(
     String sessionKey,
     String channel,
     String to,
@@ -30,7 +30,7 @@ record Conversation(
     @Nullable Number updatedAt) {
 
   /** Reads one of the Gateway's sessions. One with no stored route is no conversation. */
-  static Optional<Conversation> of(String key, JsonObject session) {
+  static Optional<Chat> of(String key, JsonObject session) {
     JsonObject route = session.object("deliveryContext");
     JsonObject origin = session.object("origin");
     String channel =
@@ -44,7 +44,7 @@ record Conversation(
       return Optional.empty();
     }
     return Optional.of(
-        new Conversation(
+        new Chat(
             key,
             channel.toLowerCase(Locale.ROOT),
             to,
@@ -65,7 +65,7 @@ record Conversation(
    *
    * @throws ToolException if there is no such session, or it has no route
    */
-  static Conversation find(GatewaySocket socket, String key) {
+  static Chat find(GatewaySocket socket, String key) {
     JsonObject session =
         socket
             .request(

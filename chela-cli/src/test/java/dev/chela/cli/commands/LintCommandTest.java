@@ -1,4 +1,4 @@
-package dev.chela.openclaw.cli;
+package dev.chela.cli.commands;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,7 +18,7 @@ class LintCommandTest {
     assertThat(
             lint(
                 "@Tool(name = \"notes.count\", description = \"Says how many there are.\")",
-                "--profile=test"))
+                "--timeout=60"))
         .isEqualTo(
             new Screen(
                 1,
@@ -54,7 +54,6 @@ class LintCommandTest {
             "import dev.chela.mcp.server.Tool; class Notes { "
                 + annotation
                 + " int count() { return 0; } }");
-    return Screen.of(
-        false, Map.of("CHELA_CACHE", folder.toString()), "lint", file.toString(), option);
+    return Screen.of(Map.of("CHELA_CACHE", folder.toString()), "lint", file.toString(), option);
   }
 }
