@@ -96,8 +96,10 @@ class SessionAccessTest extends Guarded {
     RawHttp stream = get(first, wide);
     String resume = "Last-Event-ID: " + stream.event().get("id");
     server.resourceUpdated("hr://pay");
+    // Each resource is checked on a thread of its own, so two updates could come in either order.
+    assertThat(stream.message().object("params")).containsEntry("uri", "hr://pay");
     server.resourceUpdated("hr://menu");
-    assertThat(updatesUpToMenu(stream)).containsExactly("hr://pay", "hr://menu");
+    assertThat(updatesUpToMenu(stream)).containsExactly("hr://menu");
 
     assertThat(updatesUpToMenu(get(first, narrow, resume))).containsExactly("hr://menu");
   }

@@ -3,6 +3,7 @@ package dev.chela.cli.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.chela.testing.Checkout;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -142,7 +143,8 @@ class SharedCacheTest {
   private void install() throws IOException {
     Files.createDirectories(folder.resolve("package/bin"));
     Files.setAttribute(folder.resolve("package"), "unix:mode", 0755);
-    Files.copy(Path.of("src/main/dist/bin/chela"), folder.resolve("package/bin/chela"));
+    Path launcher = Checkout.ROOT.resolve("openclaw-adapter/src/main/dist/bin/chela");
+    Files.copy(launcher, folder.resolve("package/bin/chela"));
     Files.createFile(folder.resolve("package/chela.jar"));
     Files.writeString(
             Files.createDirectories(folder.resolve("jdk/bin")).resolve("java"),
