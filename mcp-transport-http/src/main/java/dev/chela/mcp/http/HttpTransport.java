@@ -80,9 +80,7 @@ public final class HttpTransport implements ClientTransport {
     return with(copy -> copy.headers = more);
   }
 
-  /**
-   * Returns a copy that asks for further headers before each request, as for a token that changes.
-   */
+  /** Returns a copy that asks for more headers before each request, as for a changing token. */
   public HttpTransport headers(Supplier<Map<String, String>> headers) {
     return with(copy -> copy.changingHeaders = requireNonNull(headers));
   }
@@ -132,9 +130,7 @@ public final class HttpTransport implements ClientTransport {
     return with(copy -> copy.credentials = requireNonNull(credentials));
   }
 
-  /**
-   * Returns a copy that messages call by this name; the default is the URL, with secrets masked.
-   */
+  /** Returns a copy that messages call by this name; the default is the URL, secrets masked. */
   public HttpTransport named(String name) {
     return with(copy -> copy.displayName = requireNonNull(name));
   }

@@ -7,7 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.chela.mcp.http.internal.serving.Gate;
 import dev.chela.mcp.http.internal.serving.HttpCall;
 import dev.chela.mcp.http.internal.serving.JettyCall;
-import dev.chela.mcp.http.internal.wire.Wire;
+import dev.chela.mcp.http.internal.wire.Http;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.TransportException;
@@ -67,24 +67,18 @@ public final class McpHttpServer implements AutoCloseable {
       stopJetty();
       Throwable cause = requireNonNullElse(e.getCause(), e);
       throw new TransportException(
-          "Cannot listen on "
-              + builder.host
-              + ":"
-              + builder.port
-              + ": "
-              + requireNonNullElse(cause.getMessage(), cause),
+          "Cannot listen on %s:%s: %s"
+              .formatted(builder.host, builder.port, requireNonNullElse(cause.getMessage(), cause)),
           e);
     }
-    String host =
-        builder.host.contains(":") && !builder.host.startsWith("[")
-            ? "[" + builder.host + "]"
-            : builder.host;
+    boolean isBareIpv6 = builder.host.contains(":") && !builder.host.startsWith("[");
+    String host = isBareIpv6 ? "[" + builder.host + "]" : builder.host;
     origin = (builder.tls == null ? "http://" : "https://") + host + ":" + connector.getLocalPort();
   }
 
   /** Starts describing a server. */
   public static Builder builder() {
-    Wire.warmUp();
+    Http.warmUp();
     return new Builder();
   }
 
@@ -175,7 +169,7 @@ public final class McpHttpServer implements AutoCloseable {
       } else if (path.equals(HEALTH)) {
         byte[] status =
             JsonObject.of("status", stopping ? "stopping" : "ok").toString().getBytes(UTF_8);
-        call.respond(stopping ? 503 : 200, Wire.JSON, status);
+        call.respond(stopping ? 503 : 200, Http.JSON, status);
       } else {
         // Any other path may have been chosen so as not to be guessed.
         String hint =
@@ -272,11 +266,10 @@ public final class McpHttpServer implements AutoCloseable {
      * @throws TransportException if the address cannot be listened on
      */
     public McpHttpServer start() {
-      if (endpoints.isEmpty() || (clientCertificates && tls == null)) {
-        throw new IllegalStateException(
-            endpoints.isEmpty()
-                ? "Nothing is served; call serve() first"
-                : "Client certificates need tls()");
+      if (endpoints.isEmpty()) {
+        throw new IllegalStateException("Nothing is served; call serve() first");
+      } else if (clientCertificates && tls == null) {
+        throw new IllegalStateException("Client certificates need tls()");
       }
       if (!unauthenticated
           && !clientCertificates

@@ -139,11 +139,9 @@ final class ChildProcess implements ClientTransport.Channel {
           message = MalformedReply.recognize(bad, reader.malformedLine(), true);
         }
         if (message instanceof Message.Malformed bad && !bad.isResponse()) {
-          tail.keep("(on stdout) " + reader.malformedLine());
-          Log.warn(
-              source
-                  + " printed a line that is not a message: "
-                  + source.quote(reader.malformedLine()));
+          String line = reader.malformedLine();
+          tail.keep("(on stdout) " + line);
+          Log.warn(source + " printed a line that is not a message: " + source.quote(line));
           continue;
         } else if (message instanceof Message.Result result) {
           answered(result.id());
@@ -176,13 +174,9 @@ final class ChildProcess implements ClientTransport.Channel {
     }
     if (ended.compareAndSet(false, true)) {
 
-      receiver.closed(
-          new TransportException(
-              source
-                  + (process.isAlive()
-                      ? " closed its " + (writer.isBroken() ? "input" : "output")
-                      : " exited with code " + process.exitValue())
-                  + diagnosis()));
+      String closedEnd = writer.isBroken() ? " closed its input" : " closed its output";
+      String how = process.isAlive() ? closedEnd : " exited with code " + process.exitValue();
+      receiver.closed(new TransportException(source + how + diagnosis()));
       close();
     }
   }

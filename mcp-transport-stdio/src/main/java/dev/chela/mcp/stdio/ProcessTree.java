@@ -116,10 +116,7 @@ final class ProcessTree {
     members.addAll(found);
   }
 
-  /**
-   * A process that has exited counts as alive until it is reaped, which in a container may be
-   * never.
-   */
+  /** An exited process counts as alive until it is reaped, which a container may never do. */
   private static boolean isRunning(ProcessHandle process) {
     if (!process.isAlive()) {
       return false;

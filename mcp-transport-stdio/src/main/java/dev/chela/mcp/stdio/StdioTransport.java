@@ -79,14 +79,9 @@ public final class StdioTransport implements ClientTransport {
 
   /** Returns a copy that runs in {@code directory}; the default is this process's. */
   public StdioTransport directory(Path directory) {
+    requireNonNull(directory);
     return new StdioTransport(
-        command,
-        requireNonNull(directory),
-        environment,
-        stderr,
-        displayName,
-        quotesOutput,
-        concealing);
+        command, directory, environment, stderr, displayName, quotesOutput, concealing);
   }
 
   /** Returns a copy that sets one more environment variable. */
@@ -111,14 +106,9 @@ public final class StdioTransport implements ClientTransport {
    * default logs it at the debug level. A very long line comes in pieces.
    */
   public StdioTransport onStderr(Consumer<String> listener) {
+    requireNonNull(listener);
     return new StdioTransport(
-        command,
-        directory,
-        environment,
-        requireNonNull(listener),
-        displayName,
-        quotesOutput,
-        concealing);
+        command, directory, environment, listener, displayName, quotesOutput, concealing);
   }
 
   /** Returns a copy that messages call by this name; the default is the command. */

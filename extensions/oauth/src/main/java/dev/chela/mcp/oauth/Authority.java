@@ -58,8 +58,7 @@ record Authority(JsonObject metadata, PlainHttp http, UrlGuard guard) {
   /** Registers a client (RFC 7591), and returns what has to be kept of it. */
   JsonObject register(String name, URI redirect, List<String> scopes) {
     List<String> methods = metadata.strings("token_endpoint_auth_methods_supported");
-    // Metadata that lists no method means Basic (RFC 8414). With no metadata, we are a public
-    // client.
+    // Metadata with no method means Basic (RFC 8414). With no metadata, be a public client.
     boolean isBasicOnly = methods.isEmpty() && !metadata.isTrue("guessed");
     String method =
         Stream.of("none", "client_secret_basic", "client_secret_post")
@@ -67,19 +66,12 @@ record Authority(JsonObject metadata, PlainHttp http, UrlGuard guard) {
             .findFirst()
             .orElse(isBasicOnly ? "client_secret_basic" : "none");
     JsonObject request =
-        JsonObject.of(
-                "client_name",
-                name,
-                "application_type",
-                redirect.getScheme().equals("https") ? "web" : "native",
-                "redirect_uris",
-                List.of(redirect.toString()),
-                "grant_types",
-                List.of("authorization_code", "refresh_token"),
-                "response_types",
-                List.of("code"),
-                "token_endpoint_auth_method",
-                method)
+        JsonObject.of("client_name", name)
+            .with("application_type", redirect.getScheme().equals("https") ? "web" : "native")
+            .with("redirect_uris", List.of(redirect.toString()))
+            .with("grant_types", List.of("authorization_code", "refresh_token"))
+            .with("response_types", List.of("code"))
+            .with("token_endpoint_auth_method", method)
             .withOptional("scope", scopes.isEmpty() ? null : String.join(" ", scopes));
     Map<String, String> headers =
         Map.of("Content-Type", "application/json", "Accept", "application/json");
@@ -188,13 +180,12 @@ record Authority(JsonObject metadata, PlainHttp http, UrlGuard guard) {
     }
     text = text.replaceAll("[\\s\\p{Cntrl}]+", " ").strip();
     String message =
-        issuer()
-            + " refused "
-            + purpose
-            + " (HTTP "
-            + reply.status()
-            + "): "
-            + text.substring(0, Math.min(text.length(), MAX_QUOTED));
+        "%s refused %s (HTTP %s): %s"
+            .formatted(
+                issuer(),
+                purpose,
+                reply.status(),
+                text.substring(0, Math.min(text.length(), MAX_QUOTED)));
     if (reply.status() >= 500 || reply.status() == 429) {
       throw new HttpStatusException(reply.status(), message);
     }

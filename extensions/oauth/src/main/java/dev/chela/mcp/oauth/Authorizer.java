@@ -57,8 +57,7 @@ final class Authorizer implements Credentials {
                 ? grants.renew(grant.authorization())
                 : grant;
       } catch (TransportException | OAuthException failure) {
-        // After a refusal the old token is sent, so that the server's challenge can start a
-        // sign-in.
+        // If renewal is refused, send the old token: the server's challenge starts a sign-in.
         if (expired && failure instanceof TransportException outage) {
           throw explained(outage);
         }

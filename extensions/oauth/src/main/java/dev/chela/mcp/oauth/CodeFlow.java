@@ -60,16 +60,10 @@ final class CodeFlow {
       JsonObject pending =
           client(authority, before, callback.uri, scopes)
               .withAll(found.newGrant(scopes))
-              .withAll(
-                  JsonObject.of(
-                      "redirect",
-                      callback.uri.toString(),
-                      "state",
-                      new State().getValue(),
-                      "verifier",
-                      new CodeVerifier().getValue(),
-                      "expiresAt",
-                      System.currentTimeMillis() + LIFETIME_MILLIS));
+              .with("redirect", callback.uri.toString())
+              .with("state", new State().getValue())
+              .with("verifier", new CodeVerifier().getValue())
+              .with("expiresAt", System.currentTimeMillis() + LIFETIME_MILLIS);
       grants.update(entry -> new Grant(pending).into(entry, Grant.PENDING));
       return new SignIn(
           url(endpoint, new Grant(pending)), pending.string("state", ""), callback, this, grants);
@@ -87,8 +81,7 @@ final class CodeFlow {
 
   /** Finishes with what the user pasted. A bare code will do only if the provider sends no iss. */
   void finish(String pasted) {
-    // A code that was copied out of the address bar is still encoded, and may have the rest after
-    // it.
+    // A code copied from the address bar is still encoded, and other parameters may follow it.
     String text =
         pasted
             .strip()

@@ -32,15 +32,12 @@ final class Discovery {
   record Found(String resource, List<String> scopes, JsonObject authority) {
     /** Returns what every grant for this server starts with. */
     JsonObject newGrant(List<String> asked) {
-      return JsonObject.of(
-          "id",
-          UUID.randomUUID().toString(),
-          "authority",
-          authority,
-          "resource",
-          resource,
-          "scopes",
-          asked);
+      return JsonObject.builder()
+          .put("id", UUID.randomUUID().toString())
+          .put("authority", authority)
+          .put("resource", resource)
+          .put("scopes", asked)
+          .build();
     }
 
     String issuer() {
@@ -111,10 +108,8 @@ final class Discovery {
     List<String> issuers = metadata.strings("authorization_servers");
     if (pinned != null && !issuers.contains(pinned)) {
       throw new OAuthException(
-          "The server now trusts "
-              + Json.describe(issuers)
-              + ", but this client is set up for "
-              + pinned);
+          "The server now trusts %s, but this client is set up for %s"
+              .formatted(Json.describe(issuers), pinned));
     }
     String issuer =
         pinned != null
@@ -141,11 +136,8 @@ final class Discovery {
         && !(path(WebUrls.parse(issuer)).isEmpty()
             && claimed.replaceFirst("/$", "").equals(issuer.replaceFirst("/$", "")))) {
       throw new OAuthException(
-          "The metadata of "
-              + issuer
-              + " names another issuer, "
-              + Json.describe(claimed)
-              + ", so it is not used");
+          "The metadata of %s names another issuer, %s, so it is not used"
+              .formatted(issuer, Json.describe(claimed)));
     }
     return metadata;
   }
@@ -158,19 +150,11 @@ final class Discovery {
       return requireIssuer(metadata, origin);
     }
     // That revision fixes these paths and requires PKCE, but leaves nowhere to declare it.
-    return JsonObject.of(
-        "guessed",
-        true,
-        "issuer",
-        origin,
-        "authorization_endpoint",
-        origin + "/authorize",
-        "token_endpoint",
-        origin + "/token",
-        "registration_endpoint",
-        origin + "/register",
-        "code_challenge_methods_supported",
-        List.of("S256"));
+    return JsonObject.of("guessed", true, "issuer", origin)
+        .with("authorization_endpoint", origin + "/authorize")
+        .with("token_endpoint", origin + "/token")
+        .with("registration_endpoint", origin + "/register")
+        .with("code_challenge_methods_supported", List.of("S256"));
   }
 
   private @Nullable JsonObject authorityOrNull(URI issuer) {

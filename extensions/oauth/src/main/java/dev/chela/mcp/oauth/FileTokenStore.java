@@ -22,9 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 
-/**
- * One file for each key, and a lock file beside it, which the system unlocks if its holder dies.
- */
+/** One file for each key, with a lock file that the system unlocks if its holder dies. */
 final class FileTokenStore implements TokenStore {
   private static final long LOCK_TIMEOUT_NANOS = 90_000_000_000L;
 

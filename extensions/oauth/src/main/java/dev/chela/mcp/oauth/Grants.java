@@ -40,8 +40,7 @@ final class Grants {
     guard = new UrlGuard(settings.transport, settings.issuer);
     transport = settings.transport.resolver(guard);
     http = new PlainHttp(transport.proxy(), transport.tls(), guard::resolve);
-    // Tokens of one client or issuer must never stand in for another's, nor a machine's for a
-    // user's.
+    // The key keeps apart the tokens of each client and issuer, and of a machine and a user.
     String owner =
         (settings.client == null
                 ? ""
@@ -129,9 +128,7 @@ final class Grants {
     update(entry -> renewed(grant).into(entry, Grant.CURRENT));
   }
 
-  /**
-   * Forgets everything, and returns whether the authorization server has revoked the tokens too.
-   */
+  /** Deletes the entry, and returns whether the authorization server revoked the tokens too. */
   boolean signOut() {
     AtomicReference<Grant> forgotten = new AtomicReference<>();
     update(

@@ -59,13 +59,9 @@ public final class ResourceServer implements Authenticator {
     requiredScopes = builder.requiredScopes;
     implied = Map.copyOf(builder.implied);
     metadata =
-        JsonObject.of(
-                "resource",
-                builder.publicUrl.toString(),
-                "authorization_servers",
-                List.of(builder.issuer.uri().toString()),
-                "bearer_methods_supported",
-                List.of("header"))
+        JsonObject.of("resource", builder.publicUrl.toString())
+            .with("authorization_servers", List.of(builder.issuer.uri().toString()))
+            .with("bearer_methods_supported", List.of("header"))
             .withOptional(
                 "scopes_supported",
                 builder.offeredScopes().isEmpty() ? null : builder.offeredScopes());

@@ -93,9 +93,7 @@ public final class SignIn implements AutoCloseable {
     return true;
   }
 
-  /**
-   * The outcome is settled only after the page has gone, since whoever waits will stop the server.
-   */
+  /** Sets the outcome only after the page is sent, because the waiting thread stops the server. */
   private synchronized String page(CodeFlow flow, String query) {
     Map<String, String> response = CodeFlow.parameters(query);
     // Any page can send a browser here, and must not be able to spoil the sign-in by that.

@@ -33,9 +33,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Establishes an access token's claims, by its signature or by asking the issuer, and checks them.
- */
+/** Gets an access token's claims, by its signature or from the issuer, and checks them. */
 final class TokenCheck {
   /** The issuer's clock may be ahead of ours. Expiry gets no such allowance. */
   private static final long SKEW_MILLIS = 60_000;
@@ -137,10 +135,8 @@ final class TokenCheck {
         throw AccessException.unauthenticated("The token is not signed by a key of the issuer's");
       }
       throw new TransportException(
-          "The keys of "
-              + issuer
-              + " cannot be fetched: "
-              + requireNonNullElse(e.getCause(), e).getMessage());
+          "The keys of %s cannot be fetched: %s"
+              .formatted(issuer, requireNonNullElse(e.getCause(), e).getMessage()));
     } catch (BadJOSEException | JOSEException e) {
       throw AccessException.unauthenticated(
           "The token is not an access token signed by a key of the issuer's");

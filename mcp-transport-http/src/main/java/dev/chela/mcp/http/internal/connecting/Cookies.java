@@ -25,9 +25,7 @@ final class Cookies {
   /** Many servers refuse a request with over 8 KiB of headers. */
   private static final int MAX_JAR_CHARACTERS = 6000;
 
-  /**
-   * These only name a node, so all callers share them, and a session outlasts a change of token.
-   */
+  /** These only pick a node. All callers share them, so a new token reaches the same session. */
   private static final Pattern LOAD_BALANCERS =
       Pattern.compile(
           "AWSALB(TG)?(CORS)?|AWSELB(CORS)?|ARRAffinity(SameSite)?|ApplicationGatewayAffinity(CORS)?"
@@ -142,12 +140,10 @@ final class Cookies {
   private Map<String, String> caller(Map<String, String> headers) {
     Map<String, String> caller = new HashMap<>();
     headers.forEach((name, value) -> caller.put(name.toLowerCase(Locale.ROOT), value));
-    caller
-        .keySet()
-        .removeIf(
-            name ->
-                PER_REQUEST_HEADERS.matcher(name).matches()
-                    || (signsIn && name.equals("authorization")));
+    caller.keySet().removeIf(PER_REQUEST_HEADERS.asMatchPredicate());
+    if (signsIn) {
+      caller.remove("authorization");
+    }
     return caller;
   }
 

@@ -15,8 +15,6 @@ class Delivery extends Fetch {
   /** Completes, never exceptionally, when there is a response or there will be none. */
   final CompletableFuture<Void> done = new CompletableFuture<>();
 
-  private final boolean isRequest;
-
   Delivery(
       Fetcher fetcher,
       String method,
@@ -24,12 +22,7 @@ class Delivery extends Fetch {
       Map<String, String> headers,
       @Nullable Message message) {
     super(fetcher, method, uri, headers, message == null ? null : message.encode());
-    isRequest = message instanceof Message.Request;
-  }
-
-  @Override
-  boolean isAwaited() {
-    return isRequest;
+    isAwaited = message instanceof Message.Request;
   }
 
   /** Learns that the server did not take it. */

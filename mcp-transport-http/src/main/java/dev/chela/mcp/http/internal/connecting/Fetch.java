@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.http.internal.sse.Bytes;
 import dev.chela.mcp.http.internal.sse.EventReader;
-import dev.chela.mcp.http.internal.wire.Wire;
+import dev.chela.mcp.http.internal.wire.Http;
 import dev.chela.mcp.protocol.Credentials;
 import dev.chela.mcp.protocol.HttpStatusException;
 import dev.chela.mcp.protocol.Json;
@@ -43,15 +43,17 @@ import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One HTTP request of the client's. It follows redirects, and reads a body or a stream of events.
- */
+/** One request of the client. It follows redirects, and reads a body or a stream of events. */
 abstract class Fetch {
   private static final int MAX_REDIRECTS = 5;
   private static final int MAX_AUTHORIZATIONS = 3;
   private static final int MAX_QUOTED = 300;
 
   final Fetcher fetcher;
+
+  /** Whether someone waits for this request, and so may be asked to sign in for it. */
+  boolean isAwaited;
+
   private final String method;
   private final Map<String, String> headers;
   private final byte @Nullable [] body;
@@ -85,18 +87,13 @@ abstract class Fetch {
     this.body = body;
   }
 
-  /**
-   * Takes the headers of a successful response, and returns what reads its events if it has any.
-   */
+  /** Takes a successful response's headers, and returns the reader for its events, if any. */
   abstract @Nullable EventReader opened(HttpFields responseHeaders);
 
   abstract void completed(Reply reply);
 
   /** Learns that there was no response, or that it broke off or was unusable. */
   abstract void failed(McpException cause);
-
-  /** Returns whether someone waits for this request, and so may be asked to sign in for it. */
-  abstract boolean isAwaited();
 
   final void start() {
     Credentials credentials = fetcher.target.credentials;
@@ -123,7 +120,7 @@ abstract class Fetch {
     try (Registration ignored = fetcher.pauseTimeouts.get()) {
       again =
           credentials.refused(
-              new Credentials.Refusal(reply.status, challenge, List.copyOf(tried), isAwaited()));
+              new Credentials.Refusal(reply.status, challenge, List.copyOf(tried), isAwaited));
     }
     if (again) {
       authorize(credentials);
@@ -162,7 +159,7 @@ abstract class Fetch {
     isOnWire = false;
     request.onRequestBegin(begun -> isOnWire = true);
     if (body != null) {
-      request.body(new ByteBufferRequestContent(Wire.JSON, slices(body)));
+      request.body(new ByteBufferRequestContent(Http.JSON, slices(body)));
     }
     inFlight = request;
     if (!aborted && !fetcher.closed) {
@@ -207,21 +204,15 @@ abstract class Fetch {
     }
     // Some servers repeat the credential that they refuse.
     text = secrets().mask(text).replaceAll("\\s+", " ").strip();
+    String quoted = text.length() > MAX_QUOTED ? text.substring(0, MAX_QUOTED) + "..." : text;
+    String status = reply.status + " " + HttpStatus.getMessage(reply.status);
     return new HttpStatusException(
         reply.status,
         fetcher.target
             + " answered HTTP "
-            + reply.status
-            + " "
-            + HttpStatus.getMessage(reply.status)
+            + status
             + (reply.status < 300 ? " with no JSON-RPC reply" : "")
-            + (text.isEmpty()
-                ? ""
-                : ": "
-                    + Secrets.mask(
-                        text.length() > MAX_QUOTED
-                            ? text.substring(0, MAX_QUOTED) + "..."
-                            : text)));
+            + (text.isEmpty() ? "" : ": " + Secrets.mask(quoted)));
   }
 
   /** Returns the secrets that this request carries, in each form that a server may quote. */
@@ -289,11 +280,9 @@ abstract class Fetch {
           status,
           "No tunnel to " + server + ": HTTP " + status + " " + HttpStatus.getMessage(status));
     }
-    return new TransportException(
-        (responded
-                ? "The response of " + server + " broke off: "
-                : "No response from " + server + ": ")
-            + describe(failure));
+    String what =
+        responded ? "The response of " + server + " broke off" : "No response from " + server;
+    return new TransportException(what + ": " + describe(failure));
   }
 
   /** Jetty's own messages describe its connection objects, and the JDK's its classes. */
@@ -338,7 +327,7 @@ abstract class Fetch {
         }
         EventReader reader = opened(response.getHeaders());
         String type = requireNonNullElse(response.getHeaders().get(HttpHeader.CONTENT_TYPE), "");
-        events = type.regionMatches(true, 0, Wire.EVENTS, 0, Wire.EVENTS.length()) ? reader : null;
+        events = type.regionMatches(true, 0, Http.EVENTS, 0, Http.EVENTS.length()) ? reader : null;
       }
     }
 
@@ -370,9 +359,9 @@ abstract class Fetch {
     }
   }
 
-  /** See {@link Wire#MAX_WRITE}. */
+  /** See {@link Http#MAX_WRITE}. */
   private static ByteBuffer[] slices(byte[] bytes) {
-    int size = Wire.MAX_WRITE;
+    int size = Http.MAX_WRITE;
     ByteBuffer[] slices = new ByteBuffer[(bytes.length + size - 1) / size];
     Arrays.setAll(
         slices, i -> ByteBuffer.wrap(bytes, i * size, Math.min(size, bytes.length - i * size)));

@@ -1,7 +1,7 @@
 package dev.chela.mcp.http.internal.connecting;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.chela.mcp.http.internal.wire.Wire;
+import dev.chela.mcp.http.internal.wire.Http;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.Registration;
@@ -66,7 +66,7 @@ public final class Fetcher implements AutoCloseable {
 
   Fetcher(
       Target target, Target.Lookup lookup, Limits limits, Supplier<Registration> pauseTimeouts) {
-    Wire.warmUp();
+    Http.warmUp();
     this.pauseTimeouts = pauseTimeouts;
     this.target = target;
     this.limits = limits;
@@ -157,21 +157,13 @@ public final class Fetcher implements AutoCloseable {
       isSameOrigin = Address.of(resolved).origin().equals(server.origin());
     } catch (IllegalArgumentException e) {
       throw new TransportException(
-          target
-              + " "
-              + what
-              + " "
-              + Json.describe(Address.masked(reference))
-              + ", which is not an http or https URL");
+          "%s %s %s, which is not an http or https URL"
+              .formatted(target, what, Json.describe(Address.masked(reference))));
     }
     if (!isSameOrigin) {
       throw new TransportException(
-          target
-              + " "
-              + what
-              + " another origin, "
-              + Address.masked(resolved.toString())
-              + ". Use that URL if you trust it");
+          "%s %s another origin, %s. Use that URL if you trust it"
+              .formatted(target, what, Address.masked(resolved.toString())));
     }
     return resolved;
   }
@@ -267,9 +259,7 @@ public final class Fetcher implements AutoCloseable {
     }
   }
 
-  /**
-   * Jetty would load the JVM's trust store even for plain HTTP, which takes longer than connecting.
-   */
+  /** Keeps Jetty from loading the JVM's trust store for plain HTTP, which is slow. */
   private static final class UnusedTls extends SslContextFactory.Client {
     @Override
     protected void doStart() {}

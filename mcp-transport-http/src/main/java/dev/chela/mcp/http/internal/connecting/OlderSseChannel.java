@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.http.internal.sse.EventReader;
-import dev.chela.mcp.http.internal.wire.Wire;
+import dev.chela.mcp.http.internal.wire.Http;
 import dev.chela.mcp.protocol.HttpStatusException;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Message;
@@ -20,10 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.eclipse.jetty.http.HttpFields;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The client's end of the HTTP+SSE transport: one stream brings everything, and names where to
- * post.
- */
+/** The client's end of HTTP+SSE: one stream brings every message, and names the URL to post to. */
 public final class OlderSseChannel implements ClientTransport.Channel {
   private final Fetcher fetcher;
   private final ClientTransport.Receiver receiver;
@@ -49,7 +46,7 @@ public final class OlderSseChannel implements ClientTransport.Channel {
     this.firstRefusal = firstRefusal;
     try {
       Map<String, String> headers = fetcher.headers(Map.of());
-      headers.put("Accept", Wire.EVENTS);
+      headers.put("Accept", Http.EVENTS);
       new Events(fetcher, headers).start();
     } catch (RuntimeException e) {
       receiver.closed(
@@ -67,7 +64,7 @@ public final class OlderSseChannel implements ClientTransport.Channel {
     Map<String, String> headers = new LinkedHashMap<>(fetcher.headers(ofThisCall));
     headers.putAll(toolHeaders.mirror(message));
     CompletableFuture<Void> taken = ready.thenCompose(unused -> post(message, headers));
-    if (Wire.isNotification(message, "notifications/initialized")) {
+    if (Http.isNotification(message, "notifications/initialized")) {
       ready = taken;
     }
   }
@@ -96,7 +93,7 @@ public final class OlderSseChannel implements ClientTransport.Channel {
     if (message instanceof Message.Request request) {
       awaited.put(request.id(), delivery);
     } else if (message instanceof Message.Notification news
-        && news.method().equals(Wire.CANCELLED)) {
+        && news.method().equals(Http.CANCELLED)) {
       awaited.remove(requireNonNullElse(news.params().get("requestId"), ""));
     }
     delivery.start();
@@ -106,11 +103,7 @@ public final class OlderSseChannel implements ClientTransport.Channel {
   private final class Events extends Fetch {
     Events(Fetcher fetcher, Map<String, String> headers) {
       super(fetcher, "GET", fetcher.target.uri, headers, null);
-    }
-
-    @Override
-    boolean isAwaited() {
-      return true;
+      isAwaited = true;
     }
 
     @Override

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.chela.mcp.http.internal.wire.Wire;
+import dev.chela.mcp.http.internal.wire.Http;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.TransportException;
@@ -77,17 +77,17 @@ public final class PlainHttp {
       ContentResponse response = new CompletableResponseListener(request, MAX_BYTES).send().join();
       return new Reply(
           response.getStatus(),
-          Wire.toMap(response.getHeaders()),
+          Http.toMap(response.getHeaders()),
           new String(response.getContent(), UTF_8));
     } catch (CompletionException e) {
       if (e.getCause() instanceof McpException refusal) {
         throw refusal;
       }
       throw new TransportException(
-          "No response from "
-              + Secrets.mask(uri.toString())
-              + ": "
-              + Fetch.describe(requireNonNullElse(e.getCause(), e)));
+          "No response from %s: %s"
+              .formatted(
+                  Secrets.mask(uri.toString()),
+                  Fetch.describe(requireNonNullElse(e.getCause(), e))));
     } finally {
       synchronized (this) {
         inFlight--;

@@ -3,7 +3,7 @@ package dev.chela.mcp.http.internal.connecting;
 import static java.util.Objects.requireNonNull;
 
 import dev.chela.mcp.http.internal.sse.EventReader;
-import dev.chela.mcp.http.internal.wire.Wire;
+import dev.chela.mcp.http.internal.wire.Http;
 import dev.chela.mcp.protocol.HttpStatusException;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Message;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * stream is resumed from its last event when it breaks; the request is never sent again.
  */
 final class ReplyStream {
-  static final String BOTH = Wire.JSON + ", " + Wire.EVENTS;
+  static final String BOTH = Http.JSON + ", " + Http.EVENTS;
 
   private static final int MAX_FAILED_ATTEMPTS = 3;
   private static final Duration MAX_DELAY = Duration.ofSeconds(30);
@@ -76,20 +76,13 @@ final class ReplyStream {
   void post() {
     Message.Request sent = requireNonNull(request);
     start(
-        "POST",
-        () -> channel.headers(userHeaders, BOTH, channel.toolHeaders.mirror(sent)),
-        sent.encode());
+        () -> channel.headers(userHeaders, BOTH, channel.toolHeaders.mirror(sent)), sent.encode());
   }
 
   void reopen() {
-    start(
-        "GET",
-        () ->
-            channel.headers(
-                headersToReopen(),
-                Wire.EVENTS,
-                lastEventId == null ? Map.of() : Map.of("Last-Event-ID", lastEventId)),
-        null);
+    Map<String, String> from =
+        lastEventId == null ? Map.of() : Map.of("Last-Event-ID", lastEventId);
+    start(() -> channel.headers(headersToReopen(), Http.EVENTS, from), null);
   }
 
   private Map<String, String> headersToReopen() {
@@ -133,7 +126,7 @@ final class ReplyStream {
   }
 
   boolean isToolCall() {
-    return Wire.isRequest(request, "tools/call");
+    return Http.isRequest(request, "tools/call");
   }
 
   /** Returns the secrets that the request carried. */
@@ -150,9 +143,9 @@ final class ReplyStream {
     return requireNonNull(request);
   }
 
-  private void start(String method, Supplier<Map<String, String>> headers, byte @Nullable [] body) {
+  private void start(Supplier<Map<String, String>> headers, byte @Nullable [] body) {
     try {
-      Fetch fetch = new Attempt(method, headers.get(), body);
+      Fetch fetch = new Attempt(headers.get(), body);
       latest = fetch;
       current = fetch;
       if (!over && !fetcher.closed) {
@@ -194,20 +187,21 @@ final class ReplyStream {
     private final long started = System.nanoTime();
     private @Nullable EventReader events;
 
-    Attempt(String method, Map<String, String> headers, byte @Nullable [] body) {
-      super(channel.fetcher, method, channel.fetcher.target.uri, headers, body);
+    Attempt(Map<String, String> headers, byte @Nullable [] body) {
+      super(
+          channel.fetcher,
+          body == null ? "GET" : "POST",
+          channel.fetcher.target.uri,
+          headers,
+          body);
       isPost = body != null;
-    }
-
-    @Override
-    boolean isAwaited() {
-      return request != null;
+      isAwaited = request != null;
     }
 
     @Override
     EventReader opened(HttpFields responseHeaders) {
-      if (Wire.isRequest(request, "initialize") && isPost) {
-        channel.sessionId = responseHeaders.get(Wire.SESSION);
+      if (Http.isRequest(request, "initialize") && isPost) {
+        channel.sessionId = responseHeaders.get(Http.SESSION);
         if (channel.sessionId != null) {
           sessionOpened();
         }
@@ -272,9 +266,7 @@ final class ReplyStream {
       }
     }
 
-    /**
-     * A gateway may put its refusal in a JSON-RPC error, which says nothing of the server's era.
-     */
+    /** A gateway's outage may come as a JSON-RPC error. It must not decide the revision. */
     private static boolean isOutage(Reply reply, Message message) {
       return (reply.status() > 501 || reply.status() == 408 || reply.status() == 429)
           && !(message instanceof Message.Failure failure
@@ -287,12 +279,9 @@ final class ReplyStream {
 
     /** The specification says 404, but servers modelled on the SDKs' examples say 400. */
     private boolean isSessionEnded(Reply reply) {
+      String phrases = "(?is).*(no valid|invalid|unknown|invalid or missing) session.*";
       return reply.status() == 404
-          || (reply.status() == 400
-              && reply
-                  .body()
-                  .beginning()
-                  .matches("(?is).*(no valid|invalid|unknown|invalid or missing) session.*"));
+          || (reply.status() == 400 && reply.body().beginning().matches(phrases));
     }
 
     private void sessionEnded() {

@@ -2,7 +2,7 @@ package dev.chela.mcp.http.internal.connecting;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.chela.mcp.http.internal.wire.Wire;
+import dev.chela.mcp.http.internal.wire.Http;
 import dev.chela.mcp.protocol.HttpStatusException;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.Message;
@@ -74,13 +74,13 @@ public final class StreamableChannel implements ClientTransport.Channel {
       var unused = ready.thenRun(reply::post);
       return;
     } else if (message instanceof Message.Notification news
-        && news.method().equals(Wire.CANCELLED)) {
+        && news.method().equals(Http.CANCELLED)) {
       cancel(news);
       return;
     }
     Map<String, String> headers = fetcher.headers(ofThisCall);
-    CompletableFuture<Void> delivered = deliver("POST", message, headers);
-    if (Wire.isNotification(message, "notifications/initialized")) {
+    CompletableFuture<Void> delivered = deliver("POST", message, headers, MAX_REDELIVERIES);
+    if (Http.isNotification(message, "notifications/initialized")) {
       ready = delivered;
       var unused = delivered.thenRun(new ReplyStream(this, null, headers)::reopen);
     }
@@ -98,14 +98,11 @@ public final class StreamableChannel implements ClientTransport.Channel {
 
   @Override
   public void close() {
-    await(
-        CompletableFuture.allOf(
-            deliveries.stream()
-                .map(delivery -> delivery.done)
-                .toArray(CompletableFuture<?>[]::new)));
+    var pending = deliveries.stream().map(each -> each.done).toArray(CompletableFuture<?>[]::new);
+    await(CompletableFuture.allOf(pending));
     try {
       if (sessionId != null && !fetcher.closed) {
-        await(deliver("DELETE", null, fetcher.headers(Map.of())));
+        await(deliver("DELETE", null, fetcher.headers(Map.of()), 0));
       }
     } catch (RuntimeException e) {
       // The user's supplier of headers has failed. The session will expire by itself.
@@ -120,10 +117,10 @@ public final class StreamableChannel implements ClientTransport.Channel {
     Map<String, String> headers = new LinkedHashMap<>(users);
     headers.put("Accept", accept);
     if (sessionId != null) {
-      headers.put(Wire.SESSION, sessionId);
+      headers.put(Http.SESSION, sessionId);
     }
     if (sessionRevision != null) {
-      headers.put(Wire.REVISION, sessionRevision);
+      headers.put(Http.REVISION, sessionRevision);
     }
     headers.putAll(more);
     return headers;
@@ -187,14 +184,9 @@ public final class StreamableChannel implements ClientTransport.Channel {
       receiver.failed(id, new McpException("The request was cancelled"));
       // With no session, closing the stream is the cancellation.
       if (sessionRevision != null) {
-        var unused = deliver("POST", news, abandoned.userHeaders);
+        var unused = deliver("POST", news, abandoned.userHeaders, MAX_REDELIVERIES);
       }
     }
-  }
-
-  private CompletableFuture<Void> deliver(
-      String method, @Nullable Message message, Map<String, String> headers) {
-    return deliver(method, message, headers, MAX_REDELIVERIES);
   }
 
   private CompletableFuture<Void> deliver(
@@ -209,10 +201,8 @@ public final class StreamableChannel implements ClientTransport.Channel {
           @Override
           void undelivered(McpException cause) {
             super.undelivered(cause);
-            // A call waits for an answer or a cancellation, and neither does harm if it comes
-            // twice.
-            if (message != null
-                && triesLeft > 0
+            // Try again: a call is waiting for this message, and a duplicate does no harm.
+            if (triesLeft > 0
                 && cause instanceof HttpStatusException refusal
                 && refusal.status() > 501) {
               Threads.schedule(

@@ -1,6 +1,6 @@
 package dev.chela.mcp.http.internal.connecting;
 
-import dev.chela.mcp.http.internal.wire.Wire;
+import dev.chela.mcp.http.internal.wire.Http;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Message;
@@ -34,14 +34,12 @@ final class ToolHeaders {
         headers.putAll(ofTool.headersFor(request.params().object("arguments")));
       }
     }
-    headers.put(Wire.REVISION, revision);
+    headers.put(Http.REVISION, revision);
     headers.put("Mcp-Method", request.method());
     return headers;
   }
 
-  /**
-   * Returns a page of tools without those whose marks break the rules, as the protocol requires.
-   */
+  /** Returns the page without tools whose x-mcp-header is invalid, as the protocol requires. */
   Message learn(Message.Result page) {
     List<@Nullable Object> valid = new ArrayList<>();
     for (Object entry : page.result().list("tools")) {

@@ -126,8 +126,7 @@ final class Access {
         claims.get("exp") instanceof Number seconds
             ? (long) (1000 * seconds.doubleValue())
             : Long.MAX_VALUE;
-    // The authenticator admitted an expired token, to allow for clock skew. Trust it for one
-    // period.
+    // If the authenticator admitted an expired token, as for clock skew, trust it for a while.
     return millis > admittedAt ? millis : admittedAt + CHECK_MILLIS;
   }
 

@@ -99,7 +99,7 @@ public final class Endpoint {
       return;
     } else if (stopping && (stopped || (!isAboutTask(call) || service.store().isShared()))) {
       noteUse();
-      refuseWhileStopping(call);
+      call.refuseWhileStopping();
       return;
     }
     call.threadContext = threadContext == null ? null : threadContext.get();
@@ -115,24 +115,17 @@ public final class Endpoint {
           "The Content-Type must be application/json, but was "
               + Json.describe(call.header("Content-Type")));
     } else {
-      call.readBody(
-          service.limits(),
-          body ->
-              admit(
-                  call,
-                  () ->
-                      binding.post(call, Message.decode(body, 0, body.length, service.limits()))));
+      call.readBody(service.limits(), body -> admit(call, () -> post(call, body)));
     }
+  }
+
+  private void post(HttpCall call, byte[] body) {
+    binding.post(call, Message.decode(body, 0, body.length, service.limits()));
   }
 
   /** Stopping waits for tasks, so their clients must still be able to poll them. */
   private static boolean isAboutTask(HttpCall call) {
     return requireNonNullElse(call.header("Mcp-Method"), "").startsWith("tasks/");
-  }
-
-  static void refuseWhileStopping(HttpCall call) {
-    call.setHeader("Connection", "close");
-    call.refuseForNow(1, "The server is stopping, and did not run this request");
   }
 
   /** Refuses a request for a new session if there are too many, and returns whether it did. */

@@ -3,7 +3,7 @@ package dev.chela.mcp.http.internal.serving;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.chela.mcp.http.internal.wire.Wire;
+import dev.chela.mcp.http.internal.wire.Http;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.internal.threads.Threads;
 import java.nio.ByteBuffer;
@@ -41,12 +41,12 @@ final class EventStream {
     this.call = call;
     keepAliveNanos = Threads.nanos(keepAlive);
     lastWrite = System.nanoTime() - keepAliveNanos;
-    call.commit(200, Wire.EVENTS);
+    call.commit(200, Http.EVENTS);
   }
 
   static boolean isDispensable(Message message) {
-    return Wire.isNotification(message, "notifications/progress")
-        || Wire.isNotification(message, "notifications/message");
+    return Http.isNotification(message, "notifications/progress")
+        || Http.isNotification(message, "notifications/message");
   }
 
   /**
@@ -54,7 +54,7 @@ final class EventStream {
    * for the reply: questions, and bare progress, without which the client might give up.
    */
   static @Nullable Message essential(Message message) {
-    if (!(message instanceof Message.Notification news) || news.method().equals(Wire.CANCELLED)) {
+    if (!(message instanceof Message.Notification news) || news.method().equals(Http.CANCELLED)) {
       return message;
     }
     return news.method().equals("notifications/progress")

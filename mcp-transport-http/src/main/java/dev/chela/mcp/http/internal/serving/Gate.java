@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.chela.mcp.http.internal.wire.Wire;
+import dev.chela.mcp.http.internal.wire.Http;
 import dev.chela.mcp.protocol.AccessException;
 import dev.chela.mcp.protocol.Authenticator;
 import dev.chela.mcp.protocol.Caller;
@@ -22,10 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Applies a server's {@link Authenticator}: publishes its metadata, and turns refusals into
- * challenges.
- */
+/** Applies an {@link Authenticator}: publishes its metadata, and answers its refusals. */
 public final class Gate {
   public static final String METADATA_PATH = "/.well-known/oauth-protected-resource";
 
@@ -75,7 +72,7 @@ public final class Gate {
       call.caller = known;
       call.access = new Access(this, authorization, known, true);
       next.run();
-    } else if (call.isBlocking()) {
+    } else if (call.isBlocking) {
       authenticate(authenticator, call, next);
     } else {
       Threads.execute(() -> authenticate(authenticator, call, next));
@@ -139,7 +136,7 @@ public final class Gate {
     } else if (!call.method.equals("GET")) {
       call.refuseMethod("GET");
     } else {
-      call.respond(200, Wire.JSON, metadata.toString().getBytes(UTF_8));
+      call.respond(200, Http.JSON, metadata.toString().getBytes(UTF_8));
     }
   }
 }

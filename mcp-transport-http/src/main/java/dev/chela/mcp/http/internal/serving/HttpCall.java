@@ -1,7 +1,7 @@
 package dev.chela.mcp.http.internal.serving;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.chela.mcp.http.internal.wire.Wire;
+import dev.chela.mcp.http.internal.wire.Http;
 import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.Message;
@@ -44,6 +44,12 @@ public abstract class HttpCall {
   /** The host that was asked for, without the port. */
   final String host;
 
+  /** Whether the container's thread may wait. If so, it has to read the body too. */
+  boolean isBlocking;
+
+  /** Whether a client that has gone is noticed only when something is written to it. */
+  boolean hidesDisconnects;
+
   /** The container's user, until an authenticator has found a better answer. */
   Caller caller = Caller.ANONYMOUS;
 
@@ -66,7 +72,7 @@ public abstract class HttpCall {
   @GuardedBy("lock")
   private boolean ending;
 
-  private volatile boolean aborted;
+  volatile boolean aborted;
   private final AtomicBoolean ended = new AtomicBoolean();
 
   HttpCall(String method, String path, @Nullable String query, String host) {
@@ -91,9 +97,6 @@ public abstract class HttpCall {
     return current != null && current.isRevoked();
   }
 
-  /** Returns whether the container's thread may wait. If so, it has to read the body too. */
-  abstract boolean isBlocking();
-
   /** Reads the body, or answers by {@link #refuseOversized} or {@link #refuseUnreadable}. */
   abstract void readBody(Limits limits, Consumer<byte[]> next);
 
@@ -101,16 +104,11 @@ public abstract class HttpCall {
 
   protected abstract void setStatus(int status);
 
-  /**
-   * Writes, and then calls back with whether that worked. The last write completes the response.
-   */
+  /** Writes, and calls back with whether that worked. The last write ends the response. */
   protected abstract void writeBytes(byte[] bytes, boolean last, Consumer<Boolean> done);
 
   /** Completes the response, or breaks its connection. */
   protected abstract void complete(boolean whole);
-
-  /** Returns whether a client that has gone is noticed only when something is written to it. */
-  abstract boolean hidesDisconnects();
 
   /** Returns whether the connection is known to be closed, for containers that do not say so. */
   protected abstract boolean isConnectionClosed();
@@ -127,10 +125,10 @@ public abstract class HttpCall {
   final boolean hasJsonBody() {
     String type = header("Content-Type");
     return type != null
-        && type.regionMatches(true, 0, Wire.JSON, 0, Wire.JSON.length())
-        && (type.length() == Wire.JSON.length()
-            || type.charAt(Wire.JSON.length()) == ';'
-            || type.charAt(Wire.JSON.length()) == ' ');
+        && type.regionMatches(true, 0, Http.JSON, 0, Http.JSON.length())
+        && (type.length() == Http.JSON.length()
+            || type.charAt(Http.JSON.length()) == ';'
+            || type.charAt(Http.JSON.length()) == ' ');
   }
 
   final boolean accepts(String type) {
@@ -149,7 +147,7 @@ public abstract class HttpCall {
   }
 
   final void respond(int status, Message message) {
-    respond(status, Wire.JSON, message.encode());
+    respond(status, Http.JSON, message.encode());
   }
 
   public final void respond(int status, @Nullable String contentType, byte[] body) {
@@ -174,6 +172,11 @@ public abstract class HttpCall {
     refuse(503, new RpcException(RpcException.OVERLOADED, cause));
   }
 
+  final void refuseWhileStopping() {
+    setHeader("Connection", "close");
+    refuseForNow(1, "The server is stopping, and did not run this request");
+  }
+
   final void refuseAfter(Throwable failure) {
     if (failure instanceof StoreException outage) {
       setHeader("Retry-After", "1");
@@ -181,22 +184,16 @@ public abstract class HttpCall {
       return;
     }
     Log.error("An HTTP request failed", failure);
-    refuse(
-        500,
-        new RpcException(
-            RpcException.INTERNAL_ERROR, "The server failed with " + failure.getClass().getName()));
+    String cause = "The server failed with " + failure.getClass().getName();
+    refuse(500, new RpcException(RpcException.INTERNAL_ERROR, cause));
   }
 
   final void refuseMethod(String allowed) {
     setHeader("Allow", allowed);
+    String cors = ". For CORS, the server needs allowOrigin, or --allow-origin";
     refuse(
         405,
-        method
-            + " is not served here; use "
-            + allowed
-            + (method.equals("OPTIONS")
-                ? ". For CORS, the server needs allowOrigin, or --allow-origin"
-                : ""));
+        method + " is not served here; use " + allowed + (method.equals("OPTIONS") ? cors : ""));
   }
 
   final void refuseOversized(Limits limits) {
@@ -219,7 +216,7 @@ public abstract class HttpCall {
       if (contentType != null) {
         putHeader("Content-Type", contentType);
       }
-      if (Wire.EVENTS.equals(contentType)) {
+      if (Http.EVENTS.equals(contentType)) {
         putHeader("Cache-Control", "no-cache, no-transform");
         putHeader("X-Accel-Buffering", "no");
       }
@@ -281,10 +278,6 @@ public abstract class HttpCall {
     synchronized (lock) {
       return committed;
     }
-  }
-
-  final boolean wasAborted() {
-    return aborted;
   }
 
   final boolean hasEnded() {

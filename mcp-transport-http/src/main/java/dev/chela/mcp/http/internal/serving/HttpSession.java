@@ -39,7 +39,7 @@ final class HttpSession implements Session {
   final ResumableStream standalone =
       new ResumableStream(ResumableStream.STANDALONE + newStreamId(), this, Caller.ANONYMOUS);
 
-  private final Sessions sessions;
+  final Sessions sessions;
   private volatile Caller lastCaller;
   private volatile @Nullable Map<String, String> headers;
   private volatile @Nullable Executor threadContext;
@@ -55,10 +55,7 @@ final class HttpSession implements Session {
   private final AtomicInteger working = new AtomicInteger();
   private volatile boolean closed;
 
-  /**
-   * Whether the client last listened here, or opened the session here and has yet to, so that this
-   * node keeps what comes for it.
-   */
+  /** Whether the client is expected to listen on this node, which then keeps its messages. */
   volatile boolean hasListener;
 
   /** What came while the client was between two connections. */
@@ -155,9 +152,8 @@ final class HttpSession implements Session {
       } else if (hasListener
           && !EventStream.isDispensable(message)
           && undelivered.size() < MAX_UNDELIVERED) {
-        undelivered.add(
-            new Undelivered(
-                message, EventStream.dependsOnScopes(message) ? caller() : Caller.ANONYMOUS));
+        Caller audience = EventStream.dependsOnScopes(message) ? caller() : Caller.ANONYMOUS;
+        undelivered.add(new Undelivered(message, audience));
       }
     }
   }
@@ -205,22 +201,18 @@ final class HttpSession implements Session {
     return streamId.equals(standalone.id) ? standalone : streams.get(streamId);
   }
 
-  void completed(ResumableStream stream, long bytes, boolean wasSent) {
-    sessions.retain(stream, bytes, wasSent);
-  }
-
   void forget(ResumableStream stream) {
     streams.remove(stream.id);
   }
 
   void workStarted() {
     working.incrementAndGet();
-    endpoint.openCalls.workStarted();
+    endpoint.openCalls.detachedWork.incrementAndGet();
   }
 
   void workEnded() {
     working.decrementAndGet();
-    endpoint.openCalls.workEnded();
+    endpoint.openCalls.detachedWork.decrementAndGet();
   }
 
   boolean isInUse() {

@@ -2,7 +2,7 @@ package dev.chela.mcp.http.internal.serving;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.chela.mcp.http.internal.wire.Wire;
+import dev.chela.mcp.http.internal.wire.Http;
 import dev.chela.mcp.protocol.Limits;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -87,12 +87,7 @@ public final class JettyCall extends HttpCall {
 
   @Override
   Map<String, String> headers() {
-    return Wire.toMap(fields);
-  }
-
-  @Override
-  boolean isBlocking() {
-    return false;
+    return Http.toMap(fields);
   }
 
   @Override
@@ -163,7 +158,7 @@ public final class JettyCall extends HttpCall {
             Invocable.InvocationType.NON_BLOCKING,
             () -> done.accept(true),
             failure -> done.accept(false));
-    if (bytes.length <= Wire.MAX_WRITE) {
+    if (bytes.length <= Http.MAX_WRITE) {
       response.write(last, ByteBuffer.wrap(bytes), written);
       return;
     }
@@ -178,7 +173,7 @@ public final class JettyCall extends HttpCall {
         } else if (last && !response.isCommitted()) {
           response.getHeaders().put(HttpHeader.CONTENT_LENGTH, bytes.length);
         }
-        sent += Math.min(Wire.MAX_WRITE, bytes.length - from);
+        sent += Math.min(Http.MAX_WRITE, bytes.length - from);
         response.write(
             last && sent == bytes.length, ByteBuffer.wrap(bytes, from, sent - from), this);
         return Action.SCHEDULED;
@@ -208,14 +203,7 @@ public final class JettyCall extends HttpCall {
     return false;
   }
 
-  @Override
-  boolean hidesDisconnects() {
-    return false;
-  }
-
-  /**
-   * On HTTP/1 Jetty reads nothing while a request is being handled, so it would never see the end.
-   */
+  /** On HTTP/1 Jetty does not read during a request, so it would not notice a closed socket. */
   @Override
   protected boolean isConnectionClosed() {
     if (pipelined != null

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.http.internal.sse.EventWriter;
-import dev.chela.mcp.http.internal.wire.Wire;
+import dev.chela.mcp.http.internal.wire.Http;
 import dev.chela.mcp.protocol.AccessException;
 import dev.chela.mcp.protocol.Caller;
 import dev.chela.mcp.protocol.JsonObject;
@@ -14,7 +14,6 @@ import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.mcp.protocol.transport.DuplexSession;
 import dev.chela.mcp.protocol.transport.Service;
 import java.util.ArrayDeque;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
@@ -23,6 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -69,14 +69,12 @@ public final class OlderSse implements Binding {
 
   @Override
   public void post(HttpCall call, Message message) {
-    List<String> ids =
-        SESSION_ID
-            .matcher(requireNonNullElse(call.query, ""))
-            .results()
-            .map(found -> found.group(1))
-            .toList();
-    Client client = ids.isEmpty() ? null : clients.get(ids.get(ids.size() - 1));
-    if (ids.isEmpty()) {
+    String id = null;
+    for (Matcher found = SESSION_ID.matcher(requireNonNullElse(call.query, "")); found.find(); ) {
+      id = found.group(1);
+    }
+    Client client = id == null ? null : clients.get(id);
+    if (id == null) {
       // This status is how a client that tries Streamable HTTP first learns to fall back.
       call.refuseMethod("GET");
     } else if (client == null || !client.owner.name().equals(call.caller.name())) {
@@ -141,7 +139,7 @@ public final class OlderSse implements Binding {
     /** Refuses messages once the stream is closing, since replies could not be sent. */
     synchronized void accept(Message message, HttpCall post) {
       if (draining) {
-        Endpoint.refuseWhileStopping(post);
+        post.refuseWhileStopping();
         return;
       }
       synchronized (held) {
@@ -291,7 +289,7 @@ public final class OlderSse implements Binding {
         isUnsubscribed = true;
         write(new Message.Failure(subscriptionId, cause));
         Message cancel =
-            new Message.Notification(Wire.CANCELLED, JsonObject.of("requestId", subscriptionId));
+            new Message.Notification(Http.CANCELLED, JsonObject.of("requestId", subscriptionId));
         endpoint.dispatch(connection.accept(cancel, Client.this));
       }
 

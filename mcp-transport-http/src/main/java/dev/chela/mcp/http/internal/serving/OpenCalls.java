@@ -18,8 +18,8 @@ public final class OpenCalls {
 
   private final Set<HttpCall> calls = ConcurrentHashMap.newKeySet();
 
-  /** Requests that run on without a response to hold them, as after a client's reconnection. */
-  private final AtomicInteger detachedWork = new AtomicInteger();
+  /** Counts sessions' running requests, which stopping waits for even if the client has left. */
+  final AtomicInteger detachedWork = new AtomicInteger();
 
   final HeldWork held = new HeldWork();
   private final Sweeper sweeper = new Sweeper(TICK, this::tick, calls::isEmpty);
@@ -35,23 +35,10 @@ public final class OpenCalls {
     calls.remove(call);
   }
 
-  /** Notes work that stopping must wait for, until {@link #workEnded}. */
-  void workStarted() {
-    detachedWork.incrementAndGet();
-  }
-
-  void workEnded() {
-    detachedWork.decrementAndGet();
-  }
-
-  private boolean hasWork() {
-    return detachedWork.get() > 0 || !held.isEmpty();
-  }
-
   /** Waits for responses and work to finish, and breaks off what is left after the grace period. */
   void drain(Duration grace) {
     long start = System.nanoTime();
-    while ((!calls.isEmpty() || hasWork())
+    while ((!calls.isEmpty() || detachedWork.get() > 0 || !held.isEmpty())
         && System.nanoTime() - start < Threads.nanos(grace)
         && !Thread.currentThread().isInterrupted()) {
       // Repeat this, since a request that has just arrived may not have had its watcher yet.

@@ -55,12 +55,7 @@ public final class Origins {
     String host = call.host;
     if (!host.equals(lastAllowedHost)) {
       if (!allows(host.toLowerCase(Locale.ROOT))) {
-        call.refuse(
-            403,
-            "The host "
-                + Json.describe(host)
-                + " is not allowed. The server can allow it with allowHost, or --allow-host");
-        return false;
+        return refuse(call, "host", host, "allowHost, or --allow-host");
       }
       lastAllowedHost = host;
     }
@@ -75,11 +70,12 @@ public final class Origins {
       // With no CORS headers, a browser still lets only the server's own pages through.
       return true;
     }
-    call.refuse(
-        403,
-        "The origin "
-            + Json.describe(origin)
-            + " is not allowed. The server can allow it with allowOrigin, or --allow-origin");
+    return refuse(call, "origin", origin, "allowOrigin, or --allow-origin");
+  }
+
+  private static boolean refuse(HttpCall call, String what, String value, String setting) {
+    String name = what + " " + Json.describe(value);
+    call.refuse(403, "The " + name + " is not allowed. The server can allow it with " + setting);
     return false;
   }
 

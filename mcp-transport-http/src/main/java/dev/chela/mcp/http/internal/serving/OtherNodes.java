@@ -131,13 +131,10 @@ final class OtherNodes {
     ResumableStream stream = session.stream(request.string("stream", ""));
     if (stream != null) {
       endpoint.noteUse();
-      AccessException refusal =
-          stream.refusal(
-              new Caller(
-                  session.owner,
-                  Set.copyOf(request.strings("scopes")),
-                  request.isTrue("hasEveryScope"),
-                  JsonObject.EMPTY));
+      Set<String> scopes = Set.copyOf(request.strings("scopes"));
+      Caller caller =
+          new Caller(session.owner, scopes, request.isTrue("hasEveryScope"), JsonObject.EMPTY);
+      AccessException refusal = stream.refusal(caller);
       if (refusal == null && request.isTrue("first")) {
         stream.detach();
       }

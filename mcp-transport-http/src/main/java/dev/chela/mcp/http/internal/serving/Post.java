@@ -1,7 +1,7 @@
 package dev.chela.mcp.http.internal.serving;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.chela.mcp.http.internal.wire.Wire;
+import dev.chela.mcp.http.internal.wire.Http;
 import dev.chela.mcp.protocol.AccessException;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.RpcException;
@@ -51,7 +51,7 @@ abstract class Post extends HttpExchange implements HttpCall.Watcher {
     call.watcher = this;
     endpoint.dispatch(connection.accept(message, this));
     // The client may have left before there was anything to cancel.
-    if (call.wasAborted()) {
+    if (call.aborted) {
       Threads.execute(this::disconnected);
     }
   }
@@ -100,12 +100,12 @@ abstract class Post extends HttpExchange implements HttpCall.Watcher {
               ? endpoint.gate.challenge(call, refusal)
               : status(failure.error());
     }
-    boolean asEvent = reply != null && status == 200 && !call.accepts(Wire.JSON);
+    boolean asEvent = reply != null && status == 200 && !call.accepts(Http.JSON);
     if (streaming || (asEvent && startStream())) {
       stream(reply, true);
     } else if (reply == null && requestId != null) {
       // A cancelled request gets an empty stream, since a JSON response would have to hold a reply.
-      call.respond(200, Wire.EVENTS, HttpCall.NOTHING);
+      call.respond(200, Http.EVENTS, HttpCall.NOTHING);
     } else if (reply == null) {
       call.respond(202);
     } else {
@@ -126,16 +126,14 @@ abstract class Post extends HttpExchange implements HttpCall.Watcher {
 
   /** Returns whether the response is, or has now become, a stream. */
   final synchronized boolean startStream() {
-    if (!streaming && !finished && call.accepts(Wire.EVENTS)) {
+    if (!streaming && !finished && call.accepts(Http.EVENTS)) {
       streaming = true;
       openStream();
     }
     return streaming;
   }
 
-  /**
-   * Returns the HTTP status for a JSON-RPC error. Not 404, which tells a session that it has ended.
-   */
+  /** Returns the status for a JSON-RPC error. In a session, 404 would mean that it has ended. */
   int status(RpcException error) {
     return switch (error.code()) {
       case RpcException.PARSE_ERROR,

@@ -76,15 +76,9 @@ final class RemoteStream implements HttpCall.Watcher {
         isAnswered = false;
         lastAsked = System.nanoTime();
         question =
-            JsonObject.of(
-                "after",
-                lastSeen,
-                "first",
-                events == null,
-                "scopes",
-                List.copyOf(call.caller.scopes()),
-                "hasEveryScope",
-                call.caller.hasEveryScope());
+            JsonObject.of("after", lastSeen, "first", events == null)
+                .with("scopes", List.copyOf(call.caller.scopes()))
+                .with("hasEveryScope", call.caller.hasEveryScope());
       }
     }
     if (question != null) {

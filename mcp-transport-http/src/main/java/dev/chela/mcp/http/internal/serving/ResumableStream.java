@@ -147,12 +147,8 @@ final class ResumableStream {
     boolean wasSent;
     synchronized (this) {
       if (message != null) {
-        Event event =
-            new Event(
-                ++lastNumber,
-                EventWriter.event(id + "-" + lastNumber, message),
-                EventStream.isDispensable(message),
-                audience);
+        byte[] bytes = EventWriter.event(id + "-" + ++lastNumber, message);
+        Event event = new Event(lastNumber, bytes, EventStream.isDispensable(message), audience);
         remember(event);
         if (attached != null && !Access.covers(attached.call.caller, audience)) {
           // The client has gained a scope since it connected, and comes back with its new token.
@@ -173,7 +169,7 @@ final class ResumableStream {
       detach();
       size = rememberedBytes;
     }
-    session.completed(this, size, wasSent);
+    session.sessions.retain(this, size, wasSent);
   }
 
   @GuardedBy("this")

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * A call that a servlet container carries. What it needs of the request is copied at once, since
  * the container reuses that object. It uses blocking I/O, which every filter's wrappers support.
  */
-public final class ServletCall extends HttpCall implements AsyncListener {
+public final class ServletCall extends HttpCall implements AsyncListener, ReadListener {
   /** How long to wait for a container that does not tell when the filters have returned. */
   private static final long FILTER_WAIT_MILLIS = 500;
 
@@ -64,6 +64,9 @@ public final class ServletCall extends HttpCall implements AsyncListener {
       headers.put(name, String.join(", ", Collections.list(request.getHeaders(name))));
     }
     caller = callerOf(request.getUserPrincipal());
+    // Once leaveServlet has set its listener, a blocking read would fail.
+    isBlocking = true;
+    hidesDisconnects = true;
     async = request.startAsync(request, response);
     async.setTimeout(0);
     async.addListener(this);
@@ -83,28 +86,26 @@ public final class ServletCall extends HttpCall implements AsyncListener {
       own = wrapper.getRequest();
     }
     try {
-      own.getInputStream().setReadListener(new Opener(filtersReturned));
+      own.getInputStream().setReadListener(this);
     } catch (IOException | RuntimeException e) {
       // A filter has taken the body in its own way.
       filtersReturned.countDown();
     }
   }
 
-  private record Opener(CountDownLatch latch) implements ReadListener {
-    @Override
-    public void onDataAvailable() {
-      latch.countDown();
-    }
+  @Override
+  public void onDataAvailable() {
+    filtersReturned.countDown();
+  }
 
-    @Override
-    public void onAllDataRead() {
-      latch.countDown();
-    }
+  @Override
+  public void onAllDataRead() {
+    filtersReturned.countDown();
+  }
 
-    @Override
-    public void onError(Throwable failure) {
-      latch.countDown();
-    }
+  @Override
+  public void onError(Throwable failure) {
+    filtersReturned.countDown();
   }
 
   @Override
@@ -115,12 +116,6 @@ public final class ServletCall extends HttpCall implements AsyncListener {
   @Override
   Map<String, String> headers() {
     return Collections.unmodifiableMap(headers);
-  }
-
-  /** Once {@link #leaveServlet} has set its listener, a blocking read would fail. */
-  @Override
-  boolean isBlocking() {
-    return true;
   }
 
   @Override
@@ -217,11 +212,6 @@ public final class ServletCall extends HttpCall implements AsyncListener {
         // The container has already ended the request.
       }
     }
-  }
-
-  @Override
-  boolean hidesDisconnects() {
-    return true;
   }
 
   @Override

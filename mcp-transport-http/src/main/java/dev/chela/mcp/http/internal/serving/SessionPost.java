@@ -3,7 +3,7 @@ package dev.chela.mcp.http.internal.serving;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.chela.mcp.http.internal.wire.Wire;
+import dev.chela.mcp.http.internal.wire.Http;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.internal.threads.Threads;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ final class SessionPost extends Post {
     boolean failedToOpen = opensSession && (!(reply instanceof Message.Result) || call.hasEnded());
     try {
       if (opensSession && !failedToOpen) {
-        call.setHeader(Wire.SESSION, session.id);
+        call.setHeader(Http.SESSION, session.id);
       }
       super.finish(reply);
     } finally {
@@ -63,7 +63,7 @@ final class SessionPost extends Post {
   @Override
   synchronized void openStream() {
     if (opensSession) {
-      call.setHeader(Wire.SESSION, session.id);
+      call.setHeader(Http.SESSION, session.id);
     }
     stream = session.openStream(call.caller);
     stream.attach(call, -1);

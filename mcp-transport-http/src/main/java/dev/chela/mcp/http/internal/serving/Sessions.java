@@ -96,13 +96,11 @@ final class Sessions {
     int changeCount = known == null ? 0 : known.changeCount();
     String key = known != null ? known.key : key(id);
     // Someone else's session looks like none at all, and is not kept alive by being asked for.
-    boolean isOwn =
-        call.caller
-            .name()
-            .equals(
-                known != null
-                    ? known.owner
-                    : requireNonNullElse(store.get(key), JsonObject.EMPTY).get(OWNER));
+    Object owner =
+        known != null
+            ? known.owner
+            : requireNonNullElse(store.get(key), JsonObject.EMPTY).get(OWNER);
+    boolean isOwn = call.caller.name().equals(owner);
     JsonObject record = isOwn ? ifCurrent(key, store.renew(key, endpoint.sessionTimeout)) : null;
     if (record == null) {
       if (isOwn && known != null) {

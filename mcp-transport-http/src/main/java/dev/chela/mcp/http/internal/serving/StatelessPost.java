@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.http.internal.sse.EventWriter;
-import dev.chela.mcp.http.internal.wire.Wire;
+import dev.chela.mcp.http.internal.wire.Http;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.internal.threads.Threads;
@@ -32,12 +32,12 @@ final class StatelessPost extends Post {
   }
 
   static boolean isSubscription(Message message) {
-    return Wire.isRequest(message, "subscriptions/listen");
+    return Http.isRequest(message, "subscriptions/listen");
   }
 
   static void serve(Endpoint endpoint, HttpCall call, Message message) {
-    if (isSubscription(message) && !call.accepts(Wire.EVENTS)) {
-      call.refuse(406, "A subscription is a stream, so Accept must include " + Wire.EVENTS);
+    if (isSubscription(message) && !call.accepts(Http.EVENTS)) {
+      call.refuse(406, "A subscription is a stream, so Accept must include " + Http.EVENTS);
       return;
     }
     StatelessPost post = new StatelessPost(endpoint, call, message);
@@ -47,7 +47,7 @@ final class StatelessPost extends Post {
   /** A client cancels by disconnecting. If only a write reveals that, write every second. */
   private static Duration silence(Endpoint endpoint, HttpCall call, Message message) {
     boolean probesByWriting =
-        call.hidesDisconnects() && message instanceof Message.Request && !isSubscription(message);
+        call.hidesDisconnects && message instanceof Message.Request && !isSubscription(message);
     return probesByWriting
         ? Collections.min(List.of(endpoint.keepAlive, Duration.ofSeconds(1)))
         : endpoint.keepAlive;

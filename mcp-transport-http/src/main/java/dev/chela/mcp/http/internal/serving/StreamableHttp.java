@@ -2,7 +2,7 @@ package dev.chela.mcp.http.internal.serving;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.chela.mcp.http.internal.wire.Wire;
+import dev.chela.mcp.http.internal.wire.Http;
 import dev.chela.mcp.protocol.AccessException;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
@@ -32,13 +32,13 @@ public final class StreamableHttp implements Binding {
 
   @Override
   public void post(HttpCall call, Message message) {
-    if (!call.accepts(Wire.JSON) && !call.accepts(Wire.EVENTS)) {
-      call.refuse(406, "Accept must include " + Wire.JSON + " or " + Wire.EVENTS);
+    if (!call.accepts(Http.JSON) && !call.accepts(Http.EVENTS)) {
+      call.refuse(406, "Accept must include " + Http.JSON + " or " + Http.EVENTS);
     } else if (message instanceof Message.Malformed bad && !bad.isResponse()) {
       call.respond(400, bad);
     } else if (isStateless(call, message)) {
       stateless(call, message);
-    } else if (Wire.isRequest(message, "initialize")) {
+    } else if (Http.isRequest(message, "initialize")) {
       initialize(call, message);
     } else {
       HttpSession session = session(call);
@@ -52,8 +52,8 @@ public final class StreamableHttp implements Binding {
   @Override
   public void serveWithoutBody(HttpCall call) {
     boolean isGet = call.method.equals("GET");
-    if (call.header(Wire.SESSION) == null || (!isGet && !call.method.equals("DELETE"))) {
-      call.refuseMethod(call.header(Wire.SESSION) == null ? "POST" : "POST, GET, DELETE");
+    if (call.header(Http.SESSION) == null || (!isGet && !call.method.equals("DELETE"))) {
+      call.refuseMethod(call.header(Http.SESSION) == null ? "POST" : "POST, GET, DELETE");
       return;
     }
     HttpSession session = session(call);
@@ -74,13 +74,13 @@ public final class StreamableHttp implements Binding {
     if (message instanceof Message.Request request
         && request.params().object("_meta").get(Meta.REVISION) instanceof String named) {
       return !hasSessions(named)
-          || (call.header(Wire.SESSION) == null && !Wire.isRequest(message, "initialize"));
+          || (call.header(Http.SESSION) == null && !Http.isRequest(message, "initialize"));
     }
-    String header = call.header(Wire.REVISION);
+    String header = call.header(Http.REVISION);
     return header != null
-        && call.header(Wire.SESSION) == null
+        && call.header(Http.SESSION) == null
         && !hasSessions(header)
-        && !Wire.isRequest(message, "initialize");
+        && !Http.isRequest(message, "initialize");
   }
 
   private void stateless(HttpCall call, Message message) {
@@ -103,13 +103,10 @@ public final class StreamableHttp implements Binding {
     String revision = meta.string(Meta.REVISION);
     if (revision == null || !(meta.get(Meta.CLIENT_CAPABILITIES) instanceof JsonObject)) {
       throw RpcException.invalidParams(
-          "The request's _meta needs \""
-              + Meta.REVISION
-              + "\" and \""
-              + Meta.CLIENT_CAPABILITIES
-              + "\"");
+          "The request's _meta needs \"%s\" and \"%s\""
+              .formatted(Meta.REVISION, Meta.CLIENT_CAPABILITIES));
     }
-    MirroredHeaders.require(Wire.REVISION, call.header(Wire.REVISION), revision);
+    MirroredHeaders.require(Http.REVISION, call.header(Http.REVISION), revision);
     // A revision that we do not know may have other headers, and is refused for what it is.
     if (revision.equals(Revision.V2026_07_28.id())) {
       MirroredHeaders.require("Mcp-Method", call.header("Mcp-Method"), request.method());
@@ -135,17 +132,15 @@ public final class StreamableHttp implements Binding {
   }
 
   private @Nullable HttpSession session(HttpCall call) {
-    String revision = call.header(Wire.REVISION);
+    String revision = call.header(Http.REVISION);
     if (revision != null && !hasSessions(revision)) {
       call.refuse(
           400,
-          Wire.REVISION
-              + " is "
-              + Json.describe(revision)
-              + ", which is not a protocol version that has sessions");
+          "%s is %s, which is not a protocol version that has sessions"
+              .formatted(Http.REVISION, Json.describe(revision)));
       return null;
     }
-    String id = call.header(Wire.SESSION);
+    String id = call.header(Http.SESSION);
     if (id == null) {
       call.refuse(
           400,
@@ -162,7 +157,7 @@ public final class StreamableHttp implements Binding {
       batch.messages().forEach(each -> passOn(session, each));
     } else if (message instanceof Message.Result
         || message instanceof Message.Failure
-        || Wire.isNotification(message, Wire.CANCELLED)) {
+        || Http.isNotification(message, Http.CANCELLED)) {
       sessions.others.tell(
           OtherNodes.News.FROM_CLIENT, session.id, JsonObject.of("message", message.toJson()));
     }
@@ -170,8 +165,8 @@ public final class StreamableHttp implements Binding {
 
   private void listen(HttpSession session, HttpCall call) {
     String lastEventId = call.header("Last-Event-ID");
-    if (!call.accepts(Wire.EVENTS)) {
-      call.refuse(406, "Accept must include " + Wire.EVENTS);
+    if (!call.accepts(Http.EVENTS)) {
+      call.refuse(406, "Accept must include " + Http.EVENTS);
       return;
     }
     Matcher parts = EVENT_ID.matcher(requireNonNullElse(lastEventId, ""));
@@ -210,6 +205,6 @@ public final class StreamableHttp implements Binding {
 
   /** Returns whether a client knows to come back when a stream closes, and takes an empty event. */
   static boolean canPoll(HttpCall call) {
-    return Revision.V2025_11_25.id().equals(call.header(Wire.REVISION));
+    return Revision.V2025_11_25.id().equals(call.header(Http.REVISION));
   }
 }

@@ -30,10 +30,8 @@ public final class Bytes extends ByteArrayOutputStream {
           "The answer was refused. "
               + Message.oversized(InputStream.nullInputStream(), limits).error().getMessage());
     } else if (length > buf.length - count) {
-      buf =
-          Arrays.copyOf(
-              buf,
-              (int) Math.max(count + length, Math.min(2L * buf.length, limits.maxMessageBytes())));
+      long doubled = Math.min(2L * buf.length, limits.maxMessageBytes());
+      buf = Arrays.copyOf(buf, (int) Math.max(count + length, doubled));
     }
     bytes.get(buf, count, length);
     count += length;

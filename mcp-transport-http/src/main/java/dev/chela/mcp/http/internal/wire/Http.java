@@ -12,7 +12,7 @@ import org.eclipse.jetty.http.HttpFields;
 import org.jspecify.annotations.Nullable;
 
 /** The names, sizes and checks that both ends of a connection use. */
-public final class Wire {
+public final class Http {
   public static final String JSON = "application/json";
   public static final String EVENTS = "text/event-stream";
   public static final String SESSION = "Mcp-Session-Id";
@@ -27,7 +27,7 @@ public final class Wire {
 
   private static final AtomicBoolean WARMED_UP = new AtomicBoolean();
 
-  private Wire() {}
+  private Http() {}
 
   /** Shortens Jetty's first start in a process, by loading on another core what it will need. */
   public static void warmUp() {
