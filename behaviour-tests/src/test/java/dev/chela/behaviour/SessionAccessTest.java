@@ -12,8 +12,10 @@ import dev.chela.testing.rig.Guarded;
 import dev.chela.testing.rig.Hosts;
 import java.net.URI;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -120,20 +122,31 @@ class SessionAccessTest extends Guarded {
   }
 
   @Test
-  void aStrangerDoesNotKeepASessionAlive() throws Exception {
-    URI uri =
-        Hosts.jetty(
-            closing(
-                McpEndpoint.builder(office().build())
-                    .sessionTimeout(Duration.ofMillis(400))
-                    .build()));
+  void aStrangerDoesNotKeepASessionAlive() {
+    AtomicReference<Instant> now = new AtomicReference<>(Instant.now());
+    URI uri = Hosts.jetty(closing(McpEndpoint.of(office().clock(now::get).build())));
     tokens.put("bob", Caller.named("bob"));
     initialize(uri, wide);
 
     for (int i = 0; i < 10; i++) {
       assertThat(post(uri, "bob", PING).status()).isEqualTo(404);
-      Thread.sleep(50);
+      now.set(now.get().plus(Duration.ofMinutes(7)));
     }
+
+    assertThat(post(uri, wide, PING).status()).isEqualTo(404);
+  }
+
+  @Test
+  void aSessionExpiresAnHourAfterItsLastUseByTheClock() {
+    AtomicReference<Instant> now = new AtomicReference<>(Instant.EPOCH);
+    URI uri = Hosts.jetty(closing(McpEndpoint.of(office().clock(now::get).build())));
+    initialize(uri, wide);
+
+    for (int i = 0; i < 2; i++) {
+      now.set(now.get().plus(Duration.ofMinutes(59)));
+      assertThat(post(uri, wide, PING).status()).isEqualTo(200);
+    }
+    now.set(now.get().plus(Duration.ofMinutes(61)));
 
     assertThat(post(uri, wide, PING).status()).isEqualTo(404);
   }

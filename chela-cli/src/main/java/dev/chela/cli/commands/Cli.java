@@ -53,6 +53,8 @@ public class Cli {
     // Picocli would load java.sql and java.time for conversions that no option needs.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     System.setProperty("picocli.disable.closures", "true");
+    // Jetty's client would start all of JMX to choose between 8 and 16, for the padding of a queue.
+    System.getProperties().putIfAbsent("org.eclipse.jetty.util.referencesPerCacheLine", "16");
     // The threads of a program that "run" starts are the user's own, and so are their traces.
     if (!List.of(args).contains("run")) {
       Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> report(failure));

@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.protocol.internal.threads.Sweeper;
 import dev.chela.mcp.protocol.internal.threads.Threads;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class MemoryStore implements Store {
   private static final int SWEEP_SECONDS = 10;
 
-  private static final class Kept {
+  private final class Kept {
     volatile JsonObject json;
     volatile long expires;
 
@@ -23,11 +24,11 @@ final class MemoryStore implements Store {
     }
 
     void renew(Duration lifetime) {
-      expires = System.nanoTime() + Threads.nanos(lifetime);
+      expires = clock.millis() + Threads.nanos(lifetime) / 1_000_000;
     }
 
     boolean hasExpired() {
-      return System.nanoTime() - expires > 0;
+      return clock.millis() > expires;
     }
   }
 
@@ -46,11 +47,16 @@ final class MemoryStore implements Store {
     }
   }
 
+  private final InstantSource clock;
   private final Map<String, Kept> records = new ConcurrentHashMap<>();
   private final Map<Subscription, Boolean> subscriptions = new ConcurrentHashMap<>();
 
   @GuardedBy("this")
   private @Nullable Sweeper sweeper;
+
+  MemoryStore(InstantSource clock) {
+    this.clock = clock;
+  }
 
   @Override
   public void put(String key, JsonObject record, Duration lifetime) {

@@ -1,6 +1,7 @@
 package dev.chela.mcp.protocol;
 
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ServiceLoader;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,12 @@ import org.jspecify.annotations.Nullable;
 public interface Store extends AutoCloseable {
   /** Returns a store for one process. */
   static Store inMemory() {
-    return new MemoryStore();
+    return inMemory(InstantSource.system());
+  }
+
+  /** Returns a store for one process, whose records expire by {@code clock}. */
+  static Store inMemory(InstantSource clock) {
+    return new MemoryStore(clock);
   }
 
   /**

@@ -12,9 +12,9 @@ import dev.chela.mcp.protocol.Limits;
 import dev.chela.mcp.protocol.PromptDefinition;
 import dev.chela.mcp.protocol.ResourceDefinition;
 import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.Store;
 import dev.chela.mcp.protocol.ToolDefinition;
-import dev.chela.mcp.protocol.internal.logging.Log;
 import dev.chela.mcp.protocol.internal.messages.Topic;
 import dev.chela.mcp.protocol.internal.messages.WarmUp;
 import dev.chela.mcp.protocol.internal.threads.Threads;
@@ -38,7 +38,6 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -194,11 +193,6 @@ public final class McpServer implements Service, AutoCloseable {
   @Override
   public Limits limits() {
     return engine.settings.limits;
-  }
-
-  @Override
-  public Executor executor() {
-    return engine.settings.executor;
   }
 
   @Override
@@ -457,27 +451,19 @@ public final class McpServer implements Service, AutoCloseable {
     }
 
     /**
-     * Sets what runs tasks, and calls that are not quick; the default is a shared pool with no
-     * bound. It must run them on other threads. Work that it rejects goes to that pool, with a
-     * warning.
+     * Runs every tool, prompt, resource and task on {@code executor}. A call or task that it
+     * rejects fails with {@link RpcException#OVERLOADED}. Pings, lists and cancellations never wait
+     * for it. By default quick calls run on the transport's thread, and others on a shared pool
+     * with no bound.
      */
     public Builder executor(Executor executor) {
-      requireNonNull(executor);
-      settings.executor =
-          work -> {
-            try {
-              executor.execute(work);
-            } catch (RejectedExecutionException e) {
-              // The call has been admitted, so dropping it would leave its client waiting for ever.
-              Log.warn("The server's executor rejected a call, so a shared thread runs it");
-              Threads.execute(work);
-            }
-          };
+      settings.executor = requireNonNull(executor);
       return this;
     }
 
     /**
-     * Sets the clock for tasks' times and the expiry of request state; the default is the system's.
+     * Sets the clock for tasks' times, and for the expiry of request state, of open streams'
+     * tokens, and of sessions and tasks in the default store. The default is the system's.
      */
     public Builder clock(InstantSource clock) {
       settings.clock = requireNonNull(clock);
@@ -498,7 +484,7 @@ public final class McpServer implements Service, AutoCloseable {
       for (Entry entry : declarations.entries()) {
         engine.offerings.add(entry);
       }
-      engine.start(store == null ? Store.inMemory() : store);
+      engine.start(store == null ? Store.inMemory(settings.clock) : store);
       return new McpServer(engine);
     }
 

@@ -2,10 +2,10 @@ package dev.chela.mcp.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.testing.BaseRig;
-import dev.chela.testing.CapturedLog;
 import dev.chela.testing.PipedServer;
 import java.time.Instant;
 import java.util.concurrent.BlockingQueue;
@@ -13,6 +13,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -76,14 +78,25 @@ class ExecutorAndClockTest extends BaseRig {
   }
 
   @Test
-  void workThatTheExecutorRejectsIsNotLost() throws Exception {
-    CapturedLog log = closing(new CapturedLog());
-    pool.shutdown();
-    new DirectClient(closing(builder.build())).call("where");
+  void aTaskThatTheExecutorRejectsFailsAsOverload() throws Exception {
+    AtomicBoolean hasRunOne = new AtomicBoolean();
+    builder.executor(
+        work -> {
+          if (!hasRunOne.compareAndSet(false, true)) {
+            throw new RejectedExecutionException();
+          }
+          pool.execute(work);
+        });
+    DirectClient client = new DirectClient(closing(builder.build()));
+    String task = "{'taskId':'" + client.call("where").string("taskId") + "'}";
 
-    assertThat(take(events)).isEqualTo("chela-worker");
-    assertThat(log.text())
-        .contains("The server's executor rejected a call, so a shared thread runs it");
+    JsonObject state;
+    do {
+      state = client.ask("tasks/get", task);
+    } while ("working".equals(state.get("status")));
+    assertThat(state.object("error").string("message"))
+        .isEqualTo("The server's executor is full or stopped, and did not run this request");
+    assertThat(events).isEmpty();
   }
 
   @Test

@@ -86,8 +86,7 @@ final class Authorizer implements Credentials {
           lacksScope
               ? grant.askedScopes().containsAll(challenge.scopes()) && sent.equals(newest)
               : !isFirstTry && sent.equals(newest) && !sent.isEmpty();
-      // That goes on holding when the token is refreshed, or the user would be asked again and
-      // again.
+      // Remember that by grant and not by token, or each refresh would ask the user again.
       String attempt = grant.id() + " " + refusal.status() + " " + challenge.scopes();
       if (signInWouldNotHelp) {
         futile = attempt;

@@ -7,7 +7,6 @@ import dev.chela.mcp.protocol.Store;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** A server, as a transport sees it. */
@@ -26,9 +25,6 @@ public interface Service {
 
   /** Returns the bounds that the transport applies to what it reads. */
   Limits limits();
-
-  /** Returns what runs calls that may block. */
-  Executor executor();
 
   /** Returns the clock by which sessions and tokens expire. */
   InstantSource clock();

@@ -41,7 +41,7 @@ final class Updates {
       }
       waiting.put(change, new LinkedHashSet<>(List.of(subscriber)));
     }
-    settings.executor.execute(() -> checkAndTell(change));
+    settings.continueWith(() -> checkAndTell(change));
   }
 
   private void checkAndTell(String change) {

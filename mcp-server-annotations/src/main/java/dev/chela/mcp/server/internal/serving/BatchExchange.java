@@ -3,6 +3,7 @@ package dev.chela.mcp.server.internal.serving;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.internal.threads.Threads;
 import dev.chela.mcp.protocol.transport.Exchange;
 import dev.chela.mcp.server.internal.calls.ForwardingExchange;
 import java.util.ArrayList;
@@ -43,7 +44,7 @@ final class BatchExchange extends ForwardingExchange {
         work.add(remaining);
       }
     }
-    return work.isEmpty() ? null : () -> work.forEach(connection.engine.settings.executor::execute);
+    return work.isEmpty() ? null : () -> work.forEach(Threads::execute);
   }
 
   private static Message refusal(@Nullable Object id, String cause) {

@@ -115,7 +115,7 @@ final class Handling {
       // Waiting for the user must not hold the thread that completed the future.
       // Nor may it queue on the executor, if an interceptor holds a thread there to wait for it.
       Executor executor =
-          engine.settings.interceptors.isEmpty() ? engine.settings.executor : Threads.SHARED;
+          engine.settings.interceptors.isEmpty() ? engine.settings::continueWith : Threads.SHARED;
       return new Outcome.Later(CompletableFuture.supplyAsync(() -> attempt(value), executor));
     }
     return failure == null ? succeeded(value) : failed(failure);

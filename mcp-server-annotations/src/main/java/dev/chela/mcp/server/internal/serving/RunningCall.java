@@ -10,6 +10,8 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.LogLevel;
 import dev.chela.mcp.protocol.Message;
 import dev.chela.mcp.protocol.Revision;
+import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.internal.logging.Log;
 import dev.chela.mcp.protocol.internal.messages.Meta;
 import dev.chela.mcp.protocol.internal.revisions.Dialect;
 import dev.chela.mcp.protocol.internal.threads.LatencyTracker;
@@ -24,10 +26,12 @@ import dev.chela.mcp.server.internal.calls.Call;
 import dev.chela.mcp.server.internal.calls.Failures;
 import dev.chela.mcp.server.internal.calls.Params;
 import dev.chela.mcp.server.internal.calls.Route;
+import dev.chela.mcp.server.internal.offerings.Entry;
 import dev.chela.mcp.server.internal.questions.Rounds;
 import dev.chela.mcp.server.internal.tasks.TaskCall;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** One admitted request: what may be sent for it, its cancellation and its ending. */
@@ -83,8 +87,23 @@ final class RunningCall implements Call, Progress, TaskCall, LatencyTracker.Trac
     params = request.params();
   }
 
+  /** Transports run this where they like, so this is where a handler moves to a given executor. */
   @Override
   public void run() {
+    Executor executor = engine.settings.executor;
+    if (executor == Threads.SHARED || (taskBody == null && !(route instanceof Entry))) {
+      handle();
+      return;
+    }
+    try {
+      executor.execute(() -> Log.guard("A request failed outside its handler", this::handle));
+    } catch (RuntimeException rejected) {
+      String cause = "The server's executor is full or stopped, and did not run this request";
+      complete(new Outcome.Failure(new RpcException(RpcException.OVERLOADED, cause)));
+    }
+  }
+
+  private void handle() {
     complete(new Handling(this, engine, taskBody).attempt(null));
   }
 

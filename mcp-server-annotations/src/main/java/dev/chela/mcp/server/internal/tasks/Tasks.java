@@ -102,7 +102,7 @@ public final class Tasks {
         task.call.cancel();
         throw e;
       } finally {
-        settings.executor.execute(task.call);
+        Threads.execute(task.call);
       }
       return view(record).with("resultType", "task");
     } catch (Throwable e) {
