@@ -44,6 +44,7 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- A module with @Tool classes clears this, and puts mcp-schema on its processor path. -->
     <annotation.processing>-proc:none</annotation.processing>
+    <maven.javadoc.legacyMode>false</maven.javadoc.legacyMode>
     <formatter.version>1.28.0</formatter.version>
     <junit.version>6.1.3</junit.version>
     <assertj.version>3.27.7</assertj.version>
@@ -184,6 +185,10 @@
           </configuration>
         </plugin>
         <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
         </plugin>
@@ -282,7 +287,7 @@
             <configuration>
               <compilerArgs combine.children="append">
                 <arg>-Werror</arg>
-                <arg>-Xlint:all,-processing,-serial,-try,-classfile,-path</arg>
+                <arg>-Xlint:all,-processing,-serial,-try,-classfile,-path,-module,-exports,-requires-automatic,-requires-transitive-automatic</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>
@@ -389,10 +394,8 @@
           </plugin>
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
-            <version>3.12.0</version>
             <configuration>
-              <!-- The modules have names, but no descriptors. -->
-              <legacyMode>true</legacyMode>
+              <legacyMode>${maven.javadoc.legacyMode}</legacyMode>
               <detectOfflineLinks>false</detectOfflineLinks>
               <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
               <doclint>all,-missing</doclint>

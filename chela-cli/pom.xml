@@ -12,6 +12,8 @@
 
   <properties>
     <module.name>dev.chela.cli</module.name>
+    <!-- It has a module name, but no descriptor. -->
+    <maven.javadoc.legacyMode>true</maven.javadoc.legacyMode>
     <forkCount>2</forkCount>
     <annotation.processing/>
   </properties>

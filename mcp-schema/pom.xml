@@ -65,4 +65,37 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <!-- JSON-B has no API that shows what it binds, so Yasson's own model is read. -->
+              <compilerArgs combine.children="append">
+                <arg>--add-exports=org.eclipse.yasson/org.eclipse.yasson.internal=dev.chela.mcp.schema</arg>
+                <arg>--add-exports=org.eclipse.yasson/org.eclipse.yasson.internal.components=dev.chela.mcp.schema</arg>
+                <arg>--add-exports=org.eclipse.yasson/org.eclipse.yasson.internal.model=dev.chela.mcp.schema</arg>
+                <arg>--add-exports=org.eclipse.yasson/org.eclipse.yasson.internal.model.customization=dev.chela.mcp.schema</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <additionalOptions>
+            <option>--add-exports=org.eclipse.yasson/org.eclipse.yasson.internal=dev.chela.mcp.schema</option>
+            <option>--add-exports=org.eclipse.yasson/org.eclipse.yasson.internal.components=dev.chela.mcp.schema</option>
+            <option>--add-exports=org.eclipse.yasson/org.eclipse.yasson.internal.model=dev.chela.mcp.schema</option>
+            <option>--add-exports=org.eclipse.yasson/org.eclipse.yasson.internal.model.customization=dev.chela.mcp.schema</option>
+          </additionalOptions>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -2,10 +2,15 @@ package dev.chela.architecture;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import dev.chela.testing.Checkout;
 import dev.chela.testing.ProductClasses;
 import java.io.File;
@@ -16,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
@@ -44,8 +50,10 @@ class LayersTest {
         .definedBy("dev.chela.mcp.router..", "dev.chela.mcp.minilm..")
         .layer("redis")
         .definedBy("dev.chela.mcp.redis..")
-        .optionalLayer("adapter")
-        .definedBy("dev.chela.cli..", "dev.chela.openclaw..")
+        .layer("cli")
+        .definedBy("dev.chela.cli..")
+        .layer("adapter")
+        .definedBy("dev.chela.openclaw..")
         .layer("examples")
         .definedBy("dev.chela.examples..", "dev.chela.conformance..")
         .whereLayer("protocol")
@@ -66,9 +74,46 @@ class LayersTest {
         .mayOnlyAccessLayers("protocol", "schema", "server", "client")
         .whereLayer("redis")
         .mayOnlyAccessLayers("protocol")
+        .whereLayer("cli")
+        .mayOnlyAccessLayers("protocol", "schema", "transports", "server", "client", "oauth")
         .whereLayer("examples")
         .mayNotBeAccessedByAnyLayer()
         .check(ProductClasses.ALL);
+  }
+
+  /**
+   * An entry class shares its package with the annotations and exceptions that the internal
+   * packages use, and it uses those packages. So it counts as a package of its own, above them.
+   */
+  @Test
+  void packagesFormNoCycle() {
+    Set<String> entryClasses = Set.of("McpServer", "JsonTypes", "JsonType", "SchemaValidator");
+    SliceAssignment byPackage =
+        new SliceAssignment() {
+          @Override
+          public SliceIdentifier getIdentifierOf(JavaClass type) {
+            String top = type.getName().replaceAll(".*\\.|\\$.*", "");
+            return type.getName().startsWith("dev.chela.")
+                ? SliceIdentifier.of(entryClasses.contains(top) ? top : type.getPackageName())
+                : SliceIdentifier.ignore();
+          }
+
+          @Override
+          public String getDescription() {
+            return "packages";
+          }
+        };
+    slices().assignedFrom(byPackage).should().beFreeOfCycles().check(ProductClasses.ALL);
+  }
+
+  @Test
+  void packagesAreSmall() {
+    assertThat(
+            ProductClasses.ALL.stream()
+                .filter(type -> type.isTopLevelClass() && !type.getName().endsWith("package-info"))
+                .filter(type -> !type.getName().startsWith("dev.chela.mcp.protocol."))
+                .collect(groupingBy(JavaClass::getPackageName, counting())))
+        .allSatisfy((name, files) -> assertThat(files).as(name).isLessThanOrEqualTo(30));
   }
 
   /** Class files hold names and strings, such as a path or a variable, but not comments. */

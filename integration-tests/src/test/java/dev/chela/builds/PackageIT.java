@@ -126,7 +126,7 @@ class PackageIT {
       assertThat(entries(published(artifact, "-sources.jar"))).contains(top + "/package-info.java");
       String name = artifact.equals("openclaw-adapter") ? "chela" : artifact + "-" + VERSION;
       assertThat(entries(library.resolve("target/" + name + "-javadoc.jar")))
-          .contains(top + "/package-summary.html")
+          .anyMatch(entry -> entry.endsWith(top + "/package-summary.html"))
           .noneMatch(entry -> entry.contains("/internal/"));
     }
   }

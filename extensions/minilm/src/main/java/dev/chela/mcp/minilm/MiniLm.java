@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The 8-bit all-MiniLM-L6-v2, run in this process. {@link Embedder#builtIn} finds it. */
 public final class MiniLm implements Embedder {
-  private static final String FILE = "/all-minilm-l6-v2-q";
+  private static final String FILE = "all-minilm-l6-v2-q";
   private static final int DIMENSIONS = 384;
 
   /** The length that it was trained on. */
@@ -108,7 +108,7 @@ public final class MiniLm implements Embedder {
   }
 
   private static byte[] resource(String ending) {
-    try (InputStream in = MiniLm.class.getResourceAsStream(FILE + ending)) {
+    try (InputStream in = MiniLm.class.getClassLoader().getResourceAsStream(FILE + ending)) {
       return requireNonNull(in, "The model's jar is missing").readAllBytes();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,4 +1,4 @@
-package dev.chela.mcp.redis.internal;
+package dev.chela.mcp.redis;
 
 import static java.util.Objects.requireNonNullElse;
 

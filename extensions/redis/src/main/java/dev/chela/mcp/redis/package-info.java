@@ -1,5 +1,5 @@
 /** A store that several nodes share, on Redis or Valkey. Open one with {@code Store.connect}. */
 @NullMarked
-package dev.chela.mcp.redis.internal;
+package dev.chela.mcp.redis;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package dev.chela.mcp.redis.internal;
+package dev.chela.mcp.redis;
 
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Registration;
