@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -102,6 +103,18 @@ class LauncherIT {
   }
 
   @Test
+  void anEarlierVersionsModelJarIsNotLoadedBesideTheNewOne() throws Exception {
+    String lib = "extensions/minilm/target/quick/lib";
+    Path old = Files.createDirectories(copy.resolve(lib)).resolve("mcp-minilm-0.1.0.jar");
+    Files.setLastModifiedTime(Files.createFile(old), FileTime.fromMillis(0));
+    standInForMavenAndJava(
+        "case $* in *minilm*) mkdir -p %s; touch %<s/mcp-minilm-0.2.0.jar ;; esac".formatted(lib));
+    assertThat(launch("router").stderr()).contains("embedding model");
+    assertThat(copy.resolve(lib).toFile().list()).containsExactly("mcp-minilm-0.2.0.jar");
+    assertThat(launch("router").stderr()).isEmpty();
+  }
+
+  @Test
   void aFileSavedDuringTheBuildCausesAnother() throws Exception {
     standInForMavenAndJava("sleep 0.05; touch pom.xml");
     launch();
@@ -171,8 +184,12 @@ class LauncherIT {
   }
 
   private Output launch() {
+    return launch("classpath");
+  }
+
+  private Output launch(String word) {
     // The input is what a host sends its server, which Maven is not to get.
-    return command(folder, "sh", "-c", "echo request | 'my checkout/chela' classpath")
+    return command(folder, "sh", "-c", "echo request | 'my checkout/chela' " + word)
         .env("JAVA_HOME", folder.toString())
         .firstOnPath(folder.resolve("bin"))
         .run();
