@@ -24,11 +24,11 @@ final class MemoryStore implements Store {
     }
 
     void renew(Duration lifetime) {
-      expires = clock.millis() + Threads.nanos(lifetime) / 1_000_000;
+      expires = now() + Threads.nanos(lifetime) / 1_000_000;
     }
 
     boolean hasExpired() {
-      return clock.millis() > expires;
+      return now() > expires;
     }
   }
 
@@ -125,6 +125,11 @@ final class MemoryStore implements Store {
     Subscription subscription = new Subscription(channel, listener);
     subscriptions.put(subscription, true);
     return subscription;
+  }
+
+  /** The system's clock jumps when it is set, which must not expire records. */
+  private long now() {
+    return clock.equals(InstantSource.system()) ? System.nanoTime() / 1_000_000 : clock.millis();
   }
 
   private @Nullable Kept live(String key) {
