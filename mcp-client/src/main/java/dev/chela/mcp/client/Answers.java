@@ -90,11 +90,9 @@ final class Answers {
       if (!withdrawn.isCancelled()) {
         Log.error("The handler of " + request.method() + " failed", e);
       }
+      String cause = "The client failed with " + e.getClass().getName();
       reply =
-          new Message.Failure(
-              request.id(),
-              new RpcException(
-                  RpcException.INTERNAL_ERROR, "The client failed with " + e.getClass().getName()));
+          new Message.Failure(request.id(), new RpcException(RpcException.INTERNAL_ERROR, cause));
     } finally {
       open.remove(request.id());
     }
@@ -168,9 +166,8 @@ final class Answers {
     }
     throw new RpcException(
         RpcException.METHOD_NOT_FOUND,
-        "The client has no handler for "
-            + method
-            + "; its builder sets them, as with onElicitation");
+        "The client has no handler for %s; its builder sets them, as with onElicitation"
+            .formatted(method));
   }
 
   private JsonObject elicit(Elicitation question) {

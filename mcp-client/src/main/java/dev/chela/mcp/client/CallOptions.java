@@ -51,14 +51,9 @@ public final class CallOptions {
    * server may already have acted on it.
    */
   public CallOptions timeout(Duration timeout) {
+    Threads.requirePositive("timeout", timeout);
     return new CallOptions(
-        Threads.requirePositive("timeout", timeout),
-        maxTimeout,
-        progress,
-        cancellation,
-        meta,
-        headers,
-        checksOutput);
+        timeout, maxTimeout, progress, cancellation, meta, headers, checksOutput);
   }
 
   /** Returns the timeout, or null if none is set. */
@@ -73,14 +68,9 @@ public final class CallOptions {
 
   /** Lets each progress update restart the timeout, up to this much time in all. */
   public CallOptions maxTimeout(Duration maxTimeout) {
+    Threads.requirePositive("maxTimeout", maxTimeout);
     return new CallOptions(
-        timeout,
-        Threads.requirePositive("maxTimeout", maxTimeout),
-        progress,
-        cancellation,
-        meta,
-        headers,
-        checksOutput);
+        timeout, maxTimeout, progress, cancellation, meta, headers, checksOutput);
   }
 
   /** Asks for progress. The listener runs on the calling thread, in order and before the result. */
@@ -103,14 +93,7 @@ public final class CallOptions {
 
   /** Adds an HTTP header to the request. Other transports ignore it. */
   public CallOptions header(String name, String value) {
-    return new CallOptions(
-        timeout,
-        maxTimeout,
-        progress,
-        cancellation,
-        meta,
-        merged(headers, Map.of(name, value)),
-        checksOutput);
+    return withHeaders(merged(headers, Map.of(name, value)));
   }
 
   /** Returns a tool's result without checking it against the output schema, as a relay should. */

@@ -132,16 +132,11 @@ final class ChangeStream {
             id, "subscriptions/listen", JsonObject.of("notifications", filter), new CallOptions());
     request.whenSettled(() -> granted.complete(JsonObject.EMPTY));
     try {
-      Open opened =
-          new Open(
-              id,
-              connection,
-              filter,
-              granted.get(Threads.nanos(connection.settings.connectTimeout), TimeUnit.NANOSECONDS),
-              request);
+      JsonObject grant =
+          granted.get(Threads.nanos(connection.settings.connectTimeout), TimeUnit.NANOSECONDS);
       // Throws if the request has failed.
       request.poll(Duration.ZERO);
-      return opened;
+      return new Open(id, connection, filter, grant, request);
     } catch (TimeoutException | ExecutionException e) {
       request.cancel("was not acknowledged");
       throw new McpTimeoutException("subscriptions/listen was not acknowledged in time");

@@ -149,12 +149,9 @@ final class Connector {
     return connection;
   }
 
-  /**
-   * Closes a dead connection once it is idle. Closing sooner would fail requests that can be
-   * retried.
-   */
+  /** Closes a dead connection once it is idle, so that its requests can still be retried. */
   private void retire(ServerConnection connection) {
-    if (connection.isBusy()) {
+    if (connection.pending.isBusy()) {
       Threads.schedule(Duration.ofMillis(200), () -> retire(connection));
     } else {
       // A caller may have picked this connection a moment ago, and not yet have sent its request.

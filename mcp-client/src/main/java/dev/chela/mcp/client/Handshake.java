@@ -74,7 +74,8 @@ final class Handshake {
     String reason;
     try {
       JsonObject discovered =
-          answerTo(probe, connection.answersEveryRequest() ? this::await : this::awaitBriefly);
+          answerTo(
+              probe, connection.channel().answersEveryRequest() ? this::await : this::awaitBriefly);
       if (discovered == null) {
         reason = "server/discover got no answer in time";
       } else if (discovered.strings("supportedVersions").contains(STATELESS.id())) {
@@ -158,9 +159,7 @@ final class Handshake {
         "server/discover", Meta.add(JsonObject.EMPTY, connection.identity(STATELESS)));
   }
 
-  /**
-   * Asks once more if the refusal lists our revision as supported, as the specification advises.
-   */
+  /** Asks once more if the refusal lists our revision, as the specification advises. */
   private @Nullable JsonObject answerTo(
       PendingRequests.Pending probe, Function<PendingRequests.Pending, @Nullable JsonObject> wait) {
     try {
@@ -207,12 +206,10 @@ final class Handshake {
   private JsonObject await(PendingRequests.Pending request) {
     JsonObject result = request.poll(timeLeft());
     if (result == null) {
+      String limit = Threads.describe(settings.connectTimeout);
       throw new McpTimeoutException(
-          settings.transport
-              + " did not start and answer within "
-              + Threads.describe(settings.connectTimeout)
-              + " (connectTimeout)"
-              + connection.diagnosis());
+          "%s did not start and answer within %s (connectTimeout)%s"
+              .formatted(settings.transport, limit, connection.channel().diagnosis()));
     }
     return result;
   }
@@ -222,18 +219,14 @@ final class Handshake {
   }
 
   private Duration timeLeft() {
-    return settings.connectTimeout.minusNanos(connection.nanos() - start);
+    return settings.connectTimeout.minusNanos(connection.pending.clock.nanos() - start);
   }
 
   private McpException noCommonRevision(List<String> offered) {
+    Object ours = requireNonNullElse(settings.pinned, Revision.V2024_11_05 + " to " + STATELESS);
     return new McpException(
-        settings.transport
-            + " speaks MCP "
-            + String.join(", ", offered)
-            + ", but this client speaks "
-            + (settings.pinned != null
-                ? settings.pinned
-                : Revision.V2024_11_05 + " to " + STATELESS));
+        "%s speaks MCP %s, but this client speaks %s"
+            .formatted(settings.transport, String.join(", ", offered), ours));
   }
 
   private static ServerDescription describe(

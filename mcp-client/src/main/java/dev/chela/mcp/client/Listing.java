@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAccumulator;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One of a server's lists, and how to fetch all of its pages. */
@@ -39,8 +40,9 @@ enum Listing {
   /** Returns each entry once. */
   Collection<JsonObject> fetch(Connector connector, CallOptions options) {
     ServerConnection connection = connector.connection(options);
+    Settings settings = connector.settings;
     Object asker = connection.asker(options);
-    long started = connection.settings.nanos();
+    long started = settings.nanos();
     Collection<JsonObject> cached = connection.lists.get(this, asker, started);
     if (cached != null) {
       return cached;
@@ -53,28 +55,17 @@ enum Listing {
     }
     Map<String, JsonObject> entries = new LinkedHashMap<>();
     LongAccumulator fresh = new LongAccumulator(Math::min, Long.MAX_VALUE);
-    boolean isWhole =
-        Pages.follow(
-            method,
-            connection.settings.maxPages,
-            connection.settings.limits,
-            params -> {
-              JsonObject page =
-                  page(
-                      connector,
-                      params,
-                      options,
-                      params.isEmpty() && (!declared || this == TEMPLATES));
-              page.list(field).forEach(entry -> keep(entry, entries, connection));
-              fresh.accumulate(requireNonNullElse(page.number("ttlMs"), 0).longValue());
-              return page;
-            });
-    if (!isWhole) {
+    UnaryOperator<JsonObject> ask =
+        params -> {
+          boolean mayBeAbsent = params.isEmpty() && (!declared || this == TEMPLATES);
+          JsonObject page = page(connector, params, options, mayBeAbsent);
+          page.list(field).forEach(entry -> keep(entry, entries, settings.transport));
+          fresh.accumulate(requireNonNullElse(page.number("ttlMs"), 0).longValue());
+          return page;
+        };
+    if (!Pages.follow(method, settings.maxPages, settings.limits, ask)) {
       Log.warn(
-          connection.settings.transport
-              + " repeated a cursor in "
-              + method
-              + ", so paging stopped there");
+          settings.transport + " repeated a cursor in " + method + ", so paging stopped there");
     }
     if (this == TOOLS) {
       connection.lists.putOutputSchemas(entries.values(), asker, version);
@@ -84,12 +75,8 @@ enum Listing {
     }
     // If supplied headers changed during the fetch, it is unclear whose list this is.
     if (fresh.get() > 0 && asker.equals(connection.asker(options))) {
-      connection.lists.put(
-          this,
-          asker,
-          entries.values(),
-          started + Threads.nanos(Duration.ofMillis(fresh.get())),
-          version);
+      long expires = started + Threads.nanos(Duration.ofMillis(fresh.get()));
+      connection.lists.put(this, asker, entries.values(), expires, version);
     }
     return entries.values();
   }
@@ -107,15 +94,9 @@ enum Listing {
     }
   }
 
-  private void keep(
-      @Nullable Object entry, Map<String, JsonObject> entries, ServerConnection connection) {
+  private void keep(@Nullable Object entry, Map<String, JsonObject> entries, Object server) {
     if (!(entry instanceof JsonObject json && json.get(key) instanceof String name)) {
-      Log.warn(
-          connection.settings.transport
-              + " listed an entry with no "
-              + key
-              + ": "
-              + Json.describe(entry));
+      Log.warn(server + " listed an entry with no " + key + ": " + Json.describe(entry));
       return;
     }
     Object type = json.object("inputSchema").get("type");
@@ -124,11 +105,9 @@ enum Listing {
       return;
     }
     Log.warn(
-        connection.settings.transport
-            + " listed tool "
-            + Json.describe(name)
-            + " without \"type\": \"object\" in its input schema; "
-            + (type == null ? "that is assumed" : "it is left out"));
+        "%s listed tool %s without \"type\": \"object\" in its input schema; %s"
+            .formatted(
+                server, Json.describe(name), type == null ? "that is assumed" : "it is left out"));
     if (type == null) {
       entries.putIfAbsent(
           name, json.with("inputSchema", json.object("inputSchema").with("type", "object")));

@@ -139,15 +139,9 @@ public final class McpClient implements AutoCloseable {
 
   /** Returns a task that the same caller started earlier, perhaps in another process. */
   public ToolTask task(String id) {
+    requireNonNull(id, "The id is null; a call that was answered at once has none");
     return new ToolTask(
-        connector,
-        options,
-        null,
-        JsonObject.of(
-            "resultType",
-            "task",
-            "taskId",
-            requireNonNull(id, "The id is null; a call that was answered at once has none")));
+        connector, options, null, JsonObject.of("resultType", "task", "taskId", id));
   }
 
   /** Calls a tool with options for this call alone. */

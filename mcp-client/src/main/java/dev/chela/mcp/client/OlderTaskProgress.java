@@ -36,8 +36,7 @@ final class OlderTaskProgress implements AutoCloseable {
   private @Nullable String lastStatus;
 
   /** Status messages stand in for progress only until the server reports some. */
-  @GuardedBy("this")
-  private boolean wantsStatus = true;
+  private volatile boolean wantsStatus = true;
 
   OlderTaskProgress(ServerConnection connection) {
     this.connection = connection;
@@ -84,16 +83,12 @@ final class OlderTaskProgress implements AutoCloseable {
 
   private void poll(JsonObject id, CallOptions options) {
     try {
-      if (wantsStatus()) {
+      if (wantsStatus) {
         follow(connection.request("tasks/get", id, options), id, options);
       }
     } catch (Exception e) {
       Log.debug(() -> "A task's status is no longer followed: " + e.getMessage());
     }
-  }
-
-  private synchronized boolean wantsStatus() {
-    return wantsStatus;
   }
 
   @GuardedBy("this")

@@ -8,9 +8,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Calls the tools of 2025-11-25 that run only as tasks. There it is the client that asks for one.
- */
+/** Calls the tools of 2025-11-25 that run only as tasks, which the client must ask for. */
 final class OlderTasks {
   private OlderTasks() {}
 
@@ -63,10 +61,8 @@ final class OlderTasks {
     UnclaimedTasks.Entry unclaimed = connection.tasks.add(id, options);
     try {
       if (progress != null) {
-        progress.follow(
-            started.object("task"),
-            task,
-            connection.withCallersHeaders(options).forRequestAboutTask());
+        CallOptions polling = connection.withCallersHeaders(options).forRequestAboutTask();
+        progress.follow(started.object("task"), task, polling);
       }
       JsonObject result =
           connector.request(

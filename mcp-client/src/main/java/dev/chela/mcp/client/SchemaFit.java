@@ -9,7 +9,6 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
@@ -134,22 +133,14 @@ final class SchemaFit {
 
   /** Returns the types that a schema allows beside null, or none if it does not say. */
   private static Set<String> types(JsonObject schema, JsonObject root) {
-    Set<String> types = ownTypes(schema);
+    Set<String> types = Schemas.types(schema);
     for (JsonObject choice : types.isEmpty() ? choices(schema) : List.<JsonObject>of()) {
-      Set<String> more = ownTypes(resolve(choice, root));
+      Set<String> more = Schemas.types(resolve(choice, root));
       if (more.isEmpty()) {
         return more;
       }
       types.addAll(more);
     }
-    return types;
-  }
-
-  private static Set<String> ownTypes(JsonObject schema) {
-    Set<String> types =
-        new TreeSet<>(
-            schema.get("type") instanceof String one ? List.of(one) : schema.strings("type"));
-    types.remove("null");
     return types;
   }
 

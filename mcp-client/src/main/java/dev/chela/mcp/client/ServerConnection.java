@@ -51,7 +51,7 @@ final class ServerConnection implements ClientTransport.Receiver {
 
   private final Subscriptions subscriptions;
   private final Runnable onExpiry;
-  private final PendingRequests pending = new PendingRequests();
+  final PendingRequests pending = new PendingRequests();
   private final AtomicLong lastId = new AtomicLong();
   private final CompletableFuture<ClientTransport.Channel> channel = new CompletableFuture<>();
 
@@ -102,27 +102,18 @@ final class ServerConnection implements ClientTransport.Receiver {
         .withOptional(Meta.LOG_LEVEL, settings.logLevel == null ? null : settings.logLevel.id());
   }
 
-  boolean answersEveryRequest() {
-    return channel.join().answersEveryRequest();
+  ClientTransport.Channel channel() {
+    return channel.join();
   }
 
   /** Returns the headers and {@code _meta} by which a server could tell callers apart. */
   Object asker(CallOptions options) {
-    return List.of(channel.join().userHeaders(options.headers), options.meta);
+    return List.of(channel().userHeaders(options.headers), options.meta);
   }
 
   /** Resolves this thread's supplied headers now, so that another thread can send with them. */
   CallOptions withCallersHeaders(CallOptions options) {
-    return options.withHeaders(channel.join().userHeaders(options.headers));
-  }
-
-  boolean isBusy() {
-    return pending.isBusy();
-  }
-
-  /** Returns what the transport can add to a report that the server is silent. */
-  String diagnosis() {
-    return channel.join().diagnosis();
+    return options.withHeaders(channel().userHeaders(options.headers));
   }
 
   /** Sends a request through the interceptors, and waits for its result. */
@@ -176,11 +167,7 @@ final class ServerConnection implements ClientTransport.Receiver {
         method + " still needed input after " + RoundLimit.reached(result.object("inputRequests")));
   }
 
-  JsonObject exchange(String method, JsonObject params, CallOptions options) {
-    return exchange(nextId(), method, params, options);
-  }
-
-  private JsonObject exchange(Object id, String method, JsonObject params, CallOptions options) {
+  JsonObject exchange(Object id, String method, JsonObject params, CallOptions options) {
     if (Thread.currentThread().isInterrupted()) {
       throw Threads.interrupted(method);
     } else if (options.cancellation != null && options.cancellation.isCancelled()) {
@@ -257,11 +244,7 @@ final class ServerConnection implements ClientTransport.Receiver {
     if (!(message instanceof Message.Request)) {
       hasSentOneWay = true;
     }
-    channel.join().send(message, options.headers);
-  }
-
-  void abandon(Object requestId, McpException cause) {
-    pending.abandon(requestId, cause);
+    channel().send(message, options.headers);
   }
 
   @Override
@@ -290,19 +273,15 @@ final class ServerConnection implements ClientTransport.Receiver {
       }
     } else if (message instanceof Message.Request request && !rules.hasSession()) {
       Log.warn(
-          settings.transport
-              + " sent the request "
-              + Json.describe(request.method())
-              + ", which its protocol version does not allow");
+          "%s sent the request %s, which its protocol version does not allow"
+              .formatted(settings.transport, Json.describe(request.method())));
     } else if (message instanceof Message.Request request) {
       answerLater(request, this::sendIfOpen);
     } else if (message instanceof Message.Batch batch) {
       receivedBatch(batch.messages());
     } else if (message instanceof Message.Malformed bad && !bad.isResponse()) {
-      Log.warn(
-          settings.transport
-              + " sent something that is not a message. "
-              + bad.error().getMessage());
+      String cause = bad.error().getMessage();
+      Log.warn(settings.transport + " sent something that is not a message. " + cause);
     } else {
       answered(message);
     }
@@ -400,11 +379,6 @@ final class ServerConnection implements ClientTransport.Receiver {
     return pending.clock.pause();
   }
 
-  /** Returns the time by which timeouts run. */
-  long nanos() {
-    return pending.clock.nanos();
-  }
-
   @Override
   public void expired() {
     alive = false;
@@ -422,9 +396,9 @@ final class ServerConnection implements ClientTransport.Receiver {
     TransportException cause = new TransportException(CLOSED);
     if (alive) {
       alive = false;
-      tasks.cancelAll(cause, answersEveryRequest());
+      tasks.cancelAll(cause, channel().answersEveryRequest());
     }
     closed(cause);
-    channel.join().close();
+    channel().close();
   }
 }

@@ -222,8 +222,8 @@ final class Subscriptions {
   private boolean send(
       ServerConnection connection, String method, String name, String value, boolean required) {
     try {
-      connection.exchange(
-          method, JsonObject.of(name, value), new CallOptions().timeout(settings.connectTimeout));
+      CallOptions options = new CallOptions().timeout(settings.connectTimeout);
+      connection.exchange(connection.nextId(), method, JsonObject.of(name, value), options);
       return true;
     } catch (RpcException e) {
       if (required) {

@@ -11,11 +11,10 @@ public final class ToolCallException extends McpException {
 
   ToolCallException(String tool, ToolResult result) {
     super(
-        "Tool "
-            + Json.describe(tool)
-            + (result.text().isBlank()
-                ? " failed, and gave no text"
-                : " failed: " + result.text()));
+        "Tool %s failed%s"
+            .formatted(
+                Json.describe(tool),
+                result.text().isBlank() ? ", and gave no text" : ": " + result.text()));
     this.tool = tool;
     this.result = result;
   }

@@ -10,10 +10,8 @@ public final class ToolOutputException extends McpException {
 
   ToolOutputException(String tool, String problems, ToolResult result) {
     super(
-        "Tool "
-            + Json.describe(tool)
-            + " ran, but its result does not fit its output schema. "
-            + problems);
+        "Tool %s ran, but its result does not fit its output schema. %s"
+            .formatted(Json.describe(tool), problems));
     this.result = result;
   }
 

@@ -123,11 +123,8 @@ public final class ToolTask {
         throw new McpTimeoutException(
             "Task " + id + " reported no progress for " + Threads.describe(options.timeout));
       }
-      pause(
-          answeredSome
-              ? 0
-              : requireNonNullElse(task.number("pollIntervalMs"), DEFAULT_POLL_MILLIS).longValue(),
-          started);
+      Number interval = requireNonNullElse(task.number("pollIntervalMs"), DEFAULT_POLL_MILLIS);
+      pause(answeredSome ? 0 : interval.longValue(), started);
     }
   }
 
@@ -157,10 +154,8 @@ public final class ToolTask {
       } else if (!isOver(last)) {
         boolean interrupted = Thread.interrupted();
         try {
-          connector.request(
-              "tasks/cancel",
-              JsonObject.of("taskId", id),
-              options.forRequestAboutTask().timeout(UnclaimedTasks.CANCEL_TIMEOUT));
+          CallOptions brief = options.forRequestAboutTask().timeout(UnclaimedTasks.CANCEL_TIMEOUT);
+          connector.request("tasks/cancel", JsonObject.of("taskId", id), brief);
         } catch (Exception alsoFailed) {
           e.addSuppressed(alsoFailed);
         }
@@ -174,9 +169,7 @@ public final class ToolTask {
     }
   }
 
-  /**
-   * Retries during an outage. The task outlives a connection, and these requests are idempotent.
-   */
+  /** Retries during an outage: the task outlives a connection, and requests are idempotent. */
   private JsonObject retrying(Supplier<JsonObject> request, long started) {
     long first = now();
     for (long millis = 50; ; millis = Math.min(2 * millis, MAX_RETRY_MILLIS)) {
@@ -221,12 +214,9 @@ public final class ToolTask {
           JsonObject responses =
               new Answers(connector.settings)
                   .toAll(JsonObject.of(key, requests.get(key)), options.cancellation);
+          JsonObject update = JsonObject.of("taskId", id, "inputResponses", responses);
           retrying(
-              () ->
-                  connector.request(
-                      "tasks/update",
-                      JsonObject.of("taskId", id, "inputResponses", responses),
-                      options.forRequestAboutTask()),
+              () -> connector.request("tasks/update", update, options.forRequestAboutTask()),
               now());
         } catch (Throwable e) {
           answered.remove(key);

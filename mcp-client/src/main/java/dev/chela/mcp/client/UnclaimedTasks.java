@@ -71,7 +71,7 @@ final class UnclaimedTasks {
     List<Entry> all = List.copyOf(entries.values());
     for (Entry entry : all) {
       entry.giveUp();
-      connection.abandon(entry.key, cause);
+      connection.pending.abandon(entry.key, cause);
       var unused =
           entry.taskId.completeOnTimeout(
               null, awaitsIds ? CANCEL_TIMEOUT.toMillis() : 0, TimeUnit.MILLISECONDS);

@@ -12,15 +12,10 @@ public record Completion(JsonObject json) implements JsonView {
 
   /** Makes a completion from all the matches, best first. The protocol carries the first 100. */
   public static Completion of(List<String> matches) {
-    int sent = Math.min(matches.size(), MAX_VALUES);
+    List<String> sent = matches.subList(0, Math.min(matches.size(), MAX_VALUES));
     return new Completion(
         JsonObject.of(
-            "values",
-            matches.subList(0, sent),
-            "total",
-            matches.size(),
-            "hasMore",
-            sent < matches.size()));
+            "values", sent, "total", matches.size(), "hasMore", matches.size() > MAX_VALUES));
   }
 
   /** Returns the suggestions, best first. */

@@ -44,13 +44,8 @@ public sealed interface Content extends JsonView {
   }
 
   private static JsonObject media(String type, byte[] data, String mimeType) {
-    return JsonObject.of(
-        "type",
-        type,
-        "data",
-        Base64.getEncoder().encodeToString(data),
-        "mimeType",
-        requireNonNull(mimeType));
+    String base64 = Base64.getEncoder().encodeToString(data);
+    return JsonObject.of("type", type, "data", base64, "mimeType", requireNonNull(mimeType));
   }
 
   /** Returns the block's type on the wire, such as {@code text}. */

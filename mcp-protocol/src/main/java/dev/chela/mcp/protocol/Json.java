@@ -42,7 +42,7 @@ public final class Json {
    * @throws JsonException if the bytes are not JSON; the message gives the line and column
    */
   public static @Nullable Object parse(byte[] bytes) {
-    return JsonReader.read(bytes, 0, bytes.length, MAX_DEPTH);
+    return JsonReader.read(bytes, 0, bytes.length, MAX_DEPTH, Integer.MAX_VALUE);
   }
 
   /** Returns compact JSON text for anything that {@link #valueOf} takes. */

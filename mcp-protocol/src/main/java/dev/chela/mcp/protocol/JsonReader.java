@@ -41,10 +41,6 @@ final class JsonReader {
 
   private JsonReader() {}
 
-  static @Nullable Object read(byte[] bytes, int offset, int length, int maxDepth) {
-    return read(bytes, offset, length, maxDepth, Integer.MAX_VALUE);
-  }
-
   /** Reads a value that, if it is an array, is a batch of at most {@code maxBatch} messages. */
   static @Nullable Object read(byte[] bytes, int offset, int length, int maxDepth, int maxBatch) {
     try (JsonParser parser =

@@ -36,9 +36,8 @@ final class MessageReader {
   static Message.Malformed oversized(InputStream message, Limits limits) {
     return invalid(
         JsonReader.envelope(message, limits),
-        "The message is over the limit of "
-            + limits.maxMessageBytes()
-            + " bytes (maxMessageBytes)");
+        "The message is over the limit of %s bytes (maxMessageBytes)"
+            .formatted(limits.maxMessageBytes()));
   }
 
   private static Message classify(@Nullable Object value) {

@@ -13,12 +13,8 @@ public record Root(JsonObject json) implements JsonView {
   /** Makes a root named after the last part of its path. */
   public static Root of(Path path) {
     Path absolute = path.toAbsolutePath().normalize();
-    return new Root(
-        JsonObject.of(
-            "uri",
-            absolute.toUri().toString(),
-            "name",
-            requireNonNullElse(absolute.getFileName(), absolute).toString()));
+    String name = requireNonNullElse(absolute.getFileName(), absolute).toString();
+    return new Root(JsonObject.of("uri", absolute.toUri().toString(), "name", name));
   }
 
   /** Returns the {@code file:} URI. */

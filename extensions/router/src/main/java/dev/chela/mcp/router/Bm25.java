@@ -8,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** Scores tools by the words of a query, where a word counts for more in a name than in prose. */
@@ -84,17 +85,12 @@ final class Bm25 {
 
   private static List<List<String>> fields(CatalogueTool tool) {
     JsonObject json = tool.original().json();
-    StringBuilder parameters = new StringBuilder();
+    StringJoiner parameters = new StringJoiner(" ");
     JsonObject properties = tool.original().inputSchema().object("properties");
     for (String name : properties.keySet()) {
       JsonObject property = properties.object(name);
-      parameters
-          .append(name)
-          .append(' ')
-          .append(property.string("description", ""))
-          .append(' ')
-          .append(property.strings("enum"))
-          .append(' ');
+      parameters.add(name).add(property.string("description", ""));
+      property.strings("enum").forEach(parameters::add);
     }
     return Stream.of(
             tool.server(),

@@ -37,35 +37,24 @@ final class Cards {
       isAnyShort |= !showsSchema;
       JsonObject schema = tool.original().inputSchema();
       String signature = signature(schema);
+      long percent = Math.round(hit.score() * 100);
       String head =
-          (cards.size() + 1)
-              + ". "
-              + tool.name()
-              + (showsSchema ? "" : signature)
-              + " "
-              + Math.round(hit.score() * 100)
-              + "%\n";
+          "%s. %s%s %s%%\n"
+              .formatted(cards.size() + 1, tool.name(), showsSchema ? "" : signature, percent);
       String tail = command == null ? "" : "\nShell: " + command;
+      int room = Math.max(MIN_DESCRIPTION_CHARS, CARD_CHARS - head.length() - tail.length());
       String description =
-          cut(
-              tool.original().json().string("description", ""),
-              showsSchema
-                  ? FULL_DESCRIPTION_CHARS
-                  : Math.max(MIN_DESCRIPTION_CHARS, CARD_CHARS - head.length() - tail.length()));
+          cut(tool.original().description(), showsSchema ? FULL_DESCRIPTION_CHARS : room);
       text.add(head + description + (showsSchema ? "\nSchema: " + schema : "") + tail);
       cards.add(
-          JsonObject.of(
-                  "server",
-                  tool.server(),
-                  "name",
-                  tool.original().name(),
-                  "tool_name",
-                  tool.name(),
-                  "score",
-                  Math.round(hit.score() * 100) / 100.0,
-                  "description",
-                  description)
-              .with(showsSchema ? "inputSchema" : "signature", showsSchema ? schema : signature));
+          JsonObject.builder()
+              .put("server", tool.server())
+              .put("name", tool.original().name())
+              .put("tool_name", tool.name())
+              .put("score", percent / 100.0)
+              .put("description", description)
+              .put(showsSchema ? "inputSchema" : "signature", showsSchema ? schema : signature)
+              .build());
     }
     text.add(
         hits.isEmpty()

@@ -72,11 +72,8 @@ record IndexFile(
     } catch (NoSuchFileException e) {
       return EMPTY;
     } catch (IOException | RuntimeException e) {
-      Log.warn(
-          "The index "
-              + file
-              + " will be made afresh, because "
-              + requireNonNullElse(e.getMessage(), "it is cut short"));
+      String cause = requireNonNullElse(e.getMessage(), "it is cut short");
+      Log.warn("The index " + file + " will be made afresh, because " + cause);
       return EMPTY;
     }
   }
@@ -91,15 +88,9 @@ record IndexFile(
     servers.forEach(
         (name, server) ->
             listings.add(
-                JsonObject.of(
-                        "name",
-                        name,
-                        "version",
-                        server.version(),
-                        "time",
-                        server.time().toEpochMilli(),
-                        "tools",
-                        server.tools())
+                JsonObject.of("name", name, "version", server.version())
+                    .with("time", server.time().toEpochMilli())
+                    .with("tools", server.tools())
                     .withOptional("failure", server.failure())));
     byte[] header =
         JsonObject.of(

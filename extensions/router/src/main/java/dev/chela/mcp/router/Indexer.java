@@ -85,11 +85,8 @@ final class Indexer {
       Listing known = listings.get(server.name());
       if (known == null) {
         unknown.add(ask(server.name()));
-        waited =
-            Math.min(
-                waited,
-                System.nanoTime()
-                    - askedAt.computeIfAbsent(server.name(), name -> System.nanoTime()));
+        long nanos = System.nanoTime();
+        waited = Math.min(waited, nanos - askedAt.computeIfAbsent(server.name(), name -> nanos));
       } else if (known
           .time()
           .plus(known.failure() == null ? FRESH_FOR : RETRY_AFTER)

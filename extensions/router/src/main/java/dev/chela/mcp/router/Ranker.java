@@ -6,7 +6,6 @@ import dev.chela.mcp.client.catalogue.CatalogueTool;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -42,12 +41,8 @@ final class Ranker {
     boolean isComplete = true;
     for (int i = 0; i < tools.size(); i++) {
       CatalogueTool tool = tools.get(i);
-      for (String name :
-          new HashSet<>(
-              List.of(
-                  tool.name(),
-                  tool.original().name(),
-                  tool.server() + "__" + tool.original().name()))) {
+      String bare = tool.original().name();
+      for (String name : List.of(tool.name(), bare, tool.server() + "__" + bare)) {
         byName.computeIfAbsent(name.toLowerCase(Locale.ROOT), unused -> new ArrayList<>(1)).add(i);
       }
       List<float[]> own = isComplete ? vectors.apply(tool) : null;
@@ -97,12 +92,8 @@ final class Ranker {
 
     // Among many tools, some are close to any text. Weak hits count only beside a clear one,
     // which needs less of a long request, since that is about several things at once.
-    double margin =
-        NOISE
-            * Math.sqrt(
-                2
-                    * Math.log(tools.size() + 1.0)
-                    * Math.min(1, SHORT_QUERY_TERMS / byWords.terms()));
+    double brevity = Math.min(1, SHORT_QUERY_TERMS / byWords.terms());
+    double margin = NOISE * Math.sqrt(2 * Math.log(tools.size() + 1.0) * brevity);
     boolean hasClearHit = meaning == null || settings.minScore == 0 || !exact.isEmpty();
     for (int i = 0; i < tools.size() && !hasClearHit; i++) {
       hasClearHit = cosines[i] + margin * byWords.coverage(i) >= chance + margin;

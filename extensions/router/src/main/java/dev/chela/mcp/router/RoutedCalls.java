@@ -4,9 +4,11 @@ import dev.chela.mcp.client.CallOptions;
 import dev.chela.mcp.client.McpClient;
 import dev.chela.mcp.client.catalogue.Catalogue;
 import dev.chela.mcp.client.catalogue.CatalogueTool;
+import dev.chela.mcp.protocol.Cancellation;
 import dev.chela.mcp.protocol.Elicitation;
 import dev.chela.mcp.protocol.ElicitationResult;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.protocol.ProgressUpdate;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolResult;
 import dev.chela.mcp.protocol.internal.messages.Meta;
@@ -18,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Passes a call to its server, and its progress, cancellation and questions between the two. */
 final class RoutedCalls {
@@ -54,30 +58,21 @@ final class RoutedCalls {
   Object start(
       Catalogue catalogue, CatalogueTool tool, JsonObject arguments, RequestContext context) {
     Running run = new Running(tool.server(), context);
-    CallOptions options =
-        context.meta().containsKey(Meta.PROGRESS_TOKEN)
-            ? new CallOptions()
-                .onProgress(
-                    update ->
-                        run.latest
-                            .progress()
-                            .report(update.done(), update.total().orElse(0), update.message()))
-            : new CallOptions();
+    Consumer<ProgressUpdate> relay =
+        update ->
+            run.latest.progress().report(update.done(), update.total().orElse(0), update.message());
+    boolean wantsProgress = context.meta().containsKey(Meta.PROGRESS_TOKEN);
+    CallOptions options = wantsProgress ? new CallOptions().onProgress(relay) : new CallOptions();
+    Function<Cancellation, JsonObject> call =
+        signal -> catalogue.call(tool.name(), arguments, options.cancelOn(signal)).json();
     running.put(run.id, run);
     var unused = run.call.cancellation.onCancel(() -> running.remove(run.id));
     if (run.takesQuestions()) {
       return outcome(
-          run,
-          run.call.start(
-              () ->
-                  catalogue
-                      .call(tool.name(), arguments, options.cancelOn(run.call.cancellation))
-                      .json(),
-              context.cancellation()));
+          run, run.call.start(() -> call.apply(run.call.cancellation), context.cancellation()));
     }
     try {
-      return withoutServerInfo(
-          catalogue.call(tool.name(), arguments, options.cancelOn(context.cancellation())).json());
+      return withoutServerInfo(call.apply(context.cancellation()));
     } finally {
       running.remove(run.id);
     }
@@ -126,10 +121,7 @@ final class RoutedCalls {
     } else if (askers.size() > 1 && !askers.get(0).latest.headers().isEmpty()) {
       throw ResumableCall.unclearAsker(askers.size());
     }
-    return new ElicitationResult(
-        askers
-            .get(0)
-            .call
-            .ask(JsonObject.of("method", "elicitation/create", "params", question.json())));
+    JsonObject request = JsonObject.of("method", "elicitation/create", "params", question.json());
+    return new ElicitationResult(askers.get(0).call.ask(request));
   }
 }

@@ -1,6 +1,7 @@
 package dev.chela.mcp.router;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.function.Predicate.not;
 
 import dev.chela.mcp.client.catalogue.CatalogueTool;
 import dev.chela.mcp.client.catalogue.ModelText;
@@ -130,55 +131,40 @@ final class RouterTools {
     Ranker known = router.ranker(name);
     List<CatalogueTool> named = known.named(name);
     if (named.size() > 1) {
+      String choices = named.stream().map(CatalogueTool::name).collect(Collectors.joining(", "));
       throw new ToolException(
-          "Nothing was called, because "
-              + named.size()
-              + " servers have a tool named "
-              + Json.describe(name)
-              + ". Choose one: "
-              + named.stream().map(CatalogueTool::name).collect(Collectors.joining(", ")));
+          "Nothing was called, because %s servers have a tool named %s. Choose one: %s"
+              .formatted(named.size(), Json.describe(name), choices));
     }
     String qualified = named.isEmpty() ? name : named.get(0).name();
     try {
-      return router
-          .catalogue()
-          .find(qualified)
-          .orElseThrow(
-              () ->
-                  new ToolException(
-                      "There is no tool named "
-                          + Json.describe(name)
-                          + "."
-                          + Spelling.suggestion(
-                              name,
-                              known.tools.stream()
-                                  .map(CatalogueTool::name)
-                                  .filter(other -> !other.equals(qualified))
-                                  .toList())
-                          + " mcp_search finds tools."));
+      return router.catalogue().find(qualified).orElseThrow(() -> unknown(name, qualified, known));
     } catch (McpException e) {
       String server = router.catalogue().serverOf(qualified).orElse("");
+      String cause = router.forModel(server, String.valueOf(e.getMessage()));
       throw new ToolException(
-          Json.describe(name)
-              + " was not called, because server "
-              + Json.describe(server)
-              + " is unavailable. "
-              + router.forModel(server, String.valueOf(e.getMessage())));
+          "%s was not called, because server %s is unavailable. %s"
+              .formatted(Json.describe(name), Json.describe(server), cause));
     }
+  }
+
+  private static ToolException unknown(String name, String qualified, Ranker known) {
+    List<String> others =
+        known.tools.stream().map(CatalogueTool::name).filter(not(qualified::equals)).toList();
+    return new ToolException(
+        "There is no tool named %s.%s mcp_search finds tools."
+            .formatted(Json.describe(name), Spelling.suggestion(name, others)));
   }
 
   private JsonObject checked(CatalogueTool tool, JsonObject arguments) {
     JsonObject schema = tool.original().inputSchema();
     try {
-      return checks
-          .compute(
-              tool.name(),
-              (name, old) ->
-                  old != null && old.schema.equals(schema)
-                      ? old
-                      : new Check(schema, SchemaValidator.ofPeer(schema)))
-          .validator
-          .arguments(arguments);
+      Check check = checks.get(tool.name());
+      if (check == null || !check.schema.equals(schema)) {
+        check = new Check(schema, SchemaValidator.ofPeer(schema));
+        checks.put(tool.name(), check);
+      }
+      return check.validator.arguments(arguments);
     } catch (BindingException e) {
       throw new ToolException(
           tool.name() + " was not called. " + e.getMessage() + "\nSchema: " + schema);

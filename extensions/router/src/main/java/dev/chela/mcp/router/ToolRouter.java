@@ -106,11 +106,8 @@ public final class ToolRouter implements AutoCloseable {
               ? server.cause().getMessage()
               : listing == null ? "It has not listed its tools yet" : listing.failure();
       if (cause != null) {
-        unavailable.add(
-            "Server "
-                + Json.describe(server.name())
-                + " is unavailable. "
-                + Cards.cut(forModel(server.name(), cause), 160));
+        String brief = Cards.cut(forModel(server.name(), cause), 160);
+        unavailable.add("Server " + Json.describe(server.name()) + " is unavailable. " + brief);
       }
     }
     unavailable.stream().limit(MAX_NAMED_SERVERS).forEach(notes::add);

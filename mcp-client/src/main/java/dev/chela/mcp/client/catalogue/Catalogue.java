@@ -98,27 +98,26 @@ public final class Catalogue implements AutoCloseable {
       String server, Supplier<McpClient.Builder> client, Predicate<ToolDefinition> filter) {
     requireOpen();
     requireNonNull(client);
+    requireNonNull(filter);
     Set<McpClient.Builder> marked =
         Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
-    Connection.Source source =
-        new Connection.Source(
-            () -> {
-              McpClient.Builder builder = client.get();
-              preparation.accept(server, builder);
-              // The supplier may return the same builder each time. Add the interceptor once.
-              if (marked.add(builder)) {
-                builder.intercept(Refusals::markTasks);
-              }
-              return builder;
-            },
-            requireNonNull(filter));
+    Supplier<McpClient.Builder> prepared =
+        () -> {
+          McpClient.Builder builder = client.get();
+          preparation.accept(server, builder);
+          // The supplier may return the same builder each time. Add the interceptor once.
+          if (marked.add(builder)) {
+            builder.intercept(Refusals::markTasks);
+          }
+          return builder;
+        };
     if (!byName.containsKey(server)) {
       names.prefix(server);
       Server added = new Server(server, names, timeouts, this::changed);
       byName.put(server, added);
       servers.add(added);
     }
-    requireNonNull(byName.get(server)).reset(source);
+    requireNonNull(byName.get(server)).reset(new Connection.Source(prepared, filter));
     changed();
   }
 
@@ -266,10 +265,8 @@ public final class Catalogue implements AutoCloseable {
   }
 
   private List<CatalogueTool> name(Server server, List<ToolDefinition> tools) {
-    return names
-        .name(server.name, tools.stream().filter(server.filter()).toList())
-        .values()
-        .stream()
+    List<ToolDefinition> passed = tools.stream().filter(server.filter()).toList();
+    return names.name(server.name, passed).values().stream()
         .filter(tool -> allowed.test(tool.name()))
         .toList();
   }
@@ -381,11 +378,9 @@ public final class Catalogue implements AutoCloseable {
     requireOpen();
     Server server = byName.get(name);
     if (server == null || !server.exists()) {
+      String hint = Spelling.suggestion(name, status().stream().map(ServerStatus::name).toList());
       throw new IllegalArgumentException(
-          "There is no server named "
-              + Json.describe(name)
-              + "."
-              + Spelling.suggestion(name, status().stream().map(ServerStatus::name).toList()));
+          "There is no server named " + Json.describe(name) + "." + hint);
     }
     return server;
   }

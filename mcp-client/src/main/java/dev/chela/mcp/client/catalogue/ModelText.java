@@ -75,14 +75,10 @@ public final class ModelText {
     String server = Json.describe(tool.server());
     String name = Json.describe(tool.name());
     if (failure instanceof RpcException error) {
+      String data = error.data() == null ? "" : "\n" + Json.write(error.data());
       return ToolResult.error(
           "Server %s answered %s with error %d: %s%s"
-              .formatted(
-                  server,
-                  name,
-                  error.code(),
-                  error.getMessage(),
-                  error.data() == null ? "" : "\n" + Json.write(error.data())));
+              .formatted(server, name, error.code(), error.getMessage(), data));
     }
     return ToolResult.error(
         (Refusals.didNotRun(failure)
@@ -102,12 +98,9 @@ public final class ModelText {
         unqualified.isEmpty()
             ? Spelling.suggestion(name, known.stream().map(CatalogueTool::name).toList())
             : " Did you mean " + String.join(" or ", unqualified) + "?";
-    return ToolResult.error(
-        "There is no tool named "
-            + Json.describe(name)
-            + "."
-            + (hint.isEmpty() && !name.contains("__")
-                ? " Names have the form server__tool."
-                : hint));
+    if (hint.isEmpty() && !name.contains("__")) {
+      hint = " Names have the form server__tool.";
+    }
+    return ToolResult.error("There is no tool named " + Json.describe(name) + "." + hint);
   }
 }

@@ -11,7 +11,6 @@ import dev.chela.mcp.protocol.HttpStatusException;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.McpException;
 import dev.chela.mcp.protocol.McpTimeoutException;
-import dev.chela.mcp.protocol.Registration;
 import dev.chela.mcp.protocol.RpcException;
 import dev.chela.mcp.protocol.ToolDefinition;
 import dev.chela.mcp.protocol.TransportException;
@@ -81,10 +80,10 @@ final class Server {
   private Duration pause = Duration.ZERO;
 
   @GuardedBy("this")
-  private @Nullable Registration retry;
+  private @Nullable Runnable retry;
 
   @GuardedBy("this")
-  private @Nullable Registration idleCheck;
+  private @Nullable Runnable idleCheck;
 
   @GuardedBy("this")
   private long lastUse;
@@ -188,10 +187,8 @@ final class Server {
       failuresBefore = failuresEver;
     }
     try {
-      return new Lease(
-          connection,
-          SharedWork.await(listing, options.timeout(), options.cancellation(), "It"),
-          failuresBefore);
+      var listed = SharedWork.await(listing, options.timeout(), options.cancellation(), "It");
+      return new Lease(connection, listed, failuresBefore);
     } catch (Throwable e) {
       release(connection);
       throw e;
@@ -213,9 +210,7 @@ final class Server {
     }
   }
 
-  /**
-   * Counts a failed call, unless it was refused: one caller's bad token must not pause the server.
-   */
+  /** Counts a failed call, but not a refusal: one caller's bad token must not pause the server. */
   private synchronized void failedInUse(Lease lease, McpException failure) {
     if (Refusals.isRefusal(failure)) {
       return;
@@ -350,7 +345,7 @@ final class Server {
     }
     if (pausing || !inCall) {
       cancel(retry);
-      retry = Threads.schedule(delay, () -> tryAgain(thisFailure))::run;
+      retry = Threads.schedule(delay, () -> tryAgain(thisFailure));
     }
   }
 
@@ -367,7 +362,7 @@ final class Server {
     Connection connection = current;
     if (timeout != null && connection != null && idleCheck == null) {
       Duration left = timeout.minusNanos(System.nanoTime() - lastUse);
-      idleCheck = Threads.schedule(left, () -> endIfIdle(connection, timeout))::run;
+      idleCheck = Threads.schedule(left, () -> endIfIdle(connection, timeout));
     }
   }
 
@@ -405,9 +400,9 @@ final class Server {
     }
   }
 
-  private static @Nullable Registration cancel(@Nullable Registration timer) {
+  private static @Nullable Runnable cancel(@Nullable Runnable timer) {
     if (timer != null) {
-      timer.close();
+      timer.run();
     }
     return null;
   }

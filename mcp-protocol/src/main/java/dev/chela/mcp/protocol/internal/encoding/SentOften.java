@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 public final class SentOften extends AbstractMap<String, @Nullable Object> {
   private final Map<String, @Nullable Object> members;
 
-  /** Marks members that do not change. */
   public SentOften(Map<String, @Nullable Object> members) {
     this.members = members;
   }

@@ -17,7 +17,6 @@ public final class Log {
     logger().log(Level.WARNING, message);
   }
 
-  /** Logs a failure in full. */
   public static void error(String message, Throwable failure) {
     logger().log(Level.ERROR, message, failure);
   }

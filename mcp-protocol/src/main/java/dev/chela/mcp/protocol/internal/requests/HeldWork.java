@@ -17,7 +17,6 @@ public final class HeldWork {
     return () -> held.remove(abandon);
   }
 
-  /** Returns whether there is none. */
   public boolean isEmpty() {
     return held.isEmpty();
   }

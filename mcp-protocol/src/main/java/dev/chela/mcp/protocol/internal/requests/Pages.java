@@ -40,12 +40,8 @@ public final class Pages {
         throw new McpException(method + " has more than " + maxPages + " pages (maxPages)");
       } else if (bytes > maxBytes) {
         throw new McpException(
-            method
-                + " is over the limit of "
-                + maxBytes
-                + " bytes for all of its pages ("
-                + MAX_MESSAGES
-                + " times maxMessageBytes)");
+            "%s is over the limit of %s bytes for all of its pages (%s times maxMessageBytes)"
+                .formatted(method, maxBytes, MAX_MESSAGES));
       }
       page = ask.apply(JsonObject.of("cursor", cursor));
     }

@@ -8,7 +8,6 @@ import dev.chela.mcp.protocol.RpcException;
  * escape must not pass it off as the answer to its own.
  */
 public final class PeerError extends RpcException {
-  /** Makes an error from its wire form. */
   public PeerError(JsonObject json) {
     super(json);
   }

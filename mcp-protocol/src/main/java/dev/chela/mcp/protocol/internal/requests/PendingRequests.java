@@ -151,12 +151,10 @@ public final class PendingRequests {
     return () -> pauses.forEach(Registration::close);
   }
 
-  /** Returns whether any request is in flight. */
   public boolean isBusy() {
     return !byId.isEmpty();
   }
 
-  /** Fails one request. */
   public void fail(Object id, McpException cause) {
     settle(id, cause);
   }

@@ -42,9 +42,7 @@ public final class ResumableCall {
 
   private volatile @Nullable Thread worker;
 
-  /**
-   * Returns the calls that a question may belong to, since a server's request does not name one.
-   */
+  /** Returns the calls that a question may belong to, since the question names none. */
   public static <T> List<T> askers(List<T> calls, Function<T, ResumableCall> callOf) {
     List<T> own =
         calls.stream()
@@ -124,16 +122,14 @@ public final class ResumableCall {
       }
       if (event instanceof Question question) {
         asked.set(question);
-        Registration expiry =
-            Threads.schedule(
-                    ANSWER_TIMEOUT,
-                    () -> {
-                      if (asked.compareAndSet(question, null)) {
-                        cancellation.cancel();
-                      }
-                    })
-                ::run;
-        var unused = cancellation.onCancel(expiry::close);
+        Runnable expire =
+            () -> {
+              if (asked.compareAndSet(question, null)) {
+                cancellation.cancel();
+              }
+            };
+        Runnable stopTimer = Threads.schedule(ANSWER_TIMEOUT, expire);
+        var unused = cancellation.onCancel(stopTimer);
         return new Step(question.request, true);
       }
       cancellation.cancel();

@@ -46,7 +46,6 @@ public final class Dialect {
     };
   }
 
-  /** Adapts an error. */
   public static RpcException error(RpcException error, Revision revision) {
     int code = error.code();
     if (error instanceof RelayedError) {
@@ -95,7 +94,6 @@ public final class Dialect {
         : null;
   }
 
-  /** Adapts a client's capabilities. */
   public static JsonObject clientCapabilities(JsonObject capabilities, Revision revision) {
     if (revision.isStateless()) {
       return capabilities.containsKey("roots")
@@ -116,13 +114,6 @@ public final class Dialect {
     return method.equals("notifications/progress") && revision.isBefore(Revision.V2025_03_26)
         ? params.without("message")
         : params;
-  }
-
-  private static JsonObject implementation(JsonObject info, Revision revision) {
-    JsonObject old = labels(info, revision);
-    return revision.isBefore(Revision.V2025_11_25)
-        ? old.without("description").without("websiteUrl")
-        : old;
   }
 
   /**
@@ -181,13 +172,14 @@ public final class Dialect {
 
   private static JsonObject initializeResult(JsonObject result, Revision revision) {
     JsonObject capabilities = result.object("capabilities").without("extensions");
-    return result
-        .with("serverInfo", implementation(result.object("serverInfo"), revision))
-        .with(
-            "capabilities",
-            revision.isBefore(Revision.V2025_03_26)
-                ? capabilities.without("completions")
-                : capabilities);
+    if (revision.isBefore(Revision.V2025_03_26)) {
+      capabilities = capabilities.without("completions");
+    }
+    JsonObject info = labels(result.object("serverInfo"), revision);
+    if (revision.isBefore(Revision.V2025_11_25)) {
+      info = info.without("description").without("websiteUrl");
+    }
+    return result.with("serverInfo", info).with("capabilities", capabilities);
   }
 
   private static JsonObject elicitation(JsonObject params, Revision revision) {
@@ -200,17 +192,14 @@ public final class Dialect {
   private static JsonObject message(JsonObject message, Revision revision) {
     if (revision.isBefore(Revision.V2025_11_25) && message.get("content") instanceof List) {
       PromptMessage turn = new PromptMessage(message);
-      if (turn.content().size() != 1
-          && !turn.content().stream().allMatch(Content.Text.class::isInstance)) {
+      List<Content> blocks = turn.content();
+      if (blocks.size() != 1 && !blocks.stream().allMatch(Content.Text.class::isInstance)) {
         throw new RpcException(
             RpcException.INTERNAL_ERROR,
             "MCP " + revision + " carries one block a turn, but this has several kinds");
       }
-      return message(
-          message.with(
-              "content",
-              turn.content().size() == 1 ? turn.content().get(0) : Content.text(turn.text())),
-          revision);
+      Content only = blocks.size() == 1 ? blocks.get(0) : Content.text(turn.text());
+      return message(message.with("content", only), revision);
     }
     return revision.isBefore(Revision.V2025_06_18)
             && message.get("content") instanceof JsonObject block
@@ -284,21 +273,15 @@ public final class Dialect {
   private static JsonObject content(JsonObject block, Revision revision) {
     Content content = Content.from(block);
     if (content instanceof Content.Audio audio && revision.isBefore(Revision.V2025_03_26)) {
-      return Content.text(
-              "[Audio (" + audio.mimeType() + ") left out: MCP " + revision + " cannot carry it]")
-          .json();
+      String note =
+          "[Audio (" + audio.mimeType() + ") left out: MCP " + revision + " cannot carry it]";
+      return Content.text(note).json();
     } else if (content instanceof Content.ResourceLink link
         && revision.isBefore(Revision.V2025_06_18)) {
       ResourceDefinition resource = link.resource();
-      return Content.text(
-              ("Resource "
-                      + resource.name()
-                      + ": "
-                      + resource.uri()
-                      + "\n"
-                      + resource.description())
-                  .strip())
-          .json();
+      String text =
+          "Resource " + resource.name() + ": " + resource.uri() + "\n" + resource.description();
+      return Content.text(text.strip()).json();
     }
     return block;
   }

@@ -5,7 +5,6 @@ import dev.chela.mcp.protocol.RpcException;
 
 /** An error from a server of the client's own era, so that {@link Dialect} has nothing to adapt. */
 public final class RelayedError extends RpcException {
-  /** Makes an error from its wire form. */
   public RelayedError(JsonObject json) {
     super(json);
   }

@@ -6,6 +6,8 @@ import dev.chela.mcp.protocol.JsonObject;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -141,6 +143,15 @@ public final class Schemas {
     } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
       return null;
     }
+  }
+
+  /** Returns the types that a schema itself names beside null, in alphabetical order. */
+  public static Set<String> types(JsonObject schema) {
+    Set<String> types =
+        new TreeSet<>(
+            schema.get("type") instanceof String one ? List.of(one) : schema.strings("type"));
+    types.remove("null");
+    return types;
   }
 
   /** Returns the regular expressions of a schema itself. */

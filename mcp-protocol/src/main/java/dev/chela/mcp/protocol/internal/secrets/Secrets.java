@@ -12,7 +12,6 @@ import java.util.regex.Pattern;
  * place in a URL. A reference such as <code>${NAME}</code> is never one.
  */
 public final class Secrets {
-  /** What stands in for a secret. */
   public static final String MASK = "***";
 
   private static final Pattern SECRET_NAME =

@@ -15,7 +15,6 @@ public final class SentSecrets {
 
   private final List<String> secrets;
 
-  /** Takes the secrets' values. */
   public SentSecrets(List<String> values) {
     secrets =
         values.stream()
@@ -43,7 +42,6 @@ public final class SentSecrets {
     return message;
   }
 
-  /** Masks a text. */
   public String mask(String text) {
     String masked = text;
     for (String secret : secrets) {

@@ -33,7 +33,6 @@ public final class Dispatcher {
   private volatile boolean asleep;
   private volatile boolean ended;
 
-  /** Makes a dispatcher that has not started. */
   public Dispatcher(Source source) {
     this.source = source;
   }

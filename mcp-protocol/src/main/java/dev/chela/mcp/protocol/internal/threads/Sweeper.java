@@ -12,7 +12,6 @@ public final class Sweeper {
   private final BooleanSupplier isIdle;
   private final AtomicBoolean scheduled = new AtomicBoolean();
 
-  /** Makes a sweeper that is asleep. */
   public Sweeper(Duration period, Runnable chore, BooleanSupplier isIdle) {
     this.period = period;
     this.chore = chore;

@@ -46,7 +46,6 @@ public final class Threads {
     return Math.min(TimeUnit.NANOSECONDS.convert(duration), Long.MAX_VALUE / 4);
   }
 
-  /** Checks a setting. */
   public static Duration requirePositive(String setting, Duration duration) {
     if (duration.isZero() || duration.isNegative()) {
       throw new IllegalArgumentException(setting + " must be positive, but was " + duration);

@@ -6,10 +6,10 @@ import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonException;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.RpcException;
+import dev.chela.mcp.protocol.internal.schemas.Schemas;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Base64;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,6 @@ public final class MirroredHeaders {
   private static final String KEYWORD = "x-mcp-header";
   private static final String OPEN = "=?base64?";
   private static final String CLOSE = "?=";
-  private static final Set<String> DATA_KEYWORDS = Set.of("const", "default", "enum", "examples");
 
   /** Each header's name, and the path of its argument. */
   private final Map<String, List<String>> paths = new LinkedHashMap<>();
@@ -122,7 +121,7 @@ public final class MirroredHeaders {
           for (Map.Entry<String, @Nullable Object> property : properties.entrySet()) {
             collect(property.getValue(), path == null ? null : append(path, property.getKey()));
           }
-        } else if (!DATA_KEYWORDS.contains(member.getKey())) {
+        } else if (!Schemas.DATA.contains(member.getKey())) {
           collect(member.getValue(), null);
         }
       }
@@ -130,10 +129,7 @@ public final class MirroredHeaders {
   }
 
   private void add(@Nullable Object mark, JsonObject schema, @Nullable List<String> path) {
-    Set<Object> types =
-        new HashSet<>(
-            schema.get("type") instanceof String type ? List.of(type) : schema.strings("type"));
-    types.remove("null");
+    Set<String> types = Schemas.types(schema);
     String name = "Mcp-Param-" + mark;
     String problem = null;
     if (!(mark instanceof String token && isHeaderName(token))) {
