@@ -2,6 +2,7 @@ package dev.chela.mcp.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.chela.mcp.protocol.Invocation;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.Revision;
 import dev.chela.mcp.protocol.ToolResult;
@@ -9,6 +10,7 @@ import dev.chela.testing.BaseRig;
 import dev.chela.testing.PipedServer;
 import java.time.Instant;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -47,6 +49,16 @@ class ExecutorAndClockTest extends BaseRig {
   }
 
   @Tool
+  String thread() {
+    return Thread.currentThread().getName();
+  }
+
+  @Tool
+  CompletableFuture<Object> later() {
+    return CompletableFuture.completedFuture(InputRequired.of("sure", Question.confirm("Sure?")));
+  }
+
+  @Tool
   String greet(@Ask("Name?") String name) {
     return "Hello " + name;
   }
@@ -56,6 +68,57 @@ class ExecutorAndClockTest extends BaseRig {
     new DirectClient(closing(builder.build())).call("where");
 
     assertThat(take(events)).isEqualTo("own");
+  }
+
+  @Test
+  void aToolThatAnInterceptorRenamesRunsOnTheExecutor() throws Exception {
+    builder.intercept(
+        (call, next) ->
+            next.proceed(
+                new Invocation(
+                    call.method(),
+                    call.params().with("name", "thread"),
+                    call.revision(),
+                    call.id())));
+
+    assertThat(new ToolResult(new DirectClient(closing(builder.build())).call("alias")).text())
+        .isEqualTo("own");
+  }
+
+  @Test
+  void anExecutorThatCannotStartAThreadGetsAReplyAndFreesTheSlot() throws Exception {
+    AtomicBoolean hasFailed = new AtomicBoolean();
+    builder
+        .maxCallsInFlight(1)
+        .executor(
+            work -> {
+              if (hasFailed.compareAndSet(false, true)) {
+                throw new Error("unable to create native thread");
+              }
+              pool.execute(work);
+            });
+    DirectClient client = new DirectClient(closing(builder.build()));
+
+    assertThat(client.call("thread").string("message"))
+        .isEqualTo("The server's executor is full or stopped, and did not run this request");
+    assertThat(new ToolResult(client.call("thread")).text()).isEqualTo("own");
+  }
+
+  /**
+   * A subscriber's trial read waits for this result on the executor, and may hold its one thread.
+   */
+  @Test
+  void aFutureThatAsksAStatelessClientNeedsNoSecondThread() throws Exception {
+    AtomicBoolean hasRunOne = new AtomicBoolean();
+    builder.executor(
+        work -> {
+          if (hasRunOne.compareAndSet(false, true)) {
+            pool.execute(work);
+          }
+        });
+
+    assertThat(new DirectClient(closing(builder.build())).call("later"))
+        .containsEntry("resultType", "input_required");
   }
 
   @Test

@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +80,7 @@ public final class Settings implements Cloneable {
   public void continueWith(Runnable work) {
     try {
       executor.execute(work);
-    } catch (RejectedExecutionException e) {
+    } catch (RuntimeException rejected) {
       Threads.execute(work);
     }
   }

@@ -111,7 +111,7 @@ final class Handling {
   }
 
   private Outcome resumed(@Nullable Object value, @Nullable Throwable failure) {
-    if (value instanceof InputRequired || value instanceof TaskWork) {
+    if (value instanceof TaskWork || (value instanceof InputRequired && call.canWaitForAnswers())) {
       // Waiting for the user must not hold the thread that completed the future.
       // Nor may it queue on the executor, if an interceptor holds a thread there to wait for it.
       Executor executor =

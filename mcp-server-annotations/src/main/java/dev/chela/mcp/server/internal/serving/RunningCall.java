@@ -26,7 +26,6 @@ import dev.chela.mcp.server.internal.calls.Call;
 import dev.chela.mcp.server.internal.calls.Failures;
 import dev.chela.mcp.server.internal.calls.Params;
 import dev.chela.mcp.server.internal.calls.Route;
-import dev.chela.mcp.server.internal.offerings.Entry;
 import dev.chela.mcp.server.internal.questions.Rounds;
 import dev.chela.mcp.server.internal.tasks.TaskCall;
 import java.util.Map;
@@ -91,16 +90,25 @@ final class RunningCall implements Call, Progress, TaskCall, LatencyTracker.Trac
   @Override
   public void run() {
     Executor executor = engine.settings.executor;
-    if (executor == Threads.SHARED || (taskBody == null && !(route instanceof Entry))) {
+    if (executor == Threads.SHARED || !namesHandler()) {
       handle();
       return;
     }
     try {
       executor.execute(() -> Log.guard("A request failed outside its handler", this::handle));
-    } catch (RuntimeException rejected) {
+    } catch (RuntimeException | Error rejected) {
       String cause = "The server's executor is full or stopped, and did not run this request";
       complete(new Outcome.Failure(new RpcException(RpcException.OVERLOADED, cause)));
     }
+  }
+
+  /**
+   * Goes by the method and not the route, since an interceptor may put a real name in its place.
+   */
+  private boolean namesHandler() {
+    return method.equals("tools/call")
+        || method.equals("prompts/get")
+        || method.equals("resources/read");
   }
 
   private void handle() {
