@@ -167,11 +167,8 @@ public final class Question<T> {
         JsonObject params = request.object("params");
         String problems =
             String.valueOf(e.getMessage()).replaceAll("(?m)^(Argument|Answer) \\$\\.?", "");
-        return new Question<>(
-            request.with(
-                "params",
-                params.with("message", params.get("message") + "\n\nPlease correct:\n" + problems)),
-            reader);
+        String message = params.get("message") + "\n\nPlease correct:\n" + problems;
+        return new Question<>(request(ELICIT, params.with("message", message)), reader);
       }
     }
     return this;

@@ -16,7 +16,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -24,6 +23,7 @@ import java.util.stream.Stream;
 import javax.annotation.processing.AbstractProcessor;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.annotation.processing.RoundEnvironment;
+import javax.annotation.processing.SupportedAnnotationTypes;
 import javax.lang.model.AnnotatedConstruct;
 import javax.lang.model.SourceVersion;
 import javax.lang.model.element.Element;
@@ -42,6 +42,7 @@ import javax.tools.StandardLocation;
  * annotated methods, an interface, an abstract class, a record, an enum or a bean. It generates no
  * code and claims no annotations.
  */
+@SupportedAnnotationTypes("*") // Records and a client's interfaces have no annotation to go by.
 public final class JavadocProcessor extends AbstractProcessor {
   private final Set<String> entered = new LinkedHashSet<>();
   private final Set<String> seen = new HashSet<>();
@@ -57,12 +58,6 @@ public final class JavadocProcessor extends AbstractProcessor {
     } catch (IllegalArgumentException | NoClassDefFoundError e) {
       // Another compiler, or a wrapper around javac. There, this processor must be listed first.
     }
-  }
-
-  @Override
-  public Set<String> getSupportedAnnotationTypes() {
-    // Records and a client's interfaces have no annotation to go by.
-    return Set.of("*");
   }
 
   @Override
@@ -198,10 +193,8 @@ public final class JavadocProcessor extends AbstractProcessor {
         Stream.of(places)
             .flatMap(JavadocProcessor::annotations)
             .filter(annotation -> annotation.getSimpleName().contentEquals("Nullable"))
-            .map(annotation -> Optional.ofNullable(annotation.getAnnotation(Retention.class)))
-            .anyMatch(
-                retention ->
-                    retention.isEmpty() || retention.get().value() != RetentionPolicy.RUNTIME);
+            .map(annotation -> annotation.getAnnotation(Retention.class))
+            .anyMatch(kept -> kept == null || kept.value() != RetentionPolicy.RUNTIME);
     return found ? "true" : "";
   }
 

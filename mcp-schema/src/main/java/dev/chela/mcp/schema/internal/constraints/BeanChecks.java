@@ -85,11 +85,13 @@ public final class BeanChecks {
     bound.forEach(property -> properties.put(property.name, property));
     Set<String> unbound = new HashSet<>();
     for (Property property : Property.all(type)) {
-      if (bound.stream().noneMatch(property::isSameField)
-          && (names.containsKey(property.name)
-              || (property.isDerived() && property.type.isConstrained()))) {
+      if (bound.stream().anyMatch(property::isSameField)) {
+        continue;
+      }
+      if (names.containsKey(property.name)
+          || (property.isDerived() && property.type.isConstrained())) {
         properties.putIfAbsent(property.name, property);
-      } else if (bound.stream().noneMatch(property::isSameField)) {
+      } else {
         unbound.add(property.name);
       }
     }
@@ -168,11 +170,8 @@ public final class BeanChecks {
       for (Property property : bean.properties) {
         // A getter that works something out may rely on the fields being valid.
         if (all == null || property.isStored()) {
-          all =
-              join(
-                  all,
-                  check(property.read(held), property.type, seen),
-                  bean.names.getOrDefault(property.name, property.name));
+          String name = bean.names.getOrDefault(property.name, property.name);
+          all = join(all, check(property.read(held), property.type, seen), name);
         }
       }
       return all == null && bean.custom != null

@@ -101,16 +101,15 @@ final class JacksonBeans {
     addMembers(object, site, handler, NameTransformer.NOP);
     // A class with no properties is probably a service, unless it is sealed or annotated.
     boolean empty = object.members.isEmpty() && object.others == null && !site.raw().isRecord();
-    return empty
-            && Annotations.hierarchy(site.raw()).stream().noneMatch(Class::isSealed)
-            && Annotations.firstLibrary(Annotations.within(site.raw())) == null
-        ? shapes.report(
-            site.place(),
-            site.raw().getSimpleName()
-                + " has no property that Jackson can "
-                + (shapes.input ? "set" : "get")
-                + ". Add public accessors, or use JsonTypes.withCodec.")
-        : object;
+    if (empty
+        && Annotations.hierarchy(site.raw()).stream().noneMatch(Class::isSealed)
+        && Annotations.firstLibrary(Annotations.within(site.raw())) == null) {
+      return shapes.report(
+          site.place(),
+          "%s has no property that Jackson can %s. Add public accessors, or use JsonTypes.withCodec."
+              .formatted(site.raw().getSimpleName(), shapes.input ? "set" : "get"));
+    }
+    return object;
   }
 
   private BeanDescription describe(JacksonSite site) {
@@ -196,14 +195,10 @@ final class JacksonBeans {
             .forEach(alias -> object.aliases.put(renaming.transform(alias.getSimpleName()), name));
       } else {
         BeanPropertyWriter writer = (BeanPropertyWriter) member;
+        var type = requireNonNullElse(writer.getSerializationType(), writer.getType());
         shape =
             shapes.shape(
-                new JacksonSite(
-                    requireNonNullElse(writer.getSerializationType(), writer.getType()),
-                    property.type,
-                    member,
-                    place),
-                writer.getSerializer());
+                new JacksonSite(type, property.type, member, place), writer.getSerializer());
       }
       shapes.add(
           object, name, property, shape, required, member.getMetadata().getDescription(), place);

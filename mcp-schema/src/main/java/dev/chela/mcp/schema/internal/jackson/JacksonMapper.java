@@ -106,30 +106,27 @@ public final class JacksonMapper implements LibraryMapper {
 
   /** Comes before all annotations, so that a codec wins over a class's own serializer. */
   private final class Codecs extends NopAnnotationIntrospector {
+    private @Nullable Model ownModel(Annotated annotated, boolean input) {
+      return annotated instanceof AnnotatedClass
+          ? ownModels.apply(annotated.getRawType(), input)
+          : null;
+    }
+
     @Override
     public @Nullable Object findSerializer(MapperConfig<?> config, Annotated annotated) {
-      Model model =
-          annotated instanceof AnnotatedClass
-              ? ownModels.apply(annotated.getRawType(), false)
-              : null;
+      Model model = ownModel(annotated, false);
       return model == null ? null : new Encoder(model);
     }
 
     @Override
     public @Nullable Object findDeserializer(MapperConfig<?> config, Annotated annotated) {
-      Model model =
-          annotated instanceof AnnotatedClass
-              ? ownModels.apply(annotated.getRawType(), true)
-              : null;
+      Model model = ownModel(annotated, true);
       return model == null ? null : new Decoder(model);
     }
 
     @Override
     public @Nullable Object findKeySerializer(MapperConfig<?> config, Annotated annotated) {
-      Model model =
-          annotated instanceof AnnotatedClass
-              ? ownModels.apply(annotated.getRawType(), false)
-              : null;
+      Model model = ownModel(annotated, false);
       return model == null || !model.isKey()
           ? null
           : new ValueSerializer<Object>() {
@@ -143,10 +140,7 @@ public final class JacksonMapper implements LibraryMapper {
 
     @Override
     public @Nullable Object findKeyDeserializer(MapperConfig<?> config, Annotated annotated) {
-      Model model =
-          annotated instanceof AnnotatedClass
-              ? ownModels.apply(annotated.getRawType(), true)
-              : null;
+      Model model = ownModel(annotated, true);
       return model == null || !model.isKey()
           ? null
           : new KeyDeserializer() {
@@ -308,16 +302,12 @@ public final class JacksonMapper implements LibraryMapper {
           sent = list.get(step.getIndex());
         }
       }
+      String text =
+          e.getPath().isEmpty()
+              ? Model.refusal(type.raw, sent)
+              : Model.complaint("a valid value", sent);
       return located(
-          e,
-          e instanceof Refusal refusal
-              ? refusal.problems
-              : Problems.thrown(
-                  cause,
-                  mode,
-                  e.getPath().isEmpty()
-                      ? Model.refusal(type.raw, sent)
-                      : Model.complaint("a valid value", sent)));
+          e, e instanceof Refusal refusal ? refusal.problems : Problems.thrown(cause, mode, text));
     }
   }
 

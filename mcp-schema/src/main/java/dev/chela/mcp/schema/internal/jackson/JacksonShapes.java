@@ -117,12 +117,8 @@ final class JacksonShapes extends Shapes {
           site.declared(),
           typing == null ? untagged(site, handler) : new JacksonUnions(this).of(site, typing));
     } catch (JacksonException e) {
-      return report(
-          site.place(),
-          "Jackson cannot bind "
-              + site.raw().getSimpleName()
-              + ": "
-              + Problems.sentence(e.getOriginalMessage()));
+      String why = Problems.sentence(e.getOriginalMessage());
+      return report(site.place(), "Jackson cannot bind " + site.raw().getSimpleName() + ": " + why);
     }
   }
 

@@ -46,10 +46,8 @@ final class JacksonUnions {
         || inclusion == JsonTypeInfo.As.EXTERNAL_PROPERTY) {
       return shapes.report(
           site.place(),
-          name
-              + " is told apart by "
-              + inclusion
-              + ", which has no schema here. Use PROPERTY or WRAPPER_OBJECT, or JsonTypes.withCodec.");
+          "%s is told apart by %s, which has no schema here. Use PROPERTY or WRAPPER_OBJECT, or JsonTypes.withCodec."
+              .formatted(name, inclusion));
     }
     UnionModel.Style style =
         typing.getTypeIdResolver() == null
@@ -60,11 +58,9 @@ final class JacksonUnions {
     UnionModel union = new UnionModel(site.raw(), style, tag);
     shapes.known.put(key, union);
     Set<Class<?>> classes = new TreeSet<>(Comparator.comparing(Class::getName));
+    var resolver = shapes.config.getSubtypeResolver();
     for (NamedType subtype :
-        shapes
-            .config
-            .getSubtypeResolver()
-            .collectAndResolveSubtypesByClass(shapes.config, member, site.type())) {
+        resolver.collectAndResolveSubtypesByClass(shapes.config, member, site.type())) {
       classes.add(subtype.getType());
     }
     if (info != null && !info.defaultImpl().isAnnotation()) {
@@ -80,14 +76,9 @@ final class JacksonUnions {
           style == UnionModel.Style.DEDUCED
               ? raw.getName()
               : typing.getTypeIdResolver().idFromValueAndType(shapes.writing, null, raw);
-      Model variant =
-          shapes.untagged(
-              new JacksonSite(
-                  shapes.config.getTypeFactory().constructSpecializedType(site.type(), raw),
-                  site.scope().subtype(raw),
-                  null,
-                  site.place()),
-              null);
+      var type = shapes.config.getTypeFactory().constructSpecializedType(site.type(), raw);
+      JacksonSite subtype = new JacksonSite(type, site.scope().subtype(raw), null, site.place());
+      Model variant = shapes.untagged(subtype, null);
       boolean repeated = union.variants.put(kind, variant) != null;
       union.fallback = info != null && info.defaultImpl() == raw ? kind : union.fallback;
       shapes.later.add(
@@ -97,12 +88,8 @@ final class JacksonUnions {
                 && variant != LeafShape.OPEN) {
               shapes.report(
                   site.place(),
-                  raw.getSimpleName()
-                      + " is not an object, so it cannot say which "
-                      + name
-                      + " it is. Give "
-                      + name
-                      + " a codec with JsonTypes.withCodec.");
+                  "%s is not an object, so it cannot say which %2$s it is. Give %2$s a codec with JsonTypes.withCodec."
+                      .formatted(raw.getSimpleName(), name));
             } else if (info == null && (repeated || variant.names().contains(UnionModel.TAG))) {
               shapes.report(site.place(), UnionModel.clash(site.raw(), raw));
             }

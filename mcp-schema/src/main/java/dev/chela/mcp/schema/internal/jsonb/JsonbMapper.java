@@ -64,11 +64,8 @@ public final class JsonbMapper implements LibraryMapper {
     String version = pom.getProperty("version", "without its " + POM);
     if (!version.matches("3\\.0\\.[2-4]([.-].*)?")) {
       throw new DeclarationException(
-          "Yasson "
-              + version
-              + " has not been tested, and schemas come from its internals. Use "
-              + YASSON
-              + " 3.0.2 to 3.0.4, or JsonTypes.withCodec.");
+          "Yasson %s has not been tested, and schemas come from its internals. Use %s 3.0.2 to 3.0.4, or JsonTypes.withCodec."
+              .formatted(version, YASSON));
     }
   }
 

@@ -337,13 +337,8 @@ final class YassonShapes extends Shapes {
               type,
               twin == null ? parameter.getName() : twin.getPropertyName(),
               creatorOf(type.raw).getParameters()[i]);
-      member(
-          object,
-          parameter.getName(),
-          property,
-          parameter.getCustomization(),
-          parameter.getCustomization().isRequired(),
-          place);
+      var custom = parameter.getCustomization();
+      member(object, parameter.getName(), property, custom, custom.isRequired(), place);
       names.put(property.name, parameter.getName());
       bound.add(property);
     }

@@ -47,31 +47,28 @@ public final class LeafShape extends Model {
 
   /** Returns the shape of what both a plain model and the library take. */
   public static Model verbatim(Model plain, Predicate<Object> accepts) {
-    return new LeafShape(
-        plain::schema,
-        plain::keySchema,
-        plain.expected(),
-        plain.hasEmptyText(),
+    return checking(
+        plain,
         json ->
             !(plain.bind(json, Mode.ARGUMENTS, 0) instanceof Problems) && accepts.test(json)
                 ? json
-                : null,
-        Set.of());
+                : null);
   }
 
   /** Returns the shape of a map's keys, in one spelling so that two for the same key are seen. */
   public static Model key(Model plain) {
-    return new LeafShape(
-        plain::schema,
-        plain::keySchema,
-        plain.expected(),
-        plain.hasEmptyText(),
+    return checking(
+        plain,
         json -> {
           Object key = plain.bind(json, Mode.ARGUMENTS, 0);
           Object name = key instanceof Problems ? key : plain.encode(key, 0);
           return name instanceof Problems ? null : String.valueOf(name);
-        },
-        Set.of());
+        });
+  }
+
+  private static Model checking(Model plain, Function<Object, @Nullable Object> check) {
+    return new LeafShape(
+        plain::schema, plain::keySchema, plain.expected(), plain.hasEmptyText(), check, Set.of());
   }
 
   /** Returns the shape of a value that the library hands back to one of our models. */

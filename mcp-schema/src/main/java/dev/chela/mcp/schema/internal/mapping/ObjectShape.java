@@ -67,15 +67,12 @@ public final class ObjectShape extends ObjectModel {
               member.defaultText == null
                   ? null
                   : member.shape.bind(member.defaultText, Mode.ARGUMENTS, 0);
-          properties.put(
-              key,
-              SchemaWriter.describe(
-                      (member.keepsNull
-                              ? OptionalModel.of(Object.class, member.shape)
-                              : member.shape.present())
-                          .schema(writer),
-                      member.description)
-                  .withOptional("default", fallback));
+          Model shape =
+              member.keepsNull
+                  ? OptionalModel.of(Object.class, member.shape)
+                  : member.shape.present();
+          JsonObject schema = SchemaWriter.describe(shape.schema(writer), member.description);
+          properties.put(key, schema.withOptional("default", fallback));
           if (member.required) {
             required.add(key);
           }

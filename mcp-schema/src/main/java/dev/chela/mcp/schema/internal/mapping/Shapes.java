@@ -160,7 +160,7 @@ public abstract class Shapes {
       String place) {
     Param param = Member.param(property.annotations);
     String defaultText = Member.defaultText(param);
-    if (param != null && !param.name().isEmpty() && !param.name().equals(name)) {
+    if (!Member.name(param, name).equals(name)) {
       report(
           place,
           "the name in @Param would be ignored, since a mapper binds this type. Use @JsonProperty or @JsonbProperty.");
@@ -178,14 +178,7 @@ public abstract class Shapes {
         !property.type.isOptional()
             && (Constraint.requires(property.type)
                 || (property.isComponent() && !property.type.nullable));
-    boolean keepsNull =
-        !input
-            && property.annotations.stream()
-                .anyMatch(
-                    annotation ->
-                        annotation.annotationType().getSimpleName().equals("JsonInclude")
-                            && String.valueOf(Annotations.element(annotation, "value"))
-                                .equals("ALWAYS"));
+    boolean keepsNull = !input && property.annotations.stream().anyMatch(Shapes::includesNull);
     object.members.put(
         name,
         new ObjectShape.Entry(
@@ -202,6 +195,11 @@ public abstract class Shapes {
             }
           });
     }
+  }
+
+  private static boolean includesNull(Annotation annotation) {
+    return annotation.annotationType().getSimpleName().equals("JsonInclude")
+        && String.valueOf(Annotations.element(annotation, "value")).equals("ALWAYS");
   }
 
   /** Returns the shape of a map's keys, where they are numbers or UUIDs; else one that is open. */

@@ -32,32 +32,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A method's parameters as the members of one JSON object. It is immutable and safe to share
- * between threads.
+ * A method's parameters as the members of one JSON object. It is safe to share between threads.
+ *
+ * @param names the JSON name of each parameter, in order; that of a supplied one may be empty
+ * @param description the method's Javadoc as prose. That is empty if it has none, and null if the
+ *     annotation processor did not run on the class that declares it
  */
-public final class Signature {
-  private final Method method;
-  private final Members members;
-  private final List<String> names;
-  private final @Nullable String description;
-  private final Model.Mode mode;
-  private final @Nullable CustomConstraints custom;
-
-  private Signature(
-      Method method,
-      Members members,
-      List<String> names,
-      @Nullable String description,
-      Model.Mode mode,
-      @Nullable CustomConstraints custom) {
-    this.method = method;
-    this.members = members;
-    this.names = names;
-    this.description = description;
-    this.mode = mode;
-    this.custom = custom;
-  }
-
+public record Signature(
+    Method method,
+    Members members,
+    List<String> names,
+    @Nullable String description,
+    Model.Mode mode,
+    @Nullable CustomConstraints custom) {
   /**
    * Returns a method's parameters as the members of one JSON object.
    *
@@ -165,10 +152,9 @@ public final class Signature {
   }
 
   private static String name(Method method, int position, @Nullable Param param, String recorded) {
-    if (param != null && !param.name().isEmpty()) {
-      return param.name();
-    } else if (!recorded.isEmpty()) {
-      return recorded;
+    String name = Member.name(param, recorded);
+    if (!name.isEmpty()) {
+      return name;
     }
     Parameter parameter = method.getParameters()[position];
     return parameter.isNamePresent() ? parameter.getName() : "";
@@ -210,18 +196,5 @@ public final class Signature {
   public JsonObject encode(@Nullable Object[] arguments) {
     return (JsonObject)
         requireNonNull(Problems.check(members.encode(arguments, true, 0), mode.subject));
-  }
-
-  /** Returns the JSON name of each parameter, in order; that of a supplied one may be empty. */
-  public List<String> names() {
-    return names;
-  }
-
-  /**
-   * Returns the method's Javadoc as prose. That is empty if it has none, and null if the annotation
-   * processor did not run on the class that declares it.
-   */
-  public @Nullable String description() {
-    return description;
   }
 }

@@ -22,35 +22,23 @@ public final class Problems {
   private final List<Problem> listed = new ArrayList<>(1);
   private int unlisted;
 
-  private static final class Problem {
-    /** Names and indexes, from the innermost out. */
-    final List<Object> steps = new ArrayList<>();
-
-    @Nullable String text;
-    @Nullable Model model;
-    @Nullable Object json;
-  }
+  /** It has a text, or else a model and what that refused. Its steps go from the innermost out. */
+  private record Problem(
+      @Nullable String text, @Nullable Model model, @Nullable Object json, List<Object> steps) {}
 
   private record Written(String path) {}
-
-  private Problems() {}
 
   private Problems(Problem problem) {
     listed.add(problem);
   }
 
   public static Problems of(String text) {
-    Problem problem = new Problem();
-    problem.text = text;
-    return new Problems(problem);
+    return new Problems(new Problem(text, null, null, new ArrayList<>()));
   }
 
   /** Returns the problem that {@link Model#complaint} will describe, if it comes to that. */
   public static Problems mismatch(Model model, @Nullable Object json) {
-    Problem problem = new Problem();
-    problem.model = model;
-    problem.json = json;
-    return new Problems(problem);
+    return new Problems(new Problem(null, model, json, new ArrayList<>()));
   }
 
   /**

@@ -314,11 +314,8 @@ public final class JavaType {
     if (raw.isArray()) {
       return argument(0) + "[]";
     }
-    StringBuilder text =
-        new StringBuilder(raw.getSimpleName().isEmpty() ? raw.getName() : raw.getSimpleName());
-    for (int i = 0; i < arguments.size(); i++) {
-      text.append(i == 0 ? "<" : ", ").append(arguments.get(i));
-    }
-    return arguments.isEmpty() ? text.toString() : text + ">";
+    String name = raw.getSimpleName().isEmpty() ? raw.getName() : raw.getSimpleName();
+    String list = arguments.toString();
+    return arguments.isEmpty() ? name : name + "<" + list.substring(1, list.length() - 1) + ">";
   }
 }

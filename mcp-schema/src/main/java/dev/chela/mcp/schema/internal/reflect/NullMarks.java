@@ -37,11 +37,8 @@ public final class NullMarks {
       return new NullMarks(new DataInputStream(file)).find(wanted);
     } catch (IOException e) {
       throw new DeclarationException(
-          "The class file of "
-              + owner.getName()
-              + ", which says what Kotlin lets be null, cannot be read: "
-              + e.getMessage()
-              + ". Keep it on the class path.");
+          "The class file of %s, which says what Kotlin lets be null, cannot be read: %s. Keep it on the class path."
+              .formatted(owner.getName(), e.getMessage()));
     }
   }
 

@@ -84,14 +84,8 @@ public final class SourceNotes {
     String version = facts.getProperty(VERSION, "unknown");
     if (!version.equals(CURRENT_VERSION)) {
       throw new DeclarationException(
-          path(className)
-              + " has format version "
-              + version
-              + ", but this mcp-schema reads version "
-              + CURRENT_VERSION
-              + ". Upgrade mcp-schema, or recompile "
-              + className
-              + " with this one.");
+          "%s has format version %s, but this mcp-schema reads version %s. Upgrade mcp-schema, or recompile %s with this one."
+              .formatted(path(className), version, CURRENT_VERSION, className));
     }
     return new SourceNotes(facts);
   }

@@ -109,9 +109,7 @@ final class Alternatives {
             Comparator.<List<Violation>>comparingLong(branch -> tags(branch, depth).count())
                 .thenComparingLong(
                     branch ->
-                        branch.stream()
-                            .filter(violation -> !LooseArguments.forgives(violation))
-                            .count())
+                        branch.stream().filter(one -> LooseArguments.meaning(one) == null).count())
                 .thenComparingInt(List::size));
     // If the tag fits no branch, list every branch's tag as allowed.
     for (Violation tag : tags(best, depth).toList()) {

@@ -110,10 +110,8 @@ final class Contradictions {
         List<@Nullable Object> chosen = new ArrayList<>();
         for (JsonObject other : all) {
           // The schemas under $ref and allOf are in the list already.
-          chosen.add(
-              (other.equals(schema) ? other.without(keyword) : other)
-                  .without("$ref")
-                  .without("allOf"));
+          JsonObject rest = other.equals(schema) ? other.without(keyword) : other;
+          chosen.add(rest.without("$ref").without("allOf"));
         }
         chosen.add(branch);
         Problems found = find(chosen);

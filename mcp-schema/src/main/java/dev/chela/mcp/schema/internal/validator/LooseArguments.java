@@ -62,12 +62,8 @@ final class LooseArguments {
         arguments, found.stream().map(each -> dropped.getOrDefault(each.path, each)).toList());
   }
 
-  static boolean forgives(Violation violation) {
-    return meaning(violation) != null;
-  }
-
   /** Returns the one value that the caller can have meant, {@link #ABSENT}, or null. */
-  private static @Nullable Object meaning(Violation violation) {
+  static @Nullable Object meaning(Violation violation) {
     List<Object> path = violation.path;
     if (!violation.isWrongKind() || path.isEmpty()) {
       return null;

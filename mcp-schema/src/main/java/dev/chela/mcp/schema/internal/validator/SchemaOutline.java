@@ -30,11 +30,8 @@ final class SchemaOutline {
       }
     }
     throw new DeclarationException(
-        "The schema's dialect "
-            + Json.describe(schema.get("$schema"))
-            + " is not supported. Leave $schema out for 2020-12, or use one of "
-            + Problems.choices(DIALECTS)
-            + ".");
+        "The schema's dialect %s is not supported. Leave $schema out for 2020-12, or use one of %s."
+            .formatted(Json.describe(schema.get("$schema")), Problems.choices(DIALECTS)));
   }
 
   private static String bare(String id) {

@@ -100,11 +100,9 @@ public final class CodecModel<T> extends Model {
       Problems all = null;
       for (String line : String.valueOf(e.getMessage()).lines().toList()) {
         Matcher parts = LINE.matcher(line);
-        all =
-            (parts.matches()
-                    ? Problems.of(parts.group(2)).under(parts.group(1))
-                    : Problems.of(line))
-                .after(all);
+        Problems one =
+            parts.matches() ? Problems.of(parts.group(2)).under(parts.group(1)) : Problems.of(line);
+        all = one.after(all);
       }
       return requireNonNull(all);
     }

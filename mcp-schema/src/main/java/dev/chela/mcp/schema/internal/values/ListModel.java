@@ -56,11 +56,8 @@ public final class ListModel extends Model {
     this.element = element;
   }
 
-  @SuppressWarnings({
-    "unchecked",
-    "rawtypes",
-    "JdkObsolete"
-  }) // The user's declaration picks the class.
+  // The user's declaration picks the class.
+  @SuppressWarnings({"unchecked", "rawtypes", "JdkObsolete"})
   private static @Nullable Collection<@Nullable Object> create(
       Class<?> raw, Class elementClass, int size) {
     if (raw == List.class || raw.isArray() || raw.isAssignableFrom(ArrayList.class)) {

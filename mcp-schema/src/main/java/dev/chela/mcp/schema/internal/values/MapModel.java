@@ -123,12 +123,8 @@ public final class MapModel extends ObjectModel {
           || name instanceof Integer
           || name instanceof Long
           || name instanceof BigInteger)) {
-        return Problems.of(
-            "has "
-                + (key == null ? "a null key" : "a key of " + key.getClass().getTypeName())
-                + ". Use "
-                + KEYS
-                + ".");
+        String found = key == null ? "a null key" : "a key of " + key.getClass().getTypeName();
+        return Problems.of("has " + found + ". Use " + KEYS + ".");
       }
       Object json = values.encode(entry.getValue(), depth + 1);
       if (json instanceof Problems problems) {

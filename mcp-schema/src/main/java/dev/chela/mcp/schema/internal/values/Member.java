@@ -94,7 +94,7 @@ public final class Member {
             erased.isPrimitive(),
             type.custom());
     if (member.defaultText != null) {
-      builder.checkDefaultLater(member);
+      builder.defaulted.add(member);
     }
     return member;
   }
@@ -106,6 +106,11 @@ public final class Member {
       }
     }
     return null;
+  }
+
+  /** Returns the name that {@code @Param} gives, or else the declared one. */
+  public static String name(@Nullable Param param, String declared) {
+    return param == null || param.name().isEmpty() ? declared : param.name();
   }
 
   public static @Nullable String defaultText(@Nullable Param param) {

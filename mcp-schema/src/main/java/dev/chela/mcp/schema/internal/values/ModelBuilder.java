@@ -44,7 +44,7 @@ public final class ModelBuilder {
   public final boolean mustBind;
 
   private final Map<Object, Model> built = new HashMap<>();
-  private final List<Member> defaulted = new ArrayList<>();
+  final List<Member> defaulted = new ArrayList<>();
   private final Set<String> problems = new LinkedHashSet<>();
   private boolean shareable = true;
 
@@ -185,10 +185,6 @@ public final class ModelBuilder {
   /** Makes a model known, before its parts are built, so that they can refer to it. */
   void register(JavaType type, Model model) {
     built.put(type.key(), model);
-  }
-
-  void checkDefaultLater(Member member) {
-    defaulted.add(member);
   }
 
   /** Reports a problem, and returns a stand-in so that the search for others can go on. */

@@ -1,7 +1,6 @@
 package dev.chela.mcp.schema.internal.values;
 
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.schema.Param;
 import dev.chela.mcp.schema.internal.constraints.BeanChecks;
 import dev.chela.mcp.schema.internal.model.Model;
 import dev.chela.mcp.schema.internal.model.ObjectModel;
@@ -13,6 +12,7 @@ import dev.chela.mcp.schema.internal.reflect.KotlinClasses;
 import dev.chela.mcp.schema.internal.reflect.Property;
 import dev.chela.mcp.schema.internal.reflect.SourceNotes;
 import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
@@ -95,23 +95,18 @@ final class RecordModel extends ObjectModel {
       Collections.addAll(annotations, fields[i].getAnnotations());
       Collections.addAll(annotations, accessors[i].getAnnotations());
       Collections.addAll(annotations, onParameters[i]);
-      Param param = Member.param(annotations);
+
       String declared = components[i].getName();
       Member.Source source =
           new Member.Source(
               Property.within(place, "component '" + raw.getSimpleName() + "." + declared + "'"),
-              param == null || param.name().isEmpty() ? declared : param.name(),
+              Member.name(Member.param(annotations), declared),
               i,
               annotations,
               notes,
               SourceNotes.COMPONENTS);
-      list.add(
-          Member.of(
-              builder,
-              source,
-              classes[i].isPrimitive() ? null : components[i].getAnnotatedType(),
-              classes[i],
-              type));
+      AnnotatedType annotated = classes[i].isPrimitive() ? null : components[i].getAnnotatedType();
+      list.add(Member.of(builder, source, annotated, classes[i], type));
     }
     builder.open.remove(builder.open.size() - 1);
     members = new Members(builder, list, components.length);
@@ -154,14 +149,10 @@ final class RecordModel extends ObjectModel {
     } catch (InvocationTargetException e) {
       Throwable cause = e.getTargetException();
       // A client reading a result may see the whole exception; a remote caller sees only its class.
+      Object shown = mode == Mode.RESULT ? cause : cause.getClass().getName();
+      String name = constructor.getDeclaringClass().getSimpleName();
       return Problems.thrown(
-          cause,
-          mode,
-          "was refused by "
-              + constructor.getDeclaringClass().getSimpleName()
-              + "'s constructor ("
-              + (mode == Mode.RESULT ? cause : cause.getClass().getName())
-              + ").");
+          cause, mode, "was refused by " + name + "'s constructor (" + shown + ").");
     } catch (ReflectiveOperationException e) {
       throw Annotations.unchecked(e);
     }

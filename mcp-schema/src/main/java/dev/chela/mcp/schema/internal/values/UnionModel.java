@@ -70,10 +70,7 @@ public final class UnionModel extends ObjectModel {
           union.variants.put(record.getSimpleName(), builder.model(type.subtype(record), place))
               != null;
       for (RecordComponent component : record.getRecordComponents()) {
-        Param param = component.getAnnotation(Param.class);
-        clash |=
-            TAG.equals(
-                param == null || param.name().isEmpty() ? component.getName() : param.name());
+        clash |= TAG.equals(Member.name(component.getAnnotation(Param.class), component.getName()));
       }
       if (clash) {
         builder.report(place, clash(type.raw, record));
@@ -141,14 +138,10 @@ public final class UnionModel extends ObjectModel {
       return Problems.mismatch(this, json);
     } else if (style == Style.DEDUCED) {
       // Trying each in turn would take exponential time on a type that holds itself.
-      return Collections.min(
-              variants.values(),
-              Comparator.<Model>comparingLong(
-                      one ->
-                          object.keySet().stream()
-                              .filter(key -> !one.names().contains(key))
-                              .count())
-                  .thenComparing(one -> one.names().size()))
+      Comparator<Model> closest =
+          Comparator.comparingLong(
+              one -> object.keySet().stream().filter(key -> !one.names().contains(key)).count());
+      return Collections.min(variants.values(), closest.thenComparing(one -> one.names().size()))
           .bind(object, mode, depth);
     } else if (style == Style.WRAPPED) {
       String kind = object.size() == 1 ? object.keySet().iterator().next() : "";

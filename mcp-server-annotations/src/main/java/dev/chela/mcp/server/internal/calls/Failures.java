@@ -54,11 +54,8 @@ public final class Failures {
         "%s failed (reference %s). Only a ToolException's message reaches the caller"
             .formatted(what, reference),
         failure);
-    return what
-        + " failed with "
-        + (failure instanceof PeerError ? RpcException.class : failure.getClass()).getName()
-        + ". The server's log has the details under reference "
-        + reference
-        + ".";
+    Class<?> type = failure instanceof PeerError ? RpcException.class : failure.getClass();
+    return "%s failed with %s. The server's log has the details under reference %s."
+        .formatted(what, type.getName(), reference);
   }
 }

@@ -30,11 +30,9 @@ final class AnnotatedMethods {
   /** Returns each method once, as its nearest annotated declaration, in order of name. */
   static List<Method> of(Class<?> type) {
     Map<String, Method> found = new TreeMap<>();
-    for (Class<?> declaring : hierarchy(type)) {
-      for (Method method : isProxy(declaring) ? new Method[0] : declaring.getDeclaredMethods()) {
-        if (!method.isSynthetic() && isHandler(method) && !isOverridden(method, found.values())) {
-          found.put(method.getName() + " " + method, method);
-        }
+    for (Method method : declared(type)) {
+      if (!method.isSynthetic() && isHandler(method) && !isOverridden(method, found.values())) {
+        found.put(method.getName() + " " + method, method);
       }
     }
     return new ArrayList<>(found.values());
@@ -44,28 +42,20 @@ final class AnnotatedMethods {
   static Method helper(Class<?> type, String name, Function<String, DeclarationException> mistake) {
     List<Method> found = new ArrayList<>();
     Set<String> names = new TreeSet<>();
-    for (Class<?> declaring : hierarchy(type)) {
-      for (Method method : isProxy(declaring) ? new Method[0] : declaring.getDeclaredMethods()) {
-        names.add(method.getName());
-        if (method.getName().equals(name)
-            && !method.isSynthetic()
-            && !isOverridden(method, found)) {
-          found.add(method);
-        }
+    for (Method method : declared(type)) {
+      names.add(method.getName());
+      if (method.getName().equals(name) && !method.isSynthetic() && !isOverridden(method, found)) {
+        found.add(method);
       }
     }
     if (found.size() != 1) {
-      throw mistake.apply(
-          "it names the method "
-              + name
-              + ", of which there "
-              + (found.isEmpty()
-                  ? "is none."
-                      + Spelling.suggestion(name, names)
-                      + (Proxy.isProxyClass(type)
-                          ? " A JDK proxy has only its interfaces' methods."
-                          : "")
-                  : "are several. Rename one."));
+      String proxy =
+          Proxy.isProxyClass(type) ? " A JDK proxy has only its interfaces' methods." : "";
+      String count =
+          found.isEmpty()
+              ? "is none." + Spelling.suggestion(name, names) + proxy
+              : "are several. Rename one.";
+      throw mistake.apply("it names the method " + name + ", of which there " + count);
     }
     open(found.get(0), type);
     return found.get(0);
@@ -124,6 +114,16 @@ final class AnnotatedMethods {
         || name.contains("$ByteBuddy")
         || name.contains("$MockitoMock$")
         || name.endsWith("_ClientProxy");
+  }
+
+  private static List<Method> declared(Class<?> type) {
+    List<Method> methods = new ArrayList<>();
+    for (Class<?> declaring : hierarchy(type)) {
+      if (!isProxy(declaring)) {
+        methods.addAll(Arrays.asList(declaring.getDeclaredMethods()));
+      }
+    }
+    return methods;
   }
 
   /** Returns the class, its superclasses and then its interfaces, leaving out the JDK's own. */

@@ -45,9 +45,9 @@ final class AskedParameter {
   private final Method method;
   private final List<String> names;
   private final Class<?> declared;
-  private final Source source;
+  final Source source;
 
-  private interface Source {
+  interface Source {
     Question<?> question(@Nullable Object[] values, RequestContext context)
         throws ReflectiveOperationException;
   }
@@ -78,11 +78,6 @@ final class AskedParameter {
         ask != null
             ? fromMessage(ask.value(), answerType, target.getClass(), types)
             : fromResolver(target, requireNonNull(resolve).value(), answerType.getType(), types);
-  }
-
-  Question<?> question(@Nullable Object[] values, RequestContext context)
-      throws ReflectiveOperationException {
-    return source.question(values, context);
   }
 
   /** Returns what the parameter is given, or null if its type cannot say that the user declined. */

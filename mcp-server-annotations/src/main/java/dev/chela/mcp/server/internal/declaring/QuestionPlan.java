@@ -64,7 +64,7 @@ final class QuestionPlan {
         unanswered.add(parameter.position);
         continue;
       }
-      Question<?> question = parameter.question(values, context);
+      Question<?> question = parameter.source.question(values, context);
       Object request = InputRequired.of(parameter.key, question).requests().get(parameter.key);
       JsonObject note = JsonObject.of("asked", StateCipher.digest(request));
       JsonObject response = response(parameter.key, note, context);

@@ -142,10 +142,7 @@ public final class Offerings {
    * @throws AccessException if all that the caller lacks is a scope, which it can then ask for
    */
   public void requireAccess(String method, JsonObject params, Caller caller) {
-    if (!hidesAnything()) {
-      return;
-    }
-    Entry entry = target(method, params);
+    Entry entry = hidesAnything() ? target(method, params) : null;
     if (entry != null) {
       requireAccess(entry, method, params, caller);
     }

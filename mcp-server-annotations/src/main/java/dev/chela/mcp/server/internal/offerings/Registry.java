@@ -43,7 +43,6 @@ public final class Registry<E extends Entry> {
     E replaced = inOrder.put(entry.key, entry);
     entry.position = replaced == null ? lastPosition.incrementAndGet() : replaced.position;
     byKey.put(entry.key, entry);
-
     snapshot = null;
   }
 

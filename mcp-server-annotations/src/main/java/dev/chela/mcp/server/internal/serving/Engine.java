@@ -214,8 +214,7 @@ public final class Engine implements Changes.Server {
     @Override
     public Object start(Call call) throws Exception {
       return switch (call.method()) {
-        case "initialize" -> negotiation.initializeResult(call.revision());
-        case "server/discover" -> negotiation.discoverResult();
+        case "initialize", "server/discover" -> negotiation.introduce(call);
         case "ping" -> JsonObject.EMPTY;
         case "tools/list" -> offerings.tools.page(call);
         case "prompts/list" -> offerings.prompts.page(call);

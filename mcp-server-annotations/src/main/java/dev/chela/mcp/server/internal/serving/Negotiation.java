@@ -119,21 +119,18 @@ final class Negotiation {
             .formatted(Meta.REVISION, Meta.CLIENT_CAPABILITIES));
   }
 
-  JsonObject initializeResult(Revision revision) {
-    return introduce(JsonObject.of("protocolVersion", revision.id(), "serverInfo", settings.info));
-  }
-
-  JsonObject discoverResult() {
-    return introduce(JsonObject.of("supportedVersions", supported()));
-  }
-
   /** Returns a result as it is sent in a revision. */
   JsonObject outgoing(String method, JsonObject result, Revision revision) {
     boolean namesServer = revision.isStateless() && settings.relay == null;
     return Dialect.result(method, namesServer ? Meta.add(result, serverMeta) : result, revision);
   }
 
-  private JsonObject introduce(JsonObject result) {
+  /** Answers {@code initialize}, or {@code server/discover} for a client with no session. */
+  JsonObject introduce(Call call) {
+    JsonObject result =
+        call.hasSession()
+            ? JsonObject.of("protocolVersion", call.revision().id(), "serverInfo", settings.info)
+            : JsonObject.of("supportedVersions", supported());
     return result
         .with("capabilities", offerings.capabilities())
         .withOptional("instructions", settings.instructions);
