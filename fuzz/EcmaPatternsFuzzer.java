@@ -3,6 +3,7 @@ package dev.chela.mcp.schema.internal.patterns;
 import static dev.chela.fuzz.Input.same;
 
 import dev.chela.fuzz.Input;
+import dev.chela.mcp.schema.DeclarationException;
 import java.util.Set;
 import java.util.regex.Pattern;
 
