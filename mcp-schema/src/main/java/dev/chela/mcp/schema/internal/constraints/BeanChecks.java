@@ -2,9 +2,9 @@ package dev.chela.mcp.schema.internal.constraints;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.chela.mcp.schema.internal.model.Model;
-import dev.chela.mcp.schema.internal.model.OptionalModel;
-import dev.chela.mcp.schema.internal.model.Problems;
+import dev.chela.mcp.schema.internal.binding.Model;
+import dev.chela.mcp.schema.internal.binding.OptionalModel;
+import dev.chela.mcp.schema.internal.binding.Problems;
 import dev.chela.mcp.schema.internal.reflect.Annotations;
 import dev.chela.mcp.schema.internal.reflect.JavaType;
 import dev.chela.mcp.schema.internal.reflect.Property;

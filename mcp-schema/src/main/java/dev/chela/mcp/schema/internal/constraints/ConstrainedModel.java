@@ -1,9 +1,9 @@
 package dev.chela.mcp.schema.internal.constraints;
 
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.schema.internal.model.Model;
-import dev.chela.mcp.schema.internal.model.Problems;
-import dev.chela.mcp.schema.internal.model.SchemaWriter;
+import dev.chela.mcp.schema.internal.binding.Model;
+import dev.chela.mcp.schema.internal.binding.Problems;
+import dev.chela.mcp.schema.internal.binding.SchemaWriter;
 import dev.chela.mcp.schema.internal.reflect.JavaType;
 import java.util.List;
 import java.util.function.BiConsumer;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.schema.internal.model.DecimalModel;
-import dev.chela.mcp.schema.internal.model.Problems;
-import dev.chela.mcp.schema.internal.model.SchemaWriter;
+import dev.chela.mcp.schema.internal.binding.DecimalModel;
+import dev.chela.mcp.schema.internal.binding.Problems;
+import dev.chela.mcp.schema.internal.binding.SchemaWriter;
 import dev.chela.mcp.schema.internal.patterns.MeteredText;
 import dev.chela.mcp.schema.internal.reflect.Annotations;
 import dev.chela.mcp.schema.internal.reflect.JavaType;

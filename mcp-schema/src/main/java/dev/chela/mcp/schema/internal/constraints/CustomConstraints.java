@@ -1,7 +1,7 @@
 package dev.chela.mcp.schema.internal.constraints;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.chela.mcp.schema.internal.model.Problems;
+import dev.chela.mcp.schema.internal.binding.Problems;
 import dev.chela.mcp.schema.internal.reflect.Annotations;
 import jakarta.validation.ConstraintViolation;
 import jakarta.validation.ElementKind;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import dev.chela.mcp.protocol.Json;
+import dev.chela.mcp.schema.internal.binding.Model;
+import dev.chela.mcp.schema.internal.binding.Problems;
+import dev.chela.mcp.schema.internal.binding.StringModel;
 import dev.chela.mcp.schema.internal.mapping.LeafShape;
 import dev.chela.mcp.schema.internal.mapping.Shapes;
-import dev.chela.mcp.schema.internal.model.Model;
-import dev.chela.mcp.schema.internal.model.Problems;
-import dev.chela.mcp.schema.internal.model.StringModel;
 import dev.chela.mcp.schema.internal.reflect.Annotations;
 import dev.chela.mcp.schema.internal.reflect.JavaType;
 import dev.chela.mcp.schema.internal.values.ListModel;

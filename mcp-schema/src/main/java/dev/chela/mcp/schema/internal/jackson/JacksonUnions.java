@@ -1,9 +1,9 @@
 package dev.chela.mcp.schema.internal.jackson;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.chela.mcp.schema.internal.binding.Model;
 import dev.chela.mcp.schema.internal.mapping.LeafShape;
 import dev.chela.mcp.schema.internal.mapping.ObjectShape;
-import dev.chela.mcp.schema.internal.model.Model;
 import dev.chela.mcp.schema.internal.reflect.Annotations;
 import dev.chela.mcp.schema.internal.values.UnionModel;
 import java.lang.reflect.Modifier;

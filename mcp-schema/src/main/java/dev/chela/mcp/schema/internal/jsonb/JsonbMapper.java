@@ -2,10 +2,10 @@ package dev.chela.mcp.schema.internal.jsonb;
 
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.schema.DeclarationException;
+import dev.chela.mcp.schema.internal.binding.Model;
+import dev.chela.mcp.schema.internal.binding.Problems;
 import dev.chela.mcp.schema.internal.mapping.LibraryMapper;
 import dev.chela.mcp.schema.internal.mapping.Shapes;
-import dev.chela.mcp.schema.internal.model.Model;
-import dev.chela.mcp.schema.internal.model.Problems;
 import dev.chela.mcp.schema.internal.reflect.JavaType;
 import dev.chela.mcp.schema.internal.values.Mapper;
 import jakarta.json.bind.Jsonb;

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
+import dev.chela.mcp.schema.internal.binding.Model;
+import dev.chela.mcp.schema.internal.binding.OptionalModel;
+import dev.chela.mcp.schema.internal.binding.Problems;
+import dev.chela.mcp.schema.internal.binding.StringModel;
 import dev.chela.mcp.schema.internal.mapping.LeafShape;
 import dev.chela.mcp.schema.internal.mapping.ObjectShape;
 import dev.chela.mcp.schema.internal.mapping.Shapes;
-import dev.chela.mcp.schema.internal.model.Model;
-import dev.chela.mcp.schema.internal.model.OptionalModel;
-import dev.chela.mcp.schema.internal.model.Problems;
-import dev.chela.mcp.schema.internal.model.StringModel;
 import dev.chela.mcp.schema.internal.reflect.Annotations;
 import dev.chela.mcp.schema.internal.reflect.Frameworks;
 import dev.chela.mcp.schema.internal.reflect.JavaType;

@@ -1,7 +1,7 @@
 package dev.chela.mcp.schema.internal.mapping;
 
-import dev.chela.mcp.schema.internal.model.Model;
-import dev.chela.mcp.schema.internal.model.Problems;
+import dev.chela.mcp.schema.internal.binding.Model;
+import dev.chela.mcp.schema.internal.binding.Problems;
 import dev.chela.mcp.schema.internal.reflect.JavaType;
 import dev.chela.mcp.schema.internal.values.Mapper;
 import dev.chela.mcp.schema.internal.values.ModelBuilder;

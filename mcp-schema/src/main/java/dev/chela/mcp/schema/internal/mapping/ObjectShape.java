@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.schema.internal.model.Model;
-import dev.chela.mcp.schema.internal.model.ObjectModel;
-import dev.chela.mcp.schema.internal.model.OptionalModel;
-import dev.chela.mcp.schema.internal.model.Problems;
-import dev.chela.mcp.schema.internal.model.SchemaWriter;
+import dev.chela.mcp.schema.internal.binding.Model;
+import dev.chela.mcp.schema.internal.binding.ObjectModel;
+import dev.chela.mcp.schema.internal.binding.OptionalModel;
+import dev.chela.mcp.schema.internal.binding.Problems;
+import dev.chela.mcp.schema.internal.binding.SchemaWriter;
 import dev.chela.mcp.schema.internal.values.Member;
 import java.util.ArrayList;
 import java.util.HashMap;

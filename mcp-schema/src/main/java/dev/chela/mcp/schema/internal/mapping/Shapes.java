@@ -1,15 +1,15 @@
 package dev.chela.mcp.schema.internal.mapping;
 
 import dev.chela.mcp.schema.Param;
+import dev.chela.mcp.schema.internal.binding.DecimalModel;
+import dev.chela.mcp.schema.internal.binding.Model;
+import dev.chela.mcp.schema.internal.binding.OptionalModel;
+import dev.chela.mcp.schema.internal.binding.Problems;
+import dev.chela.mcp.schema.internal.binding.StringModel;
+import dev.chela.mcp.schema.internal.binding.TextModel;
 import dev.chela.mcp.schema.internal.constraints.BeanChecks;
 import dev.chela.mcp.schema.internal.constraints.ConstrainedModel;
 import dev.chela.mcp.schema.internal.constraints.Constraint;
-import dev.chela.mcp.schema.internal.model.DecimalModel;
-import dev.chela.mcp.schema.internal.model.Model;
-import dev.chela.mcp.schema.internal.model.OptionalModel;
-import dev.chela.mcp.schema.internal.model.Problems;
-import dev.chela.mcp.schema.internal.model.StringModel;
-import dev.chela.mcp.schema.internal.model.TextModel;
 import dev.chela.mcp.schema.internal.reflect.Annotations;
 import dev.chela.mcp.schema.internal.reflect.Frameworks;
 import dev.chela.mcp.schema.internal.reflect.JavaType;

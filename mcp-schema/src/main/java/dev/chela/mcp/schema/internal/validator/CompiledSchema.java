@@ -16,7 +16,7 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.schemas.Schemas;
 import dev.chela.mcp.schema.BindingException;
 import dev.chela.mcp.schema.DeclarationException;
-import dev.chela.mcp.schema.internal.model.Model;
+import dev.chela.mcp.schema.internal.binding.Model;
 import dev.chela.mcp.schema.internal.patterns.EcmaPattern;
 import dev.chela.mcp.schema.internal.patterns.MeteredText;
 import java.io.IOException;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
-import dev.chela.mcp.schema.internal.model.BooleanModel;
-import dev.chela.mcp.schema.internal.model.DecimalModel;
-import dev.chela.mcp.schema.internal.model.IntegerModel;
-import dev.chela.mcp.schema.internal.model.Model;
+import dev.chela.mcp.schema.internal.binding.BooleanModel;
+import dev.chela.mcp.schema.internal.binding.DecimalModel;
+import dev.chela.mcp.schema.internal.binding.IntegerModel;
+import dev.chela.mcp.schema.internal.binding.Model;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;

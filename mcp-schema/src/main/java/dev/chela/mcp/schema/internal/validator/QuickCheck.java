@@ -2,8 +2,8 @@ package dev.chela.mcp.schema.internal.validator;
 
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.schemas.Schemas;
-import dev.chela.mcp.schema.internal.model.DecimalModel;
-import dev.chela.mcp.schema.internal.model.Model;
+import dev.chela.mcp.schema.internal.binding.DecimalModel;
+import dev.chela.mcp.schema.internal.binding.Model;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;

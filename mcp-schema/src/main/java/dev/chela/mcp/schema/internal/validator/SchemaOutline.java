@@ -4,7 +4,7 @@ import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.internal.schemas.Schemas;
 import dev.chela.mcp.schema.DeclarationException;
-import dev.chela.mcp.schema.internal.model.Problems;
+import dev.chela.mcp.schema.internal.binding.Problems;
 import java.util.List;
 
 /** What can be told about a hand-written schema at start-up, without loading the validator. */

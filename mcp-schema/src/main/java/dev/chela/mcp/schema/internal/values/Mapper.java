@@ -1,6 +1,6 @@
 package dev.chela.mcp.schema.internal.values;
 
-import dev.chela.mcp.schema.internal.model.Model;
+import dev.chela.mcp.schema.internal.binding.Model;
 import dev.chela.mcp.schema.internal.reflect.JavaType;
 
 /** A library that binds whole types: Jackson's databind, or JSON-B. */

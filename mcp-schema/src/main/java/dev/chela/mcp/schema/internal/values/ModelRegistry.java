@@ -2,7 +2,7 @@ package dev.chela.mcp.schema.internal.values;
 
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.JsonView;
-import dev.chela.mcp.schema.internal.model.Model;
+import dev.chela.mcp.schema.internal.binding.Model;
 import dev.chela.mcp.schema.internal.reflect.JavaType;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

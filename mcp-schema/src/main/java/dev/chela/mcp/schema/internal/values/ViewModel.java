@@ -2,10 +2,10 @@ package dev.chela.mcp.schema.internal.values;
 
 import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.mcp.protocol.JsonView;
-import dev.chela.mcp.schema.internal.model.Model;
-import dev.chela.mcp.schema.internal.model.ObjectModel;
-import dev.chela.mcp.schema.internal.model.Problems;
-import dev.chela.mcp.schema.internal.model.SchemaWriter;
+import dev.chela.mcp.schema.internal.binding.Model;
+import dev.chela.mcp.schema.internal.binding.ObjectModel;
+import dev.chela.mcp.schema.internal.binding.Problems;
+import dev.chela.mcp.schema.internal.binding.SchemaWriter;
 import dev.chela.mcp.schema.internal.reflect.JavaType;
 import java.lang.reflect.Constructor;
 import java.util.Arrays;

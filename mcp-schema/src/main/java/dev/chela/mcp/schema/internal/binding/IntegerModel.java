@@ -1,4 +1,4 @@
-package dev.chela.mcp.schema.internal.model;
+package dev.chela.mcp.schema.internal.binding;
 
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;

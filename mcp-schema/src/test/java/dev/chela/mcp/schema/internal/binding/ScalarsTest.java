@@ -1,4 +1,4 @@
-package dev.chela.mcp.schema.internal.model;
+package dev.chela.mcp.schema.internal.binding;
 
 import static dev.chela.mcp.schema.Fixtures.TYPES;
 import static dev.chela.mcp.schema.Fixtures.assertValid;

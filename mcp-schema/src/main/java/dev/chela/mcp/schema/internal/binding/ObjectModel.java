@@ -1,4 +1,4 @@
-package dev.chela.mcp.schema.internal.model;
+package dev.chela.mcp.schema.internal.binding;
 
 /** A type whose values are JSON objects. */
 public abstract class ObjectModel extends Model {

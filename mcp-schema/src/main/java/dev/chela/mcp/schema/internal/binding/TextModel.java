@@ -1,4 +1,4 @@
-package dev.chela.mcp.schema.internal.model;
+package dev.chela.mcp.schema.internal.binding;
 
 import static java.time.format.DateTimeFormatter.ISO_LOCAL_DATE_TIME;
 import static java.time.format.DateTimeFormatter.ISO_LOCAL_TIME;
