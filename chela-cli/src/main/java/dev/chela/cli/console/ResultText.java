@@ -1,6 +1,5 @@
 package dev.chela.cli.console;
 
-
 import dev.chela.mcp.protocol.Content;
 import dev.chela.mcp.protocol.Json;
 import dev.chela.mcp.protocol.JsonObject;
