@@ -12,12 +12,7 @@ import picocli.CommandLine.Command;
       "  javac -proc:full -cp \"$(chela classpath)\" -d out Calculator.java",
       "  java -cp \"out:$(chela classpath)\" Calculator"
     })
-final class ClasspathCommand implements Callable<Integer> {
-  private final Console console;
-
-  ClasspathCommand(Console console) {
-    this.console = console;
-  }
+record ClasspathCommand(Console console) implements Callable<Integer> {
 
   @Override
   public Integer call() {

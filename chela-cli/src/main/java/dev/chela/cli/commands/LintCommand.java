@@ -1,6 +1,5 @@
 package dev.chela.cli.commands;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.chela.cli.ChelaException;
 import dev.chela.cli.console.Console;
@@ -20,7 +19,6 @@ import dev.chela.mcp.protocol.internal.revisions.Dialect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -56,19 +54,16 @@ final class LintCommand extends TargetCommand {
       throw new ChelaException("lint takes one target. " + TargetOptions.HELP);
     }
 
-    AtomicReference<ServerDescription> seen = new AtomicReference<>();
     List<JsonObject> pages = new ArrayList<>();
-    var unused =
+    ServerDescription server =
         target.connect(
             words,
             console,
             client -> {
               console.busy("Reviewing the tools");
-              seen.set(client.server());
               pages.addAll(pages(client));
-              return Cli.OK;
+              return client.server();
             });
-    ServerDescription server = requireNonNull(seen.get());
     List<Finding> refusals = host.refusals(pages);
     if (!refusals.isEmpty() && host.revision().isBefore(server.revision())) {
       refusals = host.refusals(olderPages(pages));

@@ -2,6 +2,9 @@ package dev.chela.cli.commands;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.chela.cli.source.ClassPaths;
+import java.io.File;
+import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -30,6 +33,17 @@ public final class Options {
         .paramLabel(label)
         .description(description)
         .build();
+  }
+
+  /** Returns the option of every command that starts Java code. */
+  static OptionSpec classPath() {
+    String description = "Jars and folders that the file needs, as for java -cp.";
+    return texts("PATH", description, "--classpath", "--class-path", "-cp");
+  }
+
+  /** Returns the jars and folders that a {@link #classPath} option was given. */
+  static List<Path> paths(OptionSpec classPath) {
+    return ClassPaths.parse(String.join(File.pathSeparator, values(classPath)));
   }
 
   /** Returns the texts that were given. */

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -58,8 +59,8 @@ final class RunCommand implements Callable<Integer> {
       hidden = true)
   private List<String> headers = new ArrayList<>();
 
-  private final LibraryOption libraries = new LibraryOption();
-  @Mixin CommandSpec libraryOption = libraries.spec();
+  private final OptionSpec libraries = Options.classPath();
+  @Mixin CommandSpec libraryOption = CommandSpec.create().addOption(libraries);
 
   RunCommand(Console console) {
     this.console = console;
@@ -83,7 +84,8 @@ final class RunCommand implements Callable<Integer> {
     }
     console.busy("Compiling " + file);
     var program =
-        SourceFile.compile(Path.of(file), libraries.paths(), Folders.cache(console.environment));
+        SourceFile.compile(
+            Path.of(file), Options.paths(libraries), Folders.cache(console.environment));
     console.clearStatus();
     program.run(args.toArray(new String[0]));
     return Cli.OK;

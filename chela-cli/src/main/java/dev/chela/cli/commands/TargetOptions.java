@@ -49,7 +49,7 @@ public final class TargetOptions {
   private final OptionSpec headers =
       Options.texts(
           "'NAME: VALUE'", "Send this header to a URL. Repeat it for more.", "-H", "--header");
-  private final LibraryOption libraries = new LibraryOption();
+  private final OptionSpec libraries = Options.classPath();
 
   private final Host host;
   private volatile Host.@Nullable SavedTarget saved;
@@ -68,7 +68,11 @@ public final class TargetOptions {
 
   /** Returns the options, for a command to mix in. */
   CommandSpec spec() {
-    return libraries.spec().addOption(stdio).addOption(timeout).addOption(headers);
+    return CommandSpec.create()
+        .addOption(libraries)
+        .addOption(stdio)
+        .addOption(timeout)
+        .addOption(headers);
   }
 
   /** Returns the words that follow the target, which is the first unless an option gave it. */
@@ -109,8 +113,10 @@ public final class TargetOptions {
   }
 
   /** Runs {@code work} with a client of the target. The server has ended when this returns. */
-  int connect(List<String> words, Console console, Function<McpClient, Integer> work) {
-    console.connecting(words);
+  <T> T connect(List<String> words, Console console, Function<McpClient, T> work) {
+    // The target is not named, since a URL may hold a secret.
+    boolean compiles = !words.isEmpty() && words.get(0).endsWith(".java");
+    console.busy(compiles ? "Compiling and starting the server" : "Connecting");
     Target target = resolve(words, console);
     McpClient.Builder builder = target.client();
     Duration limit = limit();
@@ -177,7 +183,7 @@ public final class TargetOptions {
       saved = host.saved(name);
     }
     McpClient.Builder client = saved.client(console, wrap);
-    if (!libraries.paths().isEmpty()) {
+    if (!Options.paths(libraries).isEmpty()) {
       throw new ChelaException("--classpath is for a .java or .jar target, not for a saved server");
     }
     return new Target(name, client);
@@ -199,7 +205,7 @@ public final class TargetOptions {
     if (!isUrl(words)) {
       Targets targets =
           new Targets(
-              libraries.paths(),
+              Options.paths(libraries),
               Folders.cache(console.environment),
               console::log,
               console.verbose,
@@ -207,7 +213,7 @@ public final class TargetOptions {
       return stdio.getValue() == null
           ? targets.named(words.get(0))
           : targets.command(stdio.getValue());
-    } else if (!libraries.paths().isEmpty()) {
+    } else if (!Options.paths(libraries).isEmpty()) {
       throw new ChelaException("--classpath is for a .java or .jar target, not for a URL");
     }
     Map<String, String> sent = Urls.headers(Options.values(headers));

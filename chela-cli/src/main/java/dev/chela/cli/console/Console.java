@@ -231,14 +231,6 @@ public final class Console {
     }
   }
 
-  /** Shows that a target is being reached. It is not named, since a URL may hold a secret. */
-  public void connecting(List<String> words) {
-    busy(
-        !words.isEmpty() && words.get(0).endsWith(".java")
-            ? "Compiling and starting the server"
-            : "Connecting");
-  }
-
   private void tick(String activity) {
     try {
       for (int ticks = 1; ; ticks++) {

@@ -30,10 +30,9 @@ record FormField(String name, JsonObject schema, boolean required) {
 
   static List<FormField> allOf(JsonObject form) {
     JsonObject fields = form.object("properties");
+    List<String> required = form.strings("required");
     return fields.keySet().stream()
-        .map(
-            name ->
-                new FormField(name, fields.object(name), form.strings("required").contains(name)))
+        .map(name -> new FormField(name, fields.object(name), required.contains(name)))
         .toList();
   }
 

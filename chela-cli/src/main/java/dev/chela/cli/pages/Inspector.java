@@ -87,14 +87,7 @@ final class Inspector {
               .onLog(
                   LogLevel.DEBUG,
                   message ->
-                      tell(
-                          "log",
-                          JsonObject.of(
-                              "line",
-                              "["
-                                  + message.level().id()
-                                  + "] "
-                                  + masked(message.json()).get("data"))))
+                      log("[" + message.level().id() + "] " + masked(message.json()).get("data")))
               .build();
       // The old process may hold a port or a lock that the new one needs.
       end(next);
@@ -190,7 +183,7 @@ final class Inspector {
       if (kind.equals("tools") && !(e instanceof RpcException)) {
         throw e;
       }
-      tell("log", JsonObject.of("line", "Cannot list its " + kind + ": " + e.getMessage()));
+      log("Cannot list its " + kind + ": " + e.getMessage());
       return List.of();
     }
   }
@@ -233,6 +226,10 @@ final class Inspector {
     return List.of(file.lastModified(), file.length());
   }
 
+  private void log(String line) {
+    tell("log", JsonObject.of("line", line));
+  }
+
   private void tell(String event, JsonObject details) {
     if (!closed) {
       page.accept(masked(details).with("event", event));
@@ -240,26 +237,23 @@ final class Inspector {
   }
 
   private JsonObject remembered(JsonObject definitions) {
-    var unused =
-        JsonStrings.map(
-            definitions,
-            text -> {
-              String shown = mask(text);
-              if (!shown.equals(text) && !shown.equals(Secrets.MASK)) {
-                originals.put(shown, text);
-              }
-              return text;
-            });
+    JsonStrings.forEach(
+        definitions,
+        text -> {
+          String shown = mask(text);
+          if (!shown.equals(text) && !shown.equals(Secrets.MASK)) {
+            originals.put(shown, text);
+          }
+        });
     return definitions;
   }
 
   private JsonObject unmasked(JsonObject json) {
-    return (JsonObject)
-        requireNonNull(JsonStrings.map(json, text -> originals.getOrDefault(text, text)));
+    return JsonStrings.map(json, text -> originals.getOrDefault(text, text));
   }
 
   private JsonObject masked(JsonObject json) {
-    return (JsonObject) requireNonNull(JsonStrings.map(json, this::mask, this::mask));
+    return JsonStrings.map(json, this::mask, this::mask);
   }
 
   /** A server may echo the token that a sign-in gave it. */

@@ -41,11 +41,8 @@ final class Translation {
     if (!permitted.test("resources/read")) {
       offered =
           permitted.test("resources/list")
-              ? offered.withOptional(
-                  "resources",
-                  offered.get("resources") instanceof JsonObject resources
-                      ? resources.without("subscribe")
-                      : null)
+                  && offered.get("resources") instanceof JsonObject resources
+              ? offered.with("resources", resources.without("subscribe"))
               : offered.without("resources");
     }
     if (!permitted.test("prompts/get") && !permitted.test("prompts/list")) {

@@ -76,22 +76,21 @@ final class Upstream implements Forwarder {
     answersQuestions =
         Stream.of("elicitation", "sampling", "roots").anyMatch(capabilities::containsKey);
     session = Translation.hasSession(first) ? first : null;
-    target = client(builder, capabilities, this);
+    target = client(builder);
     tools = new Tools(target);
     changes = new Changes(target, permitted);
   }
 
-  private static McpClient client(
-      McpClient.Builder builder, JsonObject capabilities, Forwarder forwarder) {
+  private McpClient client(McpClient.Builder builder) {
     capabilities.keySet().forEach(name -> builder.capability(name, capabilities.object(name)));
     // Each client sets its own log level later, so ask for every level; log() filters them.
-    return builder.onLog(LogLevel.DEBUG, message -> {}).forwardTo(forwarder).build();
+    return builder.onLog(LogLevel.DEBUG, message -> {}).forwardTo(this).build();
   }
 
   /** Connects afresh if the target's settings have changed. Calls under way run to their end. */
   synchronized void follow(Object latest, Supplier<McpClient.Builder> builder) {
     if (!latest.equals(version)) {
-      McpClient next = client(builder.get(), capabilities, this);
+      McpClient next = client(builder.get());
       retired.add(target);
       version = latest;
       target = next;

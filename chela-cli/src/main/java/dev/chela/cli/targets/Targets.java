@@ -38,8 +38,7 @@ public record Targets(
    * @throws ChelaException if it cannot be read or compiled
    */
   public ClientTransport named(String target) {
-    String lowerCase = target.toLowerCase(Locale.ROOT);
-    if (lowerCase.endsWith(".java")) {
+    if (target.toLowerCase(Locale.ROOT).endsWith(".java")) {
       Program program = SourceFile.compile(Path.of(target), libraries, cacheFolder);
       return java(target, program.javaArguments(verbose));
     }

@@ -8,10 +8,10 @@ import dev.chela.mcp.server.Tool;
 import dev.chela.openclaw.gateway.Gateway;
 import dev.chela.openclaw.gateway.GatewaySocket;
 import jakarta.validation.constraints.NotBlank;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tools for the requests that OpenClaw holds until a person decides. */
@@ -67,21 +67,16 @@ final class ApprovalTools {
   @Tool(name = "permissions_list_open", readOnly = true, openWorld = false)
   Open listOpen() {
     GatewaySocket socket = gateway.socket();
-    List<Approval> open =
-        Stream.of(Kind.values())
-            .flatMap(
-                kind ->
-                    socket.list(kind.method("list")).stream()
-                        .map(
-                            each ->
-                                new Approval(
-                                    kind,
-                                    each.string("id", ""),
-                                    each.object("request"),
-                                    requireNonNullElse(each.number("createdAtMs"), 0).longValue(),
-                                    each.number("expiresAtMs"))))
-            .sorted(Comparator.comparingLong(Approval::createdAtMs))
-            .toList();
+    List<Approval> open = new ArrayList<>();
+    for (Kind kind : Kind.values()) {
+      for (JsonObject each : socket.list(kind.method("list"))) {
+        long created = requireNonNullElse(each.number("createdAtMs"), 0).longValue();
+        Number expires = each.number("expiresAtMs");
+        open.add(
+            new Approval(kind, each.string("id", ""), each.object("request"), created, expires));
+      }
+    }
+    open.sort(Comparator.comparingLong(Approval::createdAtMs));
     return new Open(open, isAdmin ? null : NEEDS_ADMIN);
   }
 

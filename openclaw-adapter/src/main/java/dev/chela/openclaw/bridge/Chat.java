@@ -73,14 +73,13 @@ record Chat(
                 JsonObject.of(
                     "key", key.strip(), "includeDerivedTitles", true, "includeLastMessage", true))
             .object("session");
-    return of(session.string("key", key), session)
-        .orElseThrow(
-            () ->
-                new ToolException(
-                    "Conversation not found: "
-                        + Json.describe(key)
-                        + (session.isEmpty() ? "" : " has no stored route")
-                        + ". conversations_list gives the session keys."));
+    Optional<Chat> found = of(session.string("key", key), session);
+    if (found.isEmpty()) {
+      throw new ToolException(
+          "Conversation not found: %s%s. conversations_list gives the session keys."
+              .formatted(Json.describe(key), session.isEmpty() ? "" : " has no stored route"));
+    }
+    return found.get();
   }
 
   /** Returns the route as the {@code send} method takes it. */

@@ -55,12 +55,10 @@ final class ConversationTools {
       @Param(defaultValue = "true") boolean includeDerivedTitles,
       @Param(defaultValue = "true") boolean includeLastMessage) {
     JsonObject query =
-        JsonObject.of(
-                "includeDerivedTitles",
-                includeDerivedTitles,
-                "includeLastMessage",
-                includeLastMessage)
+        JsonObject.of("includeDerivedTitles", includeDerivedTitles)
+            .with("includeLastMessage", includeLastMessage)
             .withOptional("search", search);
+    String wanted = channel == null ? "" : channel.strip();
     List<Chat> found = new ArrayList<>();
     int next = offset;
     // The Gateway cannot filter by route, so its pages are read until ours is full.
@@ -70,11 +68,7 @@ final class ConversationTools {
       for (JsonObject session : page.objects("sessions", row -> row)) {
         Optional<Chat> match =
             Chat.of(session.string("key", ""), session)
-                .filter(
-                    each ->
-                        channel == null
-                            || channel.isBlank()
-                            || each.channel().equalsIgnoreCase(channel.strip()));
+                .filter(each -> wanted.isEmpty() || each.channel().equalsIgnoreCase(wanted));
         if (match.isPresent() && found.size() == limit) {
           return new Conversations(found, next);
         }

@@ -44,24 +44,16 @@ final class EventQueue {
 
   synchronized Slice after(long cursor, @Nullable String sessionKey, int limit) {
     long oldest = last - events.size() + 1;
-    Gap gap = null;
+    String why = null;
     if (cursor > issued) {
-      gap =
-          new Gap(
-              cursor,
-              oldest,
-              "The cursor is from an earlier run of the bridge, and this one counts from 1. messages_read shows what came in between.");
+      why =
+          "The cursor is from an earlier run of the bridge, and this one counts from 1. messages_read shows what came in between.";
     } else if (cursor < oldest - 1) {
-      gap =
-          new Gap(
-              cursor,
-              oldest,
-              "The queue overflowed: it keeps the last "
-                  + CAPACITY
-                  + " events, and "
-                  + (oldest - 1 - cursor)
-                  + " after your cursor are gone. messages_read still has the messages.");
+      why =
+          "The queue overflowed: it keeps the last %s events, and %s after your cursor are gone. messages_read still has the messages."
+              .formatted(CAPACITY, oldest - 1 - cursor);
     }
+    Gap gap = why == null ? null : new Gap(cursor, oldest, why);
     long from = gap == null ? cursor : oldest - 1;
     List<Event> found =
         events.stream()

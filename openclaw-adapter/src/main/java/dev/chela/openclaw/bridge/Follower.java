@@ -160,22 +160,15 @@ final class Follower implements Gateway.Listener {
       for (ChatMessage message : storedSince(socket, session)) {
         // Whatever the clock did, a conversation keeps its own order.
         order = Math.max(order, message.storedAt());
-        missed.add(
-            new Missed(
-                order,
-                session
-                    .withAll(
-                        JsonObject.of(
-                            "sessionKey",
-                            session.get("key"),
-                            "message",
-                            message.json(),
-                            "messageId",
-                            message.id(),
-                            "replayed",
-                            true))
-                    .withOptional("messageSeq", message.notes().get("seq"))
-                    .withOptional("senderIsOwner", message.notes().get("senderIsOwner"))));
+        JsonObject payload =
+            session
+                .with("sessionKey", session.get("key"))
+                .with("message", message.json())
+                .with("messageId", message.id())
+                .with("replayed", true)
+                .withOptional("messageSeq", message.notes().get("seq"))
+                .withOptional("senderIsOwner", message.notes().get("senderIsOwner"));
+        missed.add(new Missed(order, payload));
       }
     }
     missed.sort(Comparator.comparingLong(Missed::order));
@@ -261,10 +254,8 @@ final class Follower implements Gateway.Listener {
     String id = payload.string("id", "");
     boolean isNews = isOpen ? open.add(id) : open.remove(id) || !payload.isTrue("replayed");
     if (isNews) {
-      var unused =
-          queue.add(
-              cursor ->
-                  Event.approval(cursor, kind.method(isOpen ? "requested" : "resolved"), payload));
+      String name = kind.method(isOpen ? "requested" : "resolved");
+      var unused = queue.add(cursor -> Event.approval(cursor, name, payload));
     }
   }
 

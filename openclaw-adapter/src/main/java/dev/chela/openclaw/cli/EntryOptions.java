@@ -5,7 +5,6 @@ import dev.chela.cli.commands.TargetOptions;
 import dev.chela.mcp.protocol.JsonObject;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -79,53 +78,37 @@ final class EntryOptions {
 
   JsonObject applyTo(JsonObject entry) {
     JsonObject oauth =
-        given(
-            entry.object("oauth"),
-            "scope",
-            scope,
-            "redirectUrl",
-            redirect,
-            "clientMetadataUrl",
-            metadata);
+        builder(entry.object("oauth"))
+            .putOptional("scope", scope)
+            .putOptional("redirectUrl", redirect)
+            .putOptional("clientMetadataUrl", metadata)
+            .build();
     JsonObject filter =
-        given(
-            entry.object("toolFilter"),
-            "include",
-            names("--include", include),
-            "exclude",
-            names("--exclude", exclude));
-    return given(
-        entry,
-        "auth",
-        auth,
-        "oauth",
-        oauth.isEmpty() ? null : oauth,
-        "sslVerify",
-        sslVerify,
-        "clientCert",
-        certificate == null ? null : certificate.toAbsolutePath().toString(),
-        "clientKey",
-        key == null ? null : key.toAbsolutePath().toString(),
-        "supportsParallelToolCalls",
-        parallel ? true : null,
-        "codex",
-        approval == null ? null : entry.object("codex").with("defaultToolsApprovalMode", approval),
-        "requestTimeoutMs",
-        millis("--timeout", timeout),
-        "connectionTimeoutMs",
-        millis("--connect-timeout", connectTimeout),
-        "toolFilter",
-        filter.isEmpty() ? null : filter);
+        builder(entry.object("toolFilter"))
+            .putOptional("include", names("--include", include))
+            .putOptional("exclude", names("--exclude", exclude))
+            .build();
+    JsonObject codex = entry.object("codex").with("defaultToolsApprovalMode", approval);
+    return builder(entry)
+        .putOptional("auth", auth)
+        .putOptional("oauth", oauth.isEmpty() ? null : oauth)
+        .putOptional("sslVerify", sslVerify)
+        .putOptional(
+            "clientCert", certificate == null ? null : certificate.toAbsolutePath().toString())
+        .putOptional("clientKey", key == null ? null : key.toAbsolutePath().toString())
+        .putOptional("supportsParallelToolCalls", parallel ? true : null)
+        .putOptional("codex", approval == null ? null : codex)
+        .putOptional("requestTimeoutMs", millis("--timeout", timeout))
+        .putOptional("connectionTimeoutMs", millis("--connect-timeout", connectTimeout))
+        .putOptional("toolFilter", filter.isEmpty() ? null : filter)
+        .build();
   }
 
-  /** Returns an object with those of the members that are not null. */
-  static JsonObject given(JsonObject object, @Nullable Object... namesAndValues) {
-    JsonObject changed = object;
-    for (Map.Entry<String, @Nullable Object> member : JsonObject.of(namesAndValues).entrySet()) {
-      changed =
-          member.getValue() == null ? changed : changed.with(member.getKey(), member.getValue());
-    }
-    return changed;
+  /** Returns a builder that starts with an object's members. */
+  static JsonObject.Builder builder(JsonObject object) {
+    JsonObject.Builder builder = JsonObject.builder();
+    object.forEach(builder::put);
+    return builder;
   }
 
   static @Nullable List<String> names(String option, @Nullable String csv) {

@@ -162,14 +162,9 @@ final class McpAdd extends McpCommand.Named {
     } else if (url != null && transport != null && !transport.matches("sse|streamable-http")) {
       throw new ChelaException("--transport takes streamable-http or sse");
     } else if (url != null) {
-      return EntryOptions.given(
-          JsonObject.EMPTY,
-          "url",
-          url,
-          "transport",
-          transport,
-          "headers",
-          headers.isEmpty() ? null : Urls.headers(headers));
+      return JsonObject.of("url", url)
+          .withOptional("transport", transport)
+          .withOptional("headers", headers.isEmpty() ? null : Urls.headers(headers));
     } else if (options.needsHttp()
         || !headers.isEmpty()
         || (transport != null && !transport.equals("stdio"))) {
@@ -185,23 +180,17 @@ final class McpAdd extends McpCommand.Named {
     JsonObject variables = entry.object("env").withAll(EntryOptions.variables(env));
     List<String> words = Stream.concat(entry.strings("args").stream(), args.stream()).toList();
     return Imports.withPinnedFolder(
-        EntryOptions.given(
-            entry,
-            "args",
-            words.isEmpty() ? null : words,
-            "env",
-            variables.isEmpty() ? null : variables,
-            "cwd",
-            cwd),
+        EntryOptions.builder(entry)
+            .putOptional("args", words.isEmpty() ? null : words)
+            .putOptional("env", variables.isEmpty() ? null : variables)
+            .putOptional("cwd", cwd)
+            .build(),
         Path.of("").toAbsolutePath());
   }
 
   /** OpenClaw would take a URL with no transport for SSE, so one is always saved. */
   static String findTransport(SavedServer server, boolean mayConnect) {
-    if (!mayConnect) {
-      return Imports.likelyTransport(server.written().string("url", ""));
-    }
-    for (String kind : List.of("streamable-http", "sse")) {
+    for (String kind : mayConnect ? List.of("streamable-http", "sse") : List.<String>of()) {
       try {
         Connections.client(server.with(server.written().with("transport", kind))).connect().close();
         return kind;

@@ -62,7 +62,7 @@ abstract class McpCommand extends GroupCommand {
           JsonObject entry = change.apply(now);
           if (entry != null) {
             SavedServer server = now.entry(name, entry);
-            EntryRules.requireEffective(server, now.entry(name, now.entries().get(name)));
+            EntryRules.requireEffective(server, now.serverOrEmpty(name));
             server.fragileUrl().ifPresent(console::warn);
             Filters.qualifiedNames(server).forEach(issue -> console.warn(issue.message()));
           }
@@ -73,13 +73,13 @@ abstract class McpCommand extends GroupCommand {
     if (before.entries().containsKey(name) && before.server(name).direct().usesOAuth()) {
       SavedServer old = before.server(name).direct();
       Registry after = before.reread();
-      SavedServer now = after.entry(name, after.entries().get(name)).direct();
+      SavedServer now = after.serverOrEmpty(name).direct();
       // A server that has been moved behind the router is in both lists, with one sign-in.
       Registry other =
           before.isRouted()
               ? Registry.read(before.installation())
               : Registry.routed(before.installation());
-      SavedServer twin = other.entry(name, other.entries().get(name)).direct();
+      SavedServer twin = other.serverOrEmpty(name).direct();
       if (Stream.of(now, twin)
           .noneMatch(kept -> kept.usesOAuth() && account(old).equals(account(kept)))) {
         try {
@@ -106,14 +106,11 @@ abstract class McpCommand extends GroupCommand {
           }
           JsonObject wrapped = Wrapping.wrap(saved.with(entry));
           // The user may have given the proxy more, such as HTTPS_PROXY.
-          return EntryOptions.given(
-              wrapped,
-              "command",
-              saved.written().get("command"),
-              "cwd",
-              saved.written().get("cwd"),
-              "env",
-              wrapped.object("env").withAll(saved.written().object("env")));
+          return EntryOptions.builder(wrapped)
+              .putOptional("command", saved.written().get("command"))
+              .putOptional("cwd", saved.written().get("cwd"))
+              .put("env", wrapped.object("env").withAll(saved.written().object("env")))
+              .build();
         });
   }
 

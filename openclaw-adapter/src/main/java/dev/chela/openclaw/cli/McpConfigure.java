@@ -62,15 +62,8 @@ final class McpConfigure extends McpCommand.Named {
 
   private JsonObject changed(SavedServer server) {
     JsonObject entry = EntryRules.canonical(server.written());
-    entry =
-        without(
-            entry,
-            clearTimeouts,
-            "requestTimeoutMs",
-            "connectionTimeoutMs",
-            "timeout",
-            "connectTimeout",
-            "connect_timeout");
+    entry = without(entry, clearTimeouts, "requestTimeoutMs", "connectionTimeoutMs");
+    entry = without(entry, clearTimeouts, "timeout", "connectTimeout", "connect_timeout");
     entry = without(entry, clearAuth, "auth", "oauth");
     entry = without(entry, clearTls, "sslVerify", "clientCert", "clientKey");
     entry = without(entry, noParallel, "supportsParallelToolCalls");

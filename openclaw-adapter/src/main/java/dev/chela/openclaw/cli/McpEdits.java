@@ -86,29 +86,22 @@ final class McpEdits {
         throw new ChelaException(
             "Give --include, --exclude or --clear. chela mcp probe lists the tools.");
       }
-      edit(
-          registry,
-          name,
-          server ->
-              server
-                  .written()
-                  .withOptional(
-                      "toolFilter",
-                      clear
-                          ? null
-                          : EntryOptions.given(
-                              server.written().object("toolFilter"),
-                              "include",
-                              sorted("--include", include),
-                              "exclude",
-                              sorted("--exclude", exclude))));
+      edit(registry, name, server -> filtered(server.written()));
       print(
-          "Updated MCP tool selection for "
-              + Json.write(name)
-              + " in "
-              + registry.installation()
-              + ".");
+          "Updated MCP tool selection for %s in %s."
+              .formatted(Json.write(name), registry.installation()));
       return OK;
+    }
+
+    private JsonObject filtered(JsonObject entry) {
+      return clear
+          ? entry.without("toolFilter")
+          : entry.with(
+              "toolFilter",
+              EntryOptions.builder(entry.object("toolFilter"))
+                  .putOptional("include", sorted("--include", include))
+                  .putOptional("exclude", sorted("--exclude", exclude))
+                  .build());
     }
 
     private static @Nullable List<String> sorted(String option, @Nullable String csv) {
@@ -162,13 +155,8 @@ final class McpEdits {
             return entries.build();
           });
       print(
-          "Imported "
-              + saved.size()
-              + " of "
-              + found.names().size()
-              + " to "
-              + registry.installation()
-              + ".");
+          "Imported %s of %s to %s."
+              .formatted(saved.size(), found.names().size(), registry.installation()));
       saved.forEach(name -> print("- " + name));
       warnings.forEach(console::warn);
       refused.forEach(console::warn);

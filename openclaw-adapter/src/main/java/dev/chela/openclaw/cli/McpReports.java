@@ -161,14 +161,9 @@ final class McpReports {
 
     private String lines(JsonObject status) {
       String state = status.object("authStatus").string("state", "unknown");
+      String kind = status.isTrue("enabled") ? status.string("transport", "invalid") : "disabled";
       StringBuilder text =
-          new StringBuilder(
-                  "- "
-                      + status.get("name")
-                      + ": "
-                      + (status.isTrue("enabled")
-                          ? status.string("transport", "invalid")
-                          : "disabled"))
+          new StringBuilder("- " + status.get("name") + ": " + kind)
               .append(status.containsKey("auth") ? " oauth" : "")
               .append(state.equals("authorized") ? " authorized" : "")
               .append(status.containsKey("toolFilter") ? " tool-filtered" : "")
@@ -214,13 +209,8 @@ final class McpReports {
         lines.add("- " + server.get("name") + (server.isTrue("ok") ? ": ok" : ": issues"));
         for (JsonObject issue : server.objects("issues", Function.identity())) {
           String level = issue.string("level", "");
-          lines.add(
-              "  "
-                  + Map.of("error", "!", "warning", "-", "info", "i").get(level)
-                  + " "
-                  + level
-                  + ": "
-                  + indented(issue.string("message", "")));
+          String mark = Map.of("error", "!", "warning", "-", "info", "i").get(level);
+          lines.add("  " + mark + " " + level + ": " + indented(issue.string("message", "")));
         }
       }
       report(

@@ -147,14 +147,13 @@ final class McpSignIn {
     }
 
     private JsonObject withClient(SavedServer server) {
+      String file = secretFile == null ? null : secretFile.toAbsolutePath().toString();
       JsonObject own =
           server
               .written()
               .object("chela")
               .with("clientId", clientId)
-              .withOptional(
-                  "clientSecretFile",
-                  secretFile == null ? null : secretFile.toAbsolutePath().toString());
+              .withOptional("clientSecretFile", file);
       return clientId == null ? server.written() : server.written().with("chela", own);
     }
   }

@@ -26,13 +26,9 @@ final class RouterControl extends McpCommand {
     for (Registry registry = first; ; registry = registry()) {
       List<SavedServer> servers = registry.servers();
       for (int i = 0; i < servers.size(); i++) {
-        print(
-            (i + 1)
-                + ". "
-                + servers.get(i)
-                + (servers.get(i).isEnabled() ? "" : " (disabled)")
-                + ": "
-                + servers.get(i).launch());
+        SavedServer server = servers.get(i);
+        String state = server.isEnabled() ? "" : " (disabled)";
+        print((i + 1) + ". " + server + state + ": " + server.launch());
       }
       String choice = servers.isEmpty() ? "" : console.ask("Which server? (Enter to end)");
       if (choice.isEmpty()) {
@@ -75,11 +71,8 @@ final class RouterControl extends McpCommand {
                 : "It works, with " + probe.json().get("tools") + " tools.");
       }
       case "s" -> {
-        List<String> line =
-            List.of(
-                console.ask(
-                    (server.isStdio() ? "NAME=VALUE" : "NAME: VALUE")
-                        + ", with a secret as ${NAME}:"));
+        String form = server.isStdio() ? "NAME=VALUE" : "NAME: VALUE";
+        List<String> line = List.of(console.ask(form + ", with a secret as ${NAME}:"));
         JsonObject added =
             server.isStdio() ? EntryOptions.variables(line) : JsonObject.copyOf(Urls.headers(line));
         edit(

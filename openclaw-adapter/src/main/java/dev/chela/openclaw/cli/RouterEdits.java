@@ -95,18 +95,12 @@ final class RouterEdits {
       }
       JsonObject entry =
           isUrl
-              ? EntryOptions.given(
-                  JsonObject.of("url", words.get(0)),
-                  "headers",
-                  headers.isEmpty() ? null : Urls.headers(headers),
-                  "auth",
-                  auth)
+              ? JsonObject.of("url", words.get(0))
+                  .withOptional("headers", headers.isEmpty() ? null : Urls.headers(headers))
+                  .withOptional("auth", auth)
               : Imports.withPinnedFolder(
-                  EntryOptions.given(
-                      JsonObject.of(
-                          "command", words.get(0), "args", words.subList(1, words.size())),
-                      "env",
-                      env.isEmpty() ? null : EntryOptions.variables(env)),
+                  JsonObject.of("command", words.get(0), "args", words.subList(1, words.size()))
+                      .withOptional("env", env.isEmpty() ? null : EntryOptions.variables(env)),
                   Path.of("").toAbsolutePath());
       SavedServer server =
           registry.entry(
@@ -115,15 +109,11 @@ final class RouterEdits {
       server.requireValid();
       boolean probes = !noProbe && auth == null;
       if (isUrl) {
-        server =
-            server.with(
-                server
-                    .written()
-                    .with(
-                        "transport",
-                        transport == null
-                            ? McpAdd.findTransport(server, probes)
-                            : transport.equals("sse") ? transport : "streamable-http"));
+        String kind =
+            transport == null
+                ? McpAdd.findTransport(server, probes)
+                : transport.equals("sse") ? transport : "streamable-http";
+        server = server.with(server.written().with("transport", kind));
       }
       if (probes) {
         requireWorking(server, false);

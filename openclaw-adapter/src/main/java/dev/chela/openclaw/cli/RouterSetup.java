@@ -76,13 +76,8 @@ final class RouterSetup extends McpCommand {
       Setup.register(installation);
     }
     print(
-        "Saved the router as \""
-            + Setup.NAME
-            + "\" in "
-            + installation
-            + ", and its skill as "
-            + Setup.installSkill(installation)
-            + ".");
+        "Saved the router as \"%s\" in %s, and its skill as %s."
+            .formatted(Setup.NAME, installation, Setup.installSkill(installation)));
     if (!new ToolPolicy(registry).allows(Setup.NAME + "__mcp_call")) {
       console.warn(
           "The config's tools section withholds the router. Allow " + Setup.NAME + "__* there.");

@@ -76,9 +76,7 @@ public final class Config {
 
   private @Nullable Object expand(@Nullable Object value, Path file, int depth) {
     if (value instanceof List<?> items) {
-      List<@Nullable Object> expanded = new ArrayList<>();
-      items.forEach(item -> expanded.add(expand(item, file, depth)));
-      return expanded;
+      return items.stream().map(item -> expand(item, file, depth)).toList();
     }
     if (!(value instanceof JsonObject object) || !object.containsKeyAtAnyDepth(INCLUDE)) {
       return value;
@@ -105,16 +103,11 @@ public final class Config {
       throw new ChelaException(from + ": $include takes a path or a list of paths");
     }
     Path file = from.resolveSibling(relative).normalize();
+    String others = installation.environment().getOrDefault("OPENCLAW_INCLUDE_ROOTS", "");
     Stream<Path> roots =
         Stream.concat(
             Stream.of(requireNonNull(installation.configFile().getParent())),
-            Stream.of(
-                    installation
-                        .environment()
-                        .getOrDefault("OPENCLAW_INCLUDE_ROOTS", "")
-                        .split(File.pathSeparator, -1))
-                .map(Path::of)
-                .filter(Path::isAbsolute));
+            Stream.of(others.split(File.pathSeparator, -1)).map(Path::of).filter(Path::isAbsolute));
     if (roots.filter(Files::exists).noneMatch(root -> real(file).startsWith(real(root)))) {
       throw new ChelaException(
           from

@@ -102,13 +102,8 @@ final class ConfigLock {
           ? written.plusMillis(UNSIGNED_MILLIS).isBefore(Instant.now())
           // After a reboot the id may be that of a younger process.
           : ProcessHandle.of(pid.longValue())
-              .map(
-                  process ->
-                      process
-                          .info()
-                          .startInstant()
-                          .orElse(written)
-                          .isAfter(written.plusSeconds(60)))
+              .map(process -> process.info().startInstant().orElse(written))
+              .map(started -> started.isAfter(written.plusSeconds(60)))
               .orElse(true);
     } catch (NoSuchFileException released) {
       return false;

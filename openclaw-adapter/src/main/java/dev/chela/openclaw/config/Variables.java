@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The values of {@code ${NAME}}, from the places where OpenClaw looks. */
 public final class Variables {
   /** A reference, whose first group is a second dollar sign if it is escaped. */
-  public static final Pattern REFERENCE = Pattern.compile("(\\$?)\\$\\{([A-Z_][A-Z0-9_]*)}");
+  private static final Pattern REFERENCE = Pattern.compile("(\\$?)\\$\\{([A-Z_][A-Z0-9_]*)}");
 
   private final Map<String, String> values = new HashMap<>();
 
@@ -63,17 +63,15 @@ public final class Variables {
   /** Returns the names that a JSON value refers to. */
   public static Set<String> namedIn(@Nullable Object value) {
     Set<String> names = new LinkedHashSet<>();
-    var unused =
-        JsonStrings.map(
-            value,
-            text -> {
-              REFERENCE
-                  .matcher(text)
-                  .results()
-                  .filter(found -> found.group(1).isEmpty())
-                  .forEach(found -> names.add(found.group(2)));
-              return text;
-            });
+    JsonStrings.forEach(
+        value,
+        text -> {
+          for (Matcher found = REFERENCE.matcher(text); found.find(); ) {
+            if (found.group(1).isEmpty()) {
+              names.add(found.group(2));
+            }
+          }
+        });
     return names;
   }
 

@@ -20,6 +20,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.logging.Handler;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
+import java.util.logging.StreamHandler;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,17 +72,11 @@ public final class Doctor {
 
   private static List<Probe> probeWithLog(List<SavedServer> servers, List<String> log) {
     Handler collector =
-        new Handler() {
+        new StreamHandler() {
           @Override
-          public void publish(LogRecord entry) {
+          public synchronized void publish(LogRecord entry) {
             log.add(String.valueOf(entry.getMessage()));
           }
-
-          @Override
-          public void flush() {}
-
-          @Override
-          public void close() {}
         };
     Logger.getLogger("").addHandler(collector);
     try {
@@ -94,44 +89,35 @@ public final class Doctor {
   private void checkEntry() {
     SavedServer server = saved.direct();
     if (!saved.isEnabled()) {
-      add("warning", "server is disabled");
+      warn("server is disabled");
     }
     List<String> ignored = EntryRules.ignoredRestrictions(saved.resolved());
-    saved
-        .faults()
-        .forEach(
-            fault ->
-                add(
-                    "error",
-                    fault
-                        + (ignored.contains(fault)
-                            ? ""
-                            : ". This makes the whole config invalid for OpenClaw")
-                        + "; run chela mcp configure "
-                        + typed
-                        + " to repair what can be, or set or unset it"));
-    saved.fragileUrl().ifPresent(warning -> add("warning", warning));
+    for (String fault : saved.faults()) {
+      error(
+          fault
+              + (ignored.contains(fault)
+                  ? ""
+                  : ". This makes the whole config invalid for OpenClaw")
+              + "; run chela mcp configure "
+              + typed
+              + " to repair what can be, or set or unset it");
+    }
+    saved.fragileUrl().ifPresent(this::warn);
     checkIgnoredKeys(server.written());
     if (saved.isEnabled()) {
       for (String variable : server.workspaceVariables()) {
-        add(
-            "warning",
+        warn(
             variable
                 + " is set only by the .env of the current folder, which chela proxy and a Gateway started elsewhere do not read; put it in the .env file of OpenClaw's state folder");
       }
-      server
-          .unsetVariables()
-          .forEach(
-              variable ->
-                  add(
-                      "error",
-                      variable
-                          + " is not set; put it in the .env file of OpenClaw's state folder"));
+      for (String variable : server.unsetVariables()) {
+        error(variable + " is not set; put it in the .env file of OpenClaw's state folder");
+      }
       if (saved.isWrapped()) {
         checkCommand(saved);
       }
       if (server.transport() == null) {
-        add("error", "server transport is invalid");
+        error("server transport is invalid");
       } else if (server.isStdio()) {
         checkCommand(server);
       } else {
@@ -139,30 +125,23 @@ public final class Doctor {
       }
     }
     for (String section : List.of("headers", "env")) {
-      server
-          .written()
-          .object(section)
-          .forEach(
-              (key, value) -> {
-                if (Masking.isLiteralSecret(key, value)) {
-                  add(
-                      "warning",
-                      section
-                          + "."
-                          + key
-                          + " contains a literal sensitive value; prefer an environment-backed value outside committed config");
-                }
-              });
+      JsonObject values = server.written().object(section);
+      for (String key : values.keySet()) {
+        if (Masking.isLiteralSecret(key, values.get(key))) {
+          warn(
+              "%s.%s contains a literal sensitive value; prefer an environment-backed value outside committed config"
+                  .formatted(section, key));
+        }
+      }
     }
     if (!Masking.mask(server.written()).list("args").equals(server.written().list("args"))) {
-      add("warning", "args contains a literal sensitive value; write it as ${NAME}");
+      warn("args contains a literal sensitive value; write it as ${NAME}");
     }
     if (JsonObject.EMPTY.equals(server.written().get("toolFilter"))) {
-      add("warning", "toolFilter is present but has no include or exclude list");
+      warn("toolFilter is present but has no include or exclude list");
     }
     if (saved.written().toString().contains("${env:")) {
-      add(
-          "warning",
+      warn(
           "OpenClaw passes ${env:NAME} on as it is; run chela mcp configure "
               + typed
               + " to make it ${NAME}");
@@ -173,11 +152,9 @@ public final class Doctor {
     JsonObject converted = EntryRules.canonical(entry);
     for (String key : EntryRules.unknownKeys(entry)) {
       if (converted.containsKey(key)) {
-        add("warning", key + " has no effect, because OpenClaw ignores it");
+        warn(key + " has no effect, because OpenClaw ignores it");
       } else if (!converted.object("headers").equals(entry.object("headers"))) {
-        add(
-            "error",
-            key + " is never sent; run chela mcp configure " + typed + " to make it a header");
+        error(key + " is never sent; run chela mcp configure " + typed + " to make it a header");
       }
     }
   }
@@ -188,7 +165,7 @@ public final class Doctor {
     File folder = new File(entry.string("cwd", "")).getAbsoluteFile();
     File found = find(command, ChildEnvironment.of(server).getOrDefault("PATH", ""), folder);
     if (found == null) {
-      add("error", "stdio command not found or not executable: " + command);
+      error("stdio command not found or not executable: " + command);
     } else if (File.separatorChar == '/'
         && !entry.object("env").containsKey("PATH")
         && find(command, SYSTEM_PATH, folder) == null) {
@@ -200,15 +177,14 @@ public final class Doctor {
     }
     if (entry.object("env").get("JAVA_HOME") instanceof String jdk
         && find("java", new File(jdk, "bin").getPath(), folder) == null) {
-      add(
-          "error",
+      error(
           "env.JAVA_HOME has no bin/java: "
               + jdk
               + (server.isWrapped() ? "; run chela mcp wrap " : "; correct it with chela mcp set ")
               + typed);
     }
     if (!folder.isDirectory()) {
-      add("error", "stdio cwd does not exist: " + entry.get("cwd"));
+      error("stdio cwd does not exist: " + entry.get("cwd"));
     }
     // Only these are sure to take a file of this machine, where npx or docker take other names.
     if (new File(command)
@@ -216,35 +192,28 @@ public final class Doctor {
         .matches("(node|python[\\d.]*|ruby|(ba|z)?sh|java|deno|bun|tsx|chela)(\\.exe)?")) {
       entry.strings("args").stream()
           .filter(word -> word.matches(SCRIPT))
-          .limit(1)
-          .forEach(
-              script -> {
-                if (!inside(folder, script).exists()) {
-                  add(
-                      "error",
-                      "the script "
-                          + inside(folder, script)
-                          + " does not exist; correct the path or cwd with chela mcp set "
-                          + typed);
-                } else if (!new File(script).isAbsolute() && !entry.containsKey("cwd")) {
-                  add(
-                      "warning",
-                      "the script "
-                          + script
-                          + " is found only from this folder; give the entry a cwd with chela mcp set "
-                          + typed);
-                }
-              });
+          .findFirst()
+          .ifPresent(script -> checkScript(script, folder, entry.containsKey("cwd")));
     }
-    entry.object("env").keySet().stream()
-        .filter(ChildEnvironment::isDropped)
-        .forEach(
-            name ->
-                add(
-                    "warning",
-                    "env."
-                        + name
-                        + " never reaches the server, because OpenClaw drops it; set it in a script that starts the server, or use a flag"));
+    for (String name : entry.object("env").keySet()) {
+      if (ChildEnvironment.isDropped(name)) {
+        warn(
+            "env.%s never reaches the server, because OpenClaw drops it; set it in a script that starts the server, or use a flag"
+                .formatted(name));
+      }
+    }
+  }
+
+  private void checkScript(String script, File folder, boolean hasCwd) {
+    if (!inside(folder, script).exists()) {
+      error(
+          "the script %s does not exist; correct the path or cwd with chela mcp set %s"
+              .formatted(inside(folder, script), typed));
+    } else if (!new File(script).isAbsolute() && !hasCwd) {
+      warn(
+          "the script %s is found only from this folder; give the entry a cwd with chela mcp set %s"
+              .formatted(script, typed));
+    }
   }
 
   private void checkHttp(SavedServer server) {
@@ -252,46 +221,41 @@ public final class Doctor {
     if (server.usesOAuth() && isOk()) {
       try {
         if (Connections.oauth(server).status().isEmpty()) {
-          add("warning", "OAuth credentials are not authorized; run chela mcp login " + typed);
+          warn("OAuth credentials are not authorized; run chela mcp login " + typed);
         } else if (!saved.isWrapped()) {
-          add(
-              "warning",
+          warn(
               "Chela's sign-in does not cover OpenClaw; run chela mcp wrap "
                   + typed
                   + ", or openclaw mcp login "
                   + typed);
         }
       } catch (ChelaException e) {
-        add("warning", String.valueOf(e.getMessage()));
+        warn(String.valueOf(e.getMessage()));
       }
       if (entry.object("headers").keySet().stream().anyMatch("Authorization"::equalsIgnoreCase)) {
-        add("warning", "OAuth is enabled and the static Authorization header is ignored");
+        warn("OAuth is enabled and the static Authorization header is ignored");
       }
     }
     if (Boolean.FALSE.equals(entry.get("sslVerify"))) {
-      add("warning", "TLS certificate verification is disabled");
+      warn("TLS certificate verification is disabled");
     }
     for (String key : List.of("clientCert", "clientKey")) {
       if (entry.get(key) instanceof String file && !new File(file).isFile()) {
-        add(
-            "error",
-            "client "
-                + (key.equals("clientCert") ? "certificate" : "key")
-                + " file does not exist: "
-                + file);
+        String kind = key.equals("clientCert") ? "certificate" : "key";
+        error("client " + kind + " file does not exist: " + file);
       }
     }
   }
 
   private void checkProbe(Probe probe, Registry registry, List<String> log) {
     if (probe.failure() != null) {
-      add("error", "probe failed: " + probe.failure());
+      error("probe failed: " + probe.failure());
       return;
     }
     log.stream()
         .filter(line -> line.startsWith("`" + saved.direct().launch() + "` printed"))
         .limit(1)
-        .forEach(line -> add("warning", line + "; make it write such text to stderr"));
+        .forEach(line -> warn(line + "; make it write such text to stderr"));
     hasListed = true;
     probe.issues().forEach(this::add);
     Filters.unmatchedDenials(registry, probe).forEach(this::add);
@@ -310,8 +274,7 @@ public final class Doctor {
               + " --clear");
     } else if (!probe.toolNames().isEmpty()
         && probe.toolNames().stream().noneMatch(new ToolPolicy(registry)::allows)) {
-      add(
-          "warning",
+      warn(
           "the config's tools.profile, allow or deny leaves agents none of its tools; put bundle-mcp in tools.alsoAllow, and check tools.deny");
     }
     if (summary.containsKey("approvalHint")) {
@@ -336,6 +299,14 @@ public final class Doctor {
 
   private static File inside(File folder, String name) {
     return new File(name).isAbsolute() ? new File(name) : new File(folder, name);
+  }
+
+  private void error(String message) {
+    add("error", message);
+  }
+
+  private void warn(String message) {
+    add("warning", message);
   }
 
   private void add(Issue issue) {

@@ -88,14 +88,11 @@ public final class ChildEnvironment {
       child.compute(name, (key, none) -> server.installation.environment().get(key));
     }
     child.put("PWD", Path.of(entry.string("cwd", "")).toAbsolutePath().toString());
-    entry
-        .object("env")
-        .forEach(
-            (name, value) -> {
-              if (server.isRouted || !isDropped(name)) {
-                child.put(name, String.valueOf(value));
-              }
-            });
+    for (var variable : entry.object("env").entrySet()) {
+      if (server.isRouted || !isDropped(variable.getKey())) {
+        child.put(variable.getKey(), String.valueOf(variable.getValue()));
+      }
+    }
     return child;
   }
 }

@@ -143,14 +143,12 @@ public final class Connections {
   }
 
   private static void requireUsable(SavedServer server) {
-    if (!server.unsetVariables().isEmpty()) {
-      List<String> refused =
-          server.unsetVariables().stream().filter(server.offered()::contains).toList();
+    List<String> unset = server.unsetVariables();
+    if (!unset.isEmpty()) {
+      List<String> refused = unset.stream().filter(server.offered()::contains).toList();
       throw new ChelaException(
-          String.join(", ", server.unsetVariables())
-              + (server.unsetVariables().size() == 1
-                  ? " is not set. Set it"
-                  : " are not set. Set them")
+          String.join(", ", unset)
+              + (unset.size() == 1 ? " is not set. Set it" : " are not set. Set them")
               + " in the environment, or in "
               + server.installation.stateFolder().resolve(".env")
               + (refused.isEmpty()

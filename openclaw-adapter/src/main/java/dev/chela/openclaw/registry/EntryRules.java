@@ -1,6 +1,5 @@
 package dev.chela.openclaw.registry;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.chela.cli.ChelaException;
 import dev.chela.cli.JsonStrings;
@@ -91,10 +90,7 @@ public final class EntryRules {
    */
   public static JsonObject canonical(JsonObject given) {
     JsonObject entry =
-        (JsonObject)
-            requireNonNull(
-                JsonStrings.map(
-                    given, text -> text.replaceAll("\\$\\{env:([A-Z_][A-Z0-9_]*)}", "\\${$1}")));
+        JsonStrings.map(given, text -> text.replaceAll("\\$\\{env:([A-Z_][A-Z0-9_]*)}", "\\${$1}"));
     entry = ForeignKeys.converted(entry);
     for (String key : given.keySet()) {
       entry = ALIASES.containsKey(key) ? renamed(entry, key, ALIASES.get(key)) : entry;

@@ -65,7 +65,7 @@ final class ImportedEntry {
     dropWhatMeansNothing();
     renameSynonyms();
     splitCommand();
-    entry = (JsonObject) requireNonNull(JsonStrings.map(entry, this::expand));
+    entry = JsonStrings.map(entry, this::expand);
     bracketVariables("env");
     bracketVariables("headers");
     convertOAuth();
@@ -87,14 +87,11 @@ final class ImportedEntry {
           }
         });
     // In VS Code a null keeps a variable from the server, which is OpenClaw's default.
-    entry
-        .object("env")
-        .forEach(
-            (name, value) -> {
-              if (value == null) {
-                entry = entry.with("env", entry.object("env").without(name));
-              }
-            });
+    for (String name : entry.object("env").keySet()) {
+      if (entry.object("env").get(name) == null) {
+        entry = entry.with("env", entry.object("env").without(name));
+      }
+    }
   }
 
   private void renameSynonyms() {

@@ -43,13 +43,9 @@ public final class Imports {
             .withAll(local);
     entries = foreign.isEmpty() ? root.object("mcp").object("servers") : foreign;
     if (entries.isEmpty()) {
-      throw new ChelaException(
-          String.join(
-              "\n",
-              Stream.concat(
-                      Stream.of(file + " has no servers under mcpServers, servers or mcp.servers"),
-                      otherProjects())
-                  .toList()));
+      List<String> lines = new ArrayList<>(otherProjects().toList());
+      lines.add(0, file + " has no servers under mcpServers, servers or mcp.servers");
+      throw new ChelaException(String.join("\n", lines));
     }
     settings = new HostSettings(origin, root, here);
   }

@@ -126,13 +126,12 @@ public final class Registry {
 
   /** Returns a value that changes with a server's entry, its variables, and each reload. */
   Object state(String name) {
-    return List.of(entry(name, entries().get(name)).resolved(), reloadMark);
+    return List.of(serverOrEmpty(name).resolved(), reloadMark);
   }
 
   /** Like {@link #state}, but blind to the filter, which needs no new connection. */
   public Object addressState(String name) {
-    return List.of(
-        entry(name, entries().get(name)).direct().resolved().without("toolFilter"), reloadMark);
+    return List.of(serverOrEmpty(name).direct().resolved().without("toolFilter"), reloadMark);
   }
 
   /** Returns the files that it depends on, whether or not they exist. */
@@ -175,9 +174,7 @@ public final class Registry {
 
   /** Returns the servers in the file's order. */
   public List<SavedServer> servers() {
-    return entries().entrySet().stream()
-        .map(entry -> entry(entry.getKey(), entry.getValue()))
-        .toList();
+    return entries.keySet().stream().map(this::serverOrEmpty).toList();
   }
 
   /**
@@ -198,7 +195,12 @@ public final class Registry {
               + (isRouted() ? "router" : "mcp")
               + " list to see configured servers.");
     }
-    return entry(name, entries().get(name));
+    return serverOrEmpty(name);
+  }
+
+  /** Like {@link #server}, but gives an empty entry for a name that is not saved. */
+  public SavedServer serverOrEmpty(String name) {
+    return entry(name, entries.get(name));
   }
 
   /** Like {@link #server}, but refuses one that is switched off. */

@@ -1,6 +1,5 @@
 package dev.chela.openclaw.registry;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.chela.cli.ChelaException;
 import dev.chela.cli.JsonStrings;
@@ -69,7 +68,7 @@ public final class SavedServer {
 
   /** Returns the entry with its references filled in. It is never to be shown. */
   public JsonObject resolved() {
-    return (JsonObject) requireNonNull(JsonStrings.map(written, variables::resolve));
+    return JsonStrings.map(written, variables::resolve);
   }
 
   /** Returns this server with another entry. */
@@ -220,23 +219,18 @@ public final class SavedServer {
   public String conceal(String message) {
     Map<String, String> hidden =
         new TreeMap<>(
-            Comparator.comparing(String::length)
-                .reversed()
-                .thenComparing(Comparator.naturalOrder()));
+            Comparator.comparing(String::length).reversed().thenComparing(String::compareTo));
     // A variable may hold a URL, of which a message quotes only the path.
     Stream.of(direct().written, direct().resolved())
         .flatMap(entry -> Masking.literalSecrets(entry).stream())
         .forEach(secret -> hidden.put(secret, Secrets.MASK));
-    Variables.namedIn(written)
-        .forEach(
-            variable ->
-                hidden.put(variables.resolve("${" + variable + "}"), "${" + variable + "}"));
+    for (String variable : Variables.namedIn(written)) {
+      hidden.put(variables.resolve("${" + variable + "}"), "${" + variable + "}");
+    }
+    hidden.keySet().removeIf(secret -> secret.length() < MIN_SECRET_LENGTH);
     String concealed = message;
     for (Map.Entry<String, String> secret : hidden.entrySet()) {
-      concealed =
-          secret.getKey().length() < MIN_SECRET_LENGTH
-              ? concealed
-              : concealed.replace(secret.getKey(), secret.getValue());
+      concealed = concealed.replace(secret.getKey(), secret.getValue());
     }
     return concealed;
   }

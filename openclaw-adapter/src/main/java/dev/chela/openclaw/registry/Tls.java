@@ -7,7 +7,6 @@ import dev.chela.cli.TextFiles;
 import dev.chela.mcp.protocol.JsonObject;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.net.Socket;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
@@ -15,7 +14,6 @@ import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
-import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Base64;
 import java.util.regex.Matcher;
@@ -23,9 +21,7 @@ import java.util.regex.Pattern;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLEngine;
-import javax.net.ssl.TrustManager;
-import javax.net.ssl.X509ExtendedTrustManager;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
 
 /** An entry's {@code clientCert}, {@code clientKey} and {@code sslVerify}. */
 final class Tls {
@@ -36,11 +32,12 @@ final class Tls {
   static SSLContext context(JsonObject entry) {
     try {
       SSLContext context = SSLContext.getInstance("TLS");
+      // Jetty's manager is of the extended kind, so the host's name goes unchecked too.
       context.init(
           entry.containsKey("clientCert") || entry.containsKey("clientKey")
               ? identity(entry)
               : null,
-          Boolean.FALSE.equals(entry.get("sslVerify")) ? new TrustManager[] {new TrustAll()} : null,
+          Boolean.FALSE.equals(entry.get("sslVerify")) ? SslContextFactory.TRUST_ALL_CERTS : null,
           null);
       return context;
     } catch (GeneralSecurityException | IOException | IllegalArgumentException e) {
@@ -80,31 +77,5 @@ final class Tls {
         KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
     factory.init(store, new char[0]);
     return factory.getKeyManagers();
-  }
-
-  /** The extended kind, to which the JDK also leaves the check of the host's name. */
-  private static final class TrustAll extends X509ExtendedTrustManager {
-    @Override
-    public void checkServerTrusted(X509Certificate[] chain, String type) {}
-
-    @Override
-    public void checkServerTrusted(X509Certificate[] chain, String type, Socket socket) {}
-
-    @Override
-    public void checkServerTrusted(X509Certificate[] chain, String type, SSLEngine engine) {}
-
-    @Override
-    public void checkClientTrusted(X509Certificate[] chain, String type) {}
-
-    @Override
-    public void checkClientTrusted(X509Certificate[] chain, String type, Socket socket) {}
-
-    @Override
-    public void checkClientTrusted(X509Certificate[] chain, String type, SSLEngine engine) {}
-
-    @Override
-    public X509Certificate[] getAcceptedIssuers() {
-      return new X509Certificate[0];
-    }
   }
 }

@@ -131,12 +131,11 @@ public final class UtilityTools {
               JsonObject.of("contents", client.readResource(given.string("uri", "")));
           default -> {
             Map<String, String> values = new LinkedHashMap<>();
-            given
-                .object("arguments")
-                .forEach(
-                    (key, value) ->
-                        values.compute(
-                            key, (same, none) -> value == null ? null : value.toString()));
+            for (var argument : given.object("arguments").entrySet()) {
+              if (argument.getValue() != null) {
+                values.put(argument.getKey(), argument.getValue().toString());
+              }
+            }
             yield client.getPrompt(given.string("name", ""), values).json();
           }
         });

@@ -79,15 +79,12 @@ final class WorkspaceRules {
     if (holdsSecrets) {
       allowed.removeAll(Variables.namedIn(entry.get("url")));
     }
-    entry
-        .object("env")
-        .forEach(
-            (name, value) -> {
-              // Any other variable may be an address, to which the server would send its secrets.
-              if (!Secrets.isSecretName(name) && (holdsSecrets || isDropped(name))) {
-                allowed.removeAll(Variables.namedIn(value));
-              }
-            });
+    for (String name : entry.object("env").keySet()) {
+      // Any other variable may be an address, to which the server would send its secrets.
+      if (!Secrets.isSecretName(name) && (holdsSecrets || isDropped(name))) {
+        allowed.removeAll(Variables.namedIn(entry.object("env").get(name)));
+      }
+    }
     return allowed;
   }
 

@@ -5,9 +5,12 @@ import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.config.Variables;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Entries that launch Chela. A Gateway passes on almost no environment, so they pin all they need.
@@ -92,14 +95,9 @@ public final class Wrapping {
 
   /** Returns the keys that are the address, or those that are not. */
   private static JsonObject only(JsonObject entry, boolean address) {
-    JsonObject.Builder kept = JsonObject.builder();
-    entry.forEach(
-        (key, value) -> {
-          if (EntryRules.ADDRESS_KEYS.contains(key) == address) {
-            kept.put(key, value);
-          }
-        });
-    return kept.build();
+    Map<String, @Nullable Object> kept = new LinkedHashMap<>(entry);
+    kept.keySet().removeIf(key -> EntryRules.ADDRESS_KEYS.contains(key) != address);
+    return JsonObject.copyOf(kept);
   }
 
   private static JsonObject launch(Installation installation, JsonObject env, String... args) {

@@ -98,10 +98,10 @@ public final class Routing implements AutoCloseable {
       Listing listing = listings.get(server.name());
       int tools =
           listing == null ? 0 : router.catalogue().name(server.name(), listing.tools()).size();
+      String faults = String.join("; ", server.faults());
       String failure =
-          !server.faults().isEmpty()
-              ? String.join("; ", server.faults())
-                  .replace("connectionTimeoutMs", "timeout, in milliseconds,")
+          !faults.isEmpty()
+              ? faults.replace("connectionTimeoutMs", "timeout, in milliseconds,")
               : server.transport() == null
                   ? "It needs a command or a url"
                   : listing == null ? null : listing.failure();
@@ -177,8 +177,7 @@ public final class Routing implements AutoCloseable {
                   config.number("indexer.maxChunkChars", 500).intValue(),
                   config.number("indexer.overlapChars", 100).intValue())
               .versions(name -> address(registry, name))
-              .concealing(
-                  (name, text) -> registry.entry(name, registry.entries().get(name)).conceal(text));
+              .concealing((name, text) -> registry.serverOrEmpty(name).conceal(text));
       if (config.settings().object("search").get("includeParametersDefault")
           instanceof Boolean shown) {
         settings = settings.schemas(shown);
@@ -194,12 +193,7 @@ public final class Routing implements AutoCloseable {
    * masked, since two servers may differ only in a secret; the index keeps a hash of it.
    */
   private static String address(Registry registry, String name) {
-    return registry
-        .entry(name, registry.entries().get(name))
-        .direct()
-        .written()
-        .without("toolFilter")
-        .without("enabled")
-        .toString();
+    JsonObject entry = registry.serverOrEmpty(name).direct().written();
+    return entry.without("toolFilter").without("enabled").toString();
   }
 }

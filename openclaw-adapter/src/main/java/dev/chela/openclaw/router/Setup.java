@@ -71,39 +71,27 @@ public final class Setup {
                 server -> server.connectMillis().longValue() + server.requestMillis().longValue())
             .max()
             .orElse(60_000);
-    Registry.read(installation)
-        .update(
-            now -> {
-              String name = savedName(now).orElse(NAME);
-              JsonObject old = now.entries().object(name);
-              if (!old.isEmpty() && !isRouter(now.server(name))) {
-                throw new ChelaException(
-                    "Another server is saved as \""
-                        + NAME
-                        + "\". Save it under another name first.");
-              }
-              JsonObject entry =
-                  Wrapping.launching(
-                      installation,
-                      JsonObject.of(
-                          "servers",
-                          routed.entries(),
-                          "embedding",
-                          routed.routerConfig().settings().get("embedding")),
-                      "router",
-                      "serve");
-              return JsonObject.of(
-                  name,
-                  old.withAll(entry)
-                      .with("env", old.object("env").withAll(entry.object("env")))
-                      .with("supportsParallelToolCalls", true)
-                      .with(
-                          "requestTimeoutMs",
-                          Math.max(
-                              slowest + SPARE_MILLIS,
-                              now.entry(name, old).requestMillis().longValue()))
-                      .with("chela", JsonObject.of("format", FORMAT, "router", true)));
-            });
+    Object embedding = routed.routerConfig().settings().get("embedding");
+    JsonObject needs = JsonObject.of("servers", routed.entries(), "embedding", embedding);
+    Registry saved = Registry.read(installation);
+    saved.update(
+        now -> {
+          String name = savedName(now).orElse(NAME);
+          JsonObject old = now.entries().object(name);
+          if (!old.isEmpty() && !isRouter(now.server(name))) {
+            throw new ChelaException(
+                "Another server is saved as \"" + NAME + "\". Save it under another name first.");
+          }
+          JsonObject entry = Wrapping.launching(installation, needs, "router", "serve");
+          long timeout = now.entry(name, old).requestMillis().longValue();
+          return JsonObject.of(
+              name,
+              old.withAll(entry)
+                  .with("env", old.object("env").withAll(entry.object("env")))
+                  .with("supportsParallelToolCalls", true)
+                  .with("requestTimeoutMs", Math.max(slowest + SPARE_MILLIS, timeout))
+                  .with("chela", JsonObject.of("format", FORMAT, "router", true)));
+        });
   }
 
   /** Brings the router's entry up to date, if there is one. */
@@ -153,22 +141,20 @@ public final class Setup {
     } else if (!prefix.equals(prefix(routed, server.name()))) {
       return Optional.of("its tools would get other names, which tools.deny would miss");
     }
-    return new ToolPolicy(saved)
-        .ruleThatTellsApart(prefix, prefix(saved, savedName(saved).orElse(NAME)) + "__mcp_call")
-        .map(rule -> "the router cannot enforce " + rule)
-        .or(
-            () ->
-                Optional.of("the config's tools section withholds it, which the router would not")
-                    .filter(why -> !new ToolPolicy(saved).allows(prefix + "__\0")));
+    ToolPolicy policy = new ToolPolicy(saved);
+    String call = prefix(saved, savedName(saved).orElse(NAME)) + "__mcp_call";
+    Optional<String> rule = policy.ruleThatTellsApart(prefix, call);
+    return rule.isEmpty() && !policy.allows(prefix + "__\0")
+        ? Optional.of("the config's tools section withholds it, which the router would not")
+        : rule.map(path -> "the router cannot enforce " + path);
   }
 
   /** Throws a {@link ChelaException} with any {@link #obstacle}. */
   public static void requireMovable(Registry saved, String name) {
-    obstacle(saved, saved.server(name))
-        .ifPresent(
-            why -> {
-              throw new ChelaException(Json.write(name) + " cannot be moved, because " + why);
-            });
+    Optional<String> why = obstacle(saved, saved.server(name));
+    if (why.isPresent()) {
+      throw new ChelaException(Json.write(name) + " cannot be moved, because " + why.get());
+    }
   }
 
   /** Removes the skill, unless it has been edited. */
@@ -208,7 +194,7 @@ public final class Setup {
     update(
         Registry.read(installation),
         names,
-        (now, name) -> restored(routed.server(name), now.entry(name, now.entries().get(name))));
+        (now, name) -> restored(routed.server(name), now.serverOrEmpty(name)));
     update(routed, names, (now, name) -> null);
   }
 
@@ -224,12 +210,11 @@ public final class Setup {
     JsonObject entry = moved.written().withOptional("chela", own.isEmpty() ? null : own);
     JsonObject added = defaults(old.direct());
     for (String key : added.keySet()) {
-      entry =
-          old.transport() != null
-                  && !old.direct().written().containsKey(key)
-                  && Objects.equals(added.get(key), entry.get(key))
-              ? entry.without(key)
-              : entry;
+      if (old.transport() != null
+          && !old.direct().written().containsKey(key)
+          && Objects.equals(added.get(key), entry.get(key))) {
+        entry = entry.without(key);
+      }
     }
     return old.isWrapped() ? Wrapping.wrap(old.with(entry)) : entry;
   }

@@ -3,6 +3,7 @@ package dev.chela.openclaw.router;
 import dev.chela.cli.Folders;
 import dev.chela.cli.targets.ShellWords;
 import dev.chela.mcp.client.catalogue.CatalogueTool;
+import dev.chela.mcp.protocol.JsonObject;
 import dev.chela.openclaw.config.Installation;
 import dev.chela.openclaw.config.Variables;
 import dev.chela.openclaw.registry.Registry;
@@ -48,14 +49,11 @@ final class ShellRoutes {
   }
 
   private Optional<String> start(String name) {
-    SavedServer server = routed.entry(name, routed.entries().get(name));
+    SavedServer server = routed.serverOrEmpty(name);
     Installation installation = routed.installation();
     String launcher = System.getProperty("chela.launcher");
-    boolean isShadowed =
-        routed.config().object("mcp").object("servers").containsKey(name)
-            && routed
-                .entry(name, routed.config().object("mcp").object("servers").get(name))
-                .isEnabled();
+    JsonObject saved = routed.config().object("mcp").object("servers");
+    boolean isShadowed = saved.containsKey(name) && routed.entry(name, saved.get(name)).isEnabled();
     if (launcher != null
         && !isShadowed
         && !server.needsLocalVariable()

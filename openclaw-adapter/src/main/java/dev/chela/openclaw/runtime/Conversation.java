@@ -33,16 +33,19 @@ public final class Conversation {
 
   /** Returns the tools that are on. A server that is off is not started. */
   public List<CatalogueTool> tools() {
-    return runtime.tools(server -> !serversOff.contains(server), tool -> !toolsOff.contains(tool));
+    return runtime.tools(this);
   }
 
   /** Calls a tool that is on, with the JSON text that a model wrote. */
   public ToolResult call(String name, @Nullable String arguments, CallOptions options) {
-    return runtime.call(
-        name,
-        arguments,
-        options,
-        server -> !serversOff.contains(server),
-        tool -> !toolsOff.contains(tool));
+    return runtime.call(name, arguments, options, this);
+  }
+
+  boolean hasServer(String server) {
+    return !serversOff.contains(server);
+  }
+
+  boolean hasTool(String tool) {
+    return !toolsOff.contains(tool);
   }
 }

@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -94,11 +93,12 @@ public final class McpRuntime implements AutoCloseable {
     catalogue.close();
   }
 
-  List<CatalogueTool> tools(Predicate<String> servers, Predicate<String> names) {
+  List<CatalogueTool> tools(Conversation view) {
     Registry now = refresh();
     Set<String> chosen =
         catalogue.status().stream()
-            .filter(server -> servers.test(server.name()) && !policy.deniesServer(server.prefix()))
+            .filter(
+                server -> view.hasServer(server.name()) && !policy.deniesServer(server.prefix()))
             .map(ServerStatus::name)
             .collect(Collectors.toSet());
     List<CatalogueTool> tools = new ArrayList<>(catalogue.tools(chosen::contains));
@@ -106,27 +106,22 @@ public final class McpRuntime implements AutoCloseable {
         utilities.of(
             now.servers().stream().filter(server -> chosen.contains(server.name())).toList()));
     return tools.stream()
-        .filter(tool -> policy.allows(tool.name()) && names.test(tool.name()))
+        .filter(tool -> policy.allows(tool.name()) && view.hasTool(tool.name()))
         .toList();
   }
 
-  ToolResult call(
-      String name,
-      @Nullable String arguments,
-      CallOptions options,
-      Predicate<String> servers,
-      Predicate<String> names) {
+  ToolResult call(String name, @Nullable String arguments, CallOptions options, Conversation view) {
     Registry now = refresh();
     String owner = catalogue.serverOf(name).orElse(null);
     if (owner == null || !now.entries().containsKey(owner)) {
       return ToolResult.error("There is no tool named " + Json.describe(name) + ".");
-    } else if (!policy.allows(name) || !servers.test(owner) || !names.test(name)) {
+    } else if (!policy.allows(name) || !view.hasServer(owner) || !view.hasTool(name)) {
       return ToolResult.error(
           "The tool " + Json.describe(name) + " is not allowed here, and was not called.");
     }
     return utilities
         .call(now.server(owner), name, arguments, options)
-        .orElseGet(() -> catalogue.call(name, arguments, options, names));
+        .orElseGet(() -> catalogue.call(name, arguments, options, view::hasTool));
   }
 
   private synchronized Registry refresh() {

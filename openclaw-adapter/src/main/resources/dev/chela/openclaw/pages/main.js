@@ -1,4 +1,4 @@
-// Chooses the view: the inspector for "chela dev", and for "chela ui" what the address names.
+// Shows the view of "chela ui" that the address names.
 // This folder is served on top of chela-cli's, so './' finds the files of both.
 import { inspector } from './inspector.js';
 import { job, on } from './link.js';
@@ -15,8 +15,7 @@ function show() {
   document.body.replaceChildren(name ? inspector(decodeURIComponent(name), true) : settings());
 }
 
-on('hello', ({ target }) => {
-  if (target) return document.body.replaceChildren(inspector(target, false));
+on('hello', () => {
   addEventListener('hashchange', show);
   show();
 });
