@@ -1,6 +1,5 @@
 package dev.chela.cli.commands;
 
-
 import dev.chela.cli.ChelaException;
 import dev.chela.cli.console.Console;
 import dev.chela.cli.console.Console.Style;

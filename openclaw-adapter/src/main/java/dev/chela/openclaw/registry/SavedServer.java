@@ -1,6 +1,5 @@
 package dev.chela.openclaw.registry;
 
-
 import dev.chela.cli.ChelaException;
 import dev.chela.cli.JsonStrings;
 import dev.chela.mcp.protocol.Json;
