@@ -55,6 +55,19 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- In this build, unlike in a repository, the jar's manifest finds all of the command's
+               libraries beside it. The tests must see only what a host gets. -->
+          <classpathDependencyExcludes>
+            <exclude>dev.chela:openclaw-adapter</exclude>
+          </classpathDependencyExcludes>
+          <additionalClasspathElements>
+            <element>${project.basedir}/../openclaw-adapter/target/classes</element>
+          </additionalClasspathElements>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
           <annotationProcessorPaths combine.children="append">
